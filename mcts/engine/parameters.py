@@ -1,0 +1,166 @@
+"""Every parameter of the search, declared once. Forms, flags, saved files and the manual are made from these."""
+
+import math
+from typing import Annotated, Any, Literal
+
+import msgspec
+
+from mcts.schema import about
+
+BUDGETS = ("iterations", "seconds", "total_playouts")
+MAX_THREADS = 64
+
+
+def _in(group: str) -> Any:
+    return lambda title, help, low=None, high=None: about(title, help, low, high, group)
+
+
+_budget, _selection, _expansion = _in("Budget"), _in("Selection"), _in("Expansion")
+_simulation, _backpropagation, _running = _in("Simulation"), _in("Backpropagation"), _in("Running")
+
+
+class Parameters(msgspec.Struct, frozen=True, kw_only=True):
+    """Independent of one another, so any two features combine. Make them with `resolve`, which checks them."""
+
+    iterations: Annotated[int | None, _budget("Iterations", "Stop after this many descents.", 1, 10**15)] = (
+        None
+    )
+    seconds: Annotated[
+        float | None, _budget("Seconds", "Stop after this much search time.", 0.001, 10**7)
+    ] = None
+    total_playouts: Annotated[
+        int | None, _budget("Playouts in all", "Stop after this many simulated games.", 1, 10**15)
+    ] = None
+
+    selection: Annotated[
+        Literal["ucb", "puct", "even"],
+        _selection(
+            "Rule",
+            "ucb adds a bonus for being little tried, puct weighs that bonus by the heuristic, and even "
+            "takes the moves in turn.",
+        ),
+    ] = "ucb"
+    exploration: Annotated[
+        float,
+        _selection("Exploration c", "The weight of the bonus: low digs deep, high looks wide.", 0, 1000),
+    ] = math.sqrt(2)
+    bonus_visits: Annotated[
+        Literal["parent", "root"], _selection("N counts", "Whose visits are the N in the bonus.")
+    ] = "parent"
+    ties: Annotated[
+        Literal["random", "first"],
+        _selection("Ties", "Whether equal moves are taken in a random order or in move order."),
+    ] = "random"
+    rave: Annotated[
+        float,
+        _selection(
+            "RAVE k",
+            "Also judge a move by the playouts in which it was played later. Its own results outweigh those "
+            "after about k visits. 0 is off.",
+            0,
+            10**6,
+        ),
+    ] = 0.0
+    prior_bias: Annotated[
+        float,
+        _selection(
+            "Prior bias", "A head start for moves that the heuristic likes, fading with visits.", 0, 100
+        ),
+    ] = 0.0
+
+    expansion: Annotated[
+        Literal["one", "all", "all_simulated"],
+        _expansion(
+            "Children added",
+            "one adds a child per iteration; all adds them together and simulates one at random; "
+            "all_simulated adds them together and simulates from each.",
+        ),
+    ] = "one"
+    expand_after: Annotated[
+        int, _expansion("Expand after", "How many visits a leaf needs before it gets children.", 1, 10**6)
+    ] = 1
+    tree_depth: Annotated[
+        int | None, _expansion("Tree depth", "Never grow the tree deeper than this many moves.", 1, 10**4)
+    ] = None
+    spot_wins: Annotated[
+        bool, _expansion("Spot wins", "When a node is expanded, mark a move that wins at once as proven.")
+    ] = False
+    transpositions: Annotated[
+        bool, _expansion("Share equal states", "Use one node for a state, however it is reached.")
+    ] = False
+    examine_after: Annotated[
+        int | None,
+        _expansion(
+            "Examine after",
+            "Let the game analyse the root, and each node that reaches this many visits, to prove it or rule "
+            "moves out. Hex does so with virtual connections.",
+            1,
+            10**9,
+        ),
+    ] = None
+
+    playouts: Annotated[
+        int, _simulation("Playouts per leaf", "Simulate this many games and back up their mean.", 1, 1000)
+    ] = 1
+    policy: Annotated[
+        Literal["random", "biased", "expert"],
+        _simulation(
+            "Playout moves",
+            "random draws them evenly, biased by the game's heuristic, and expert by the game's own tuned "
+            "policy if it has one.",
+        ),
+    ] = "random"
+    temperature: Annotated[
+        float,
+        _simulation(
+            "Temperature",
+            "Low follows the heuristic closely, high ignores it: in playouts and priors.",
+            0.05,
+            100,
+        ),
+    ] = 1.0
+    playout_depth: Annotated[
+        int | None,
+        _simulation(
+            "Playout depth", "Stop after this many moves and let the game estimate the result.", 0, 10**4
+        ),
+    ] = None
+
+    solver: Annotated[
+        bool, _backpropagation("Solver", "Pass exact results up the tree, and stop once the root is proven.")
+    ] = False
+    backup: Annotated[
+        Literal["average", "expected", "best"],
+        _backpropagation(
+            "Backup",
+            "average takes the mean of the playouts; expected weighs dice by their probabilities instead of "
+            "their luck; best also values a position by its best move.",
+        ),
+    ] = "average"
+    final: Annotated[
+        Literal["visits", "mean"],
+        _backpropagation("Move played", "The move with the most visits, or the one with the best mean."),
+    ] = "visits"
+
+    reuse: Annotated[bool, _running("Reuse the tree", "Keep what is known below the moves played.")] = False
+    threads: Annotated[int, _running("Threads", "How many simulations run at once.", 1, MAX_THREADS)] = 1
+    parallel: Annotated[
+        Literal["shared", "independent"],
+        _running("Threads' trees", "One shared tree with virtual loss, or a tree each, merged at the root."),
+    ] = "shared"
+    seed: Annotated[
+        int | None, _running("Seed", "Repeats a search exactly, given one thread and an iteration budget.")
+    ] = None
+    memory_mb: Annotated[
+        float,
+        _running(
+            "Memory cap (MB)", "At this size the tree stops growing and the search goes on.", 0.1, 32768
+        ),
+    ] = 512.0
+
+    def to_dict(self) -> dict[str, Any]:
+        return msgspec.structs.asdict(self)
+
+    @property
+    def uses_priors(self) -> bool:
+        return self.selection == "puct" or self.prior_bias > 0

@@ -1,0 +1,255 @@
+"""The protocol that a game implements.
+
+A game is a NamedTuple of its constants (numbers and arrays). Its state is a flat array of integers that the
+methods change in place, and its moves are small whole numbers that mean the same in every state. The search
+compiles the methods in `COMPILED`, so those use numbers, arrays, loops and `@jitable` functions, and never
+allocate. No field may share a name with one of them.
+"""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from random import Random
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TypeAlias, cast
+
+import msgspec
+import numpy as np
+from numpy.typing import NDArray
+
+from mcts.native import Stream, compile_method, jitable, mix
+
+if TYPE_CHECKING:
+    from mcts.position import Position
+
+CHANCE = -1
+"""Whose turn it is when dice are to be rolled."""
+OVER = -2
+"""Whose turn it is when the game has ended."""
+NO_SHORTCUT = -1
+"""What an optional method returns to leave its job to the search's general way."""
+
+Ints: TypeAlias = NDArray[np.int64]
+Floats: TypeAlias = NDArray[np.float64]
+
+
+@dataclass(frozen=True)
+class Headline:
+    """The one number that tells a person how a game stands: `scale` times a mean reward."""
+
+    label: str = "Win"
+    help: str = "The share of simulated games that this player wins."
+    scale: float = 100
+    unit: str = "%"
+    tallied: bool = False
+    """Rewards carry a bonus, so `rewards` and `evaluate` write player 0's headline after them, at
+    ``out[players]``. Any other player's headline is one minus that."""
+
+    def format(self, value: float) -> str:
+        return f"{value * self.scale:.0f}%" if self.unit == "%" else f"{value * self.scale:.1f} {self.unit}"
+
+
+@dataclass(frozen=True)
+class Facts:
+    """What is fixed about a game, once its options are chosen."""
+
+    players: tuple[str, ...]
+    """Their names, in seat order."""
+    moves: int
+    """Every move and chance outcome is a number below this."""
+    length: int
+    """No game has more moves and chance outcomes than this."""
+    chance: bool = False
+    scratch: int = 0
+    """How many integers of per-thread scratch memory the optional methods need. It starts as zeros."""
+    best_reward: float = 1.0
+    """No reward is higher, so a move that is proven to reach it ends the search of its siblings."""
+    automatic: tuple[int, ...] = ()
+    """Players who only ever have one move, and so need no seat."""
+    headline: Headline = Headline()
+
+    @property
+    def width(self) -> int:
+        """How many numbers `rewards` writes."""
+        return len(self.players) + self.headline.tallied
+
+
+class Verdict(NamedTuple):
+    """What `examine` found out about a state."""
+
+    moves: tuple[int, ...]
+    """The legal moves still worth searching; at least one. With a proof, those that best achieve it."""
+    rewards: tuple[float, ...] | None = None
+    """The exact result with best play, if that is proven."""
+    depth: int = 0
+    """About how many moves away that result is."""
+
+
+class Game(Protocol):
+    """A method with a body here is optional, and that body is its default."""
+
+    def facts(self) -> Facts: ...
+
+    def start(self) -> Ints:
+        """A new array that holds the first state."""
+
+    def move_name(self, move: int) -> str: ...
+
+    def to_move(self, state: Ints) -> int:
+        """A player's number, CHANCE or OVER."""
+
+    def legal_moves(self, state: Ints, moves: Ints) -> int:
+        """Write the moves, or the outcomes of a chance turn, into `moves` and return how many there are."""
+
+    def apply(self, state: Ints, move: int) -> None: ...
+
+    def rewards(self, state: Ints, out: Floats) -> None:
+        """Write each player's reward for a finished game, from 0 to 1."""
+
+    def chances(self, state: Ints, moves: Ints, out: Floats) -> None:
+        """Write the probability of each of a chance turn's outcomes. By default they are equally likely."""
+        for i in range(len(moves)):
+            out[i] = 1 / len(moves)
+
+    def key(self, state: Ints) -> int:
+        """64 bits that are the same for states with the same future."""
+        return hash_of(state)
+
+    def weights(self, state: Ints, moves: Ints, out: Floats, scratch: Ints) -> None:
+        """The heuristic: write a positive weight for each move, higher for a more promising one."""
+        for i in range(len(moves)):
+            out[i] = 1.0
+
+    def evaluate(self, state: Ints, out: Floats, scratch: Ints) -> None:
+        """Write an estimate of each player's reward in an unfinished game."""
+        for i in range(len(out)):
+            out[i] = 0.5
+
+    def random_move(self, state: Ints, stream: Stream) -> int:
+        """Draw a uniformly random move, or an outcome by its probability, without listing them all."""
+        return NO_SHORTCUT
+
+    def playout(self, state: Ints, stream: Stream, scratch: Ints, trail: Ints) -> int:
+        """Finish the game with uniformly random moves, faster than one at a time, and return their number.
+
+        Unless `trail` is empty, note each move in it with `note_move`; that must not change the result.
+        """
+        return NO_SHORTCUT
+
+    def expert_playout(self, state: Ints, stream: Stream, scratch: Ints, trail: Ints) -> int:
+        """Like `playout`, with the best policy that the game has. By default, moves are drawn by `weights`."""
+        return NO_SHORTCUT
+
+    def examine(self, state: Ints) -> Verdict | None:
+        """Think hard about a state that the search keeps visiting. Any thread may call this."""
+        return None
+
+    def describe(self, state: Ints) -> dict[str, Any]:
+        """The state as plain data, for views and `Position.to_dict`."""
+        return {"state": state.tolist()}
+
+    def grid(self, state: Ints) -> list[str]:
+        """The board as rows of one character per cell, with "." for an empty one."""
+        return []
+
+
+COMPILED = (
+    Game.to_move,
+    Game.legal_moves,
+    Game.apply,
+    Game.rewards,
+    Game.chances,
+    Game.key,
+    Game.weights,
+    Game.evaluate,
+    Game.random_move,
+    Game.playout,
+    Game.expert_playout,
+)
+REQUIRED = ("facts", "start", "move_name", "to_move", "legal_moves", "apply", "rewards")
+
+for _method in COMPILED:
+    compile_method(_method)
+
+
+def with_defaults(rules: tuple[Any, ...]) -> Game:
+    """Give a game's class the optional methods that it lacks; a NamedTuple cannot inherit them."""
+    cls = type(rules)
+    for name, default in vars(Game).items():
+        if not name.startswith("_") and not hasattr(cls, name):
+            if name in REQUIRED:
+                raise ValueError(f"{cls.__name__} has no {name} method")
+            setattr(cls, name, default)
+    return cast(Game, rules)
+
+
+@jitable
+def hash_of(words: Ints) -> int:
+    key = 1
+    for word in words:
+        key = mix(key ^ word) ^ 1
+    return key
+
+
+@jitable
+def note_move(trail: Ints, index: int, move: int, player: int) -> None:
+    """Note move number `index` of a playout, if the search wants to know."""
+    if len(trail):
+        trail[index, 0] = move
+        trail[index, 1] = player
+
+
+@jitable
+def two_player_rewards(first: float, out: Floats) -> None:
+    out[0] = first
+    out[1] = 1 - first
+
+
+Script: TypeAlias = Callable[["Position", Random], str]
+"""A player that does not search: it names its move."""
+
+
+class NoOptions(msgspec.Struct, frozen=True):
+    """The options of a game that has none."""
+
+
+@dataclass(frozen=True)
+class Level:
+    """A plain difficulty: a variant with settings, its budget among them."""
+
+    name: str
+    help: str
+    variant: str
+    settings: Mapping[str, Any]
+
+
+def ladder(easy: int, medium: int, hard: int) -> tuple[Level, ...]:
+    """The usual difficulties: plain UCT at two budgets of iterations, then the strongest search at two."""
+    return (
+        Level("Easy", f"Plain UCT, {easy:,} iterations a move.", "uct", {"iterations": easy}),
+        Level("Medium", f"Plain UCT, {medium:,} iterations a move.", "uct", {"iterations": medium}),
+        Level(
+            "Hard", f"The strongest search, {hard:,} iterations a move.", "strongest", {"iterations": hard}
+        ),
+        Level("Strongest", "The strongest search, two seconds a move.", "strongest", {"seconds": 2.0}),
+    )
+
+
+@dataclass(frozen=True)
+class GameSpec:
+    """A game's entry in the registry."""
+
+    name: str
+    title: str
+    rules: str
+    """The rule book, in Markdown."""
+    create: Callable[[Any], tuple[Any, ...]]
+    """Makes the game's NamedTuple from checked options, or raises a ValueError."""
+    options: type[msgspec.Struct] = NoOptions
+    defaults: Mapping[str, Any] = field(default_factory=dict)
+    """Search parameters that suit this game better than the general defaults."""
+    strongest: Mapping[str, Any] = field(default_factory=dict)
+    """The parameters of its `strongest` variant."""
+    levels: tuple[Level, ...] = ladder(50, 2_000, 20_000)
+    scripted: Mapping[str, Script] = field(default_factory=dict)
+    """Its own players that do not search, by name. Every game also has the random player."""
+    compiled: bool = True
+    """False for a game that must run as plain Python."""

@@ -1,0 +1,35 @@
+"""The registry of games. A game's module is imported when it is first asked for, and has a `SPEC`."""
+
+import importlib
+import importlib.util
+from typing import Any
+
+from mcts.game import GameSpec
+from mcts.position import Position
+
+BUILT_IN = ("dungeon", "isolation", "hex", "tictactoe", "shutthebox")
+
+_added: dict[str, GameSpec] = {}
+
+
+def names() -> list[str]:
+    """The built-in games, then those added with `register`."""
+    present = [name for name in BUILT_IN if importlib.util.find_spec(f"{__name__}.{name}")]
+    return list(dict.fromkeys([*present, *_added]))
+
+
+def register(game: GameSpec) -> None:
+    """Add a game, or replace the one of the same name."""
+    _added[game.name] = game
+
+
+def spec(name: str) -> GameSpec:
+    if name not in names():
+        raise ValueError(f"unknown game {name!r}; there are: {', '.join(names())}")
+    found: GameSpec = _added.get(name) or importlib.import_module(f"{__name__}.{name}").SPEC
+    return found
+
+
+def new_game(name: str, /, **options: Any) -> Position:
+    """The first position of a game, or a set-up one. The options of each game are in docs/games.md."""
+    return Position.start(spec(name), options)

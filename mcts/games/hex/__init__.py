@@ -1,0 +1,5 @@
+"""Hex."""
+
+from mcts.games.hex.rules import SPEC
+
+__all__ = ["SPEC"]

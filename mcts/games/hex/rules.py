@@ -1,0 +1,191 @@
+"""The rules of Hex. A move is row * size + column, and size² is the swap."""
+
+import math
+from typing import Annotated, Any, Literal, NamedTuple
+
+import msgspec
+import numpy as np
+
+from mcts.game import OVER, Facts, Floats, GameSpec, Ints, hash_of, ladder, note_move, two_player_rewards
+from mcts.games.cells import cell_name, set_up
+from mcts.games.hex.board import (
+    BLACK,
+    LAST_MOVE,
+    NO_MOVE,
+    PLY,
+    ROWS,
+    TURN,
+    WHITE,
+    WINNER,
+    empty_cells,
+    empty_row,
+    flood,
+    reach,
+    stones,
+    touching,
+)
+from mcts.games.hex.heuristics import RING, move_weights, stones_needed
+from mcts.native import Stream, jitable, random_below
+from mcts.schema import about
+
+COLOURS = ("black", "white")
+
+
+class Hex(NamedTuple):
+    size: int
+    swap: bool
+    first_state: Ints
+    row_of: Ints
+    """Each cell's row; looking it up is quicker than dividing."""
+
+    def facts(self) -> Facts:
+        cells = self.size**2
+        return Facts(players=("Black", "White"), moves=cells + 1, length=cells + 1, scratch=cells)
+
+    def start(self) -> Ints:
+        return self.first_state.copy()
+
+    def to_move(self, state: Ints) -> int:
+        return state[TURN]
+
+    def legal_moves(self, state: Ints, moves: Ints) -> int:
+        count = empty_cells(state, self.size, moves)
+        if self.swap and state[PLY] == 1:
+            moves[count] = self.size * self.size
+            count += 1
+        return count
+
+    def apply(self, state: Ints, move: int) -> None:
+        size, colour = self.size, state[TURN]
+        if move == size * size:  # the swap: Black's stone is mirrored and becomes White's
+            row = self.row_of[state[LAST_MOVE]]
+            move = (state[LAST_MOVE] - row * size) * size + row
+            state[ROWS:] = 0
+        state[TURN], state[LAST_MOVE] = 1 - colour, move
+        state[PLY] += 1
+        place(state, size, colour, self.row_of[move], move - self.row_of[move] * size)
+
+    def rewards(self, state: Ints, out: Floats) -> None:
+        two_player_rewards(1.0 if state[WINNER] == BLACK else 0.0, out)
+
+    def key(self, state: Ints) -> int:
+        return hash_of(state[ROWS : ROWS + 2 * self.size]) ^ state[TURN]
+
+    def playout(self, state: Ints, stream: Stream, scratch: Ints, trail: Ints) -> int:
+        """Filling the board never changes who has won, so share out all the empty cells and look once."""
+        size, mover = self.size, state[TURN]
+        count = empty_cells(state, size, scratch)
+        black = stones(state, size, BLACK)
+        for index in range(1 if mover == WHITE else 0, count, 2):  # Black's turns draw from the cells left
+            left = count - index // 2
+            drawn = random_below(stream, left)
+            cell, scratch[drawn] = scratch[drawn], scratch[left - 1]
+            black[self.row_of[cell]] |= 1 << (cell - self.row_of[cell] * size)
+            note_move(trail, index, cell, BLACK)
+        if len(trail):
+            for index in range(1 if mover == BLACK else 0, count, 2):  # White has the rest
+                note_move(trail, index, scratch[index // 2], WHITE)
+        for row in range(size):
+            stones(state, size, WHITE)[row] |= empty_row(state, size, row)
+        state[WINNER] = BLACK if flood(black, reach(state, size, BLACK), BLACK) else WHITE
+        state[TURN] = OVER
+        return count
+
+    def weights(self, state: Ints, moves: Ints, out: Floats, scratch: Ints) -> None:
+        move_weights(state, self.size, moves, out)
+
+    def evaluate(self, state: Ints, out: Floats, scratch: Ints) -> None:
+        """Whoever needs fewer stones is ahead, and the move is worth half of one."""
+        lead = 0.5 if state[TURN] == BLACK else -0.5
+        for colour in range(2):
+            lead += (2 * colour - 1) * stones_needed(state, self.size, colour, scratch)
+        two_player_rewards(1 / (1 + math.exp(-0.7 * lead)), out)
+
+    def move_name(self, move: int) -> str:
+        return "swap" if move == self.size**2 else cell_name(move, self.size)
+
+    def describe(self, state: Ints) -> dict[str, Any]:
+        over = state[TURN] == OVER
+        return {
+            "size": self.size,
+            "swap": self.swap,
+            "black": [self.move_name(cell) for cell in _cells(state, self.size, BLACK)],
+            "white": [self.move_name(cell) for cell in _cells(state, self.size, WHITE)],
+            "to_move": None if over else COLOURS[state[TURN]],
+            "last_move": None if state[LAST_MOVE] == NO_MOVE else self.move_name(state[LAST_MOVE]),
+            "winner": COLOURS[state[WINNER]] if over else None,
+            "winning_chain": [self.move_name(cell) for cell in _winning_chain(state, self.size)]
+            if over
+            else [],
+        }
+
+    def grid(self, state: Ints) -> list[str]:
+        rows = zip(stones(state, self.size, BLACK), stones(state, self.size, WHITE), strict=True)
+        return ["".join(".BW"[(b >> c & 1) + 2 * (w >> c & 1)] for c in range(self.size)) for b, w in rows]
+
+
+@jitable
+def place(state: Ints, size: int, colour: int, row: int, column: int) -> None:
+    """Put a stone down, and end the game if it joins its edges."""
+    own, reached = stones(state, size, colour), reach(state, size, colour)
+    own[row] |= 1 << column
+    if touching(reached, row, colour) >> column & 1 and flood(own, reached, colour):
+        state[TURN], state[WINNER] = OVER, colour
+
+
+def _cells(state: Ints, size: int, colour: int) -> list[int]:
+    rows = stones(state, size, colour).tolist()
+    return [row * size + column for row in range(size) for column in range(size) if rows[row] >> column & 1]
+
+
+def _winning_chain(state: Ints, size: int) -> list[int]:
+    """A shortest chain of the winner's stones from edge to edge, found breadth first."""
+    winner = state[WINNER]
+    own = {divmod(cell, size) for cell in _cells(state, size, winner)}
+    chains = [[stone] for stone in sorted(own) if stone[winner] == 0]  # Black crosses rows, White columns
+    for chain in chains:
+        row, column = chain[-1]
+        if chain[-1][winner] == size - 1:
+            break
+        following = own & {(row + down, column + right) for down, right in RING}
+        own -= following
+        chains += [[*chain, stone] for stone in sorted(following)]
+    return [row * size + column for row, column in chain]
+
+
+class Options(msgspec.Struct, frozen=True):
+    size: Annotated[int, about("Size", "Cells along each side of the board.", 2, 19)] = 11
+    swap: Annotated[bool, about("Swap rule", "White may take over Black's first move.")] = False
+    black: tuple[str, ...] = ()
+    white: tuple[str, ...] = ()
+    to_move: Literal["black", "white"] = "black"
+
+
+def create(options: Options) -> Hex:
+    size = options.size
+    black, white = set_up(options.black, options.white, size)
+    state = np.zeros(ROWS + 4 * size, np.int64)
+    state[TURN], state[LAST_MOVE] = COLOURS.index(options.to_move), NO_MOVE
+    # A set-up keeps the right to swap only if it could have come from play.
+    state[PLY] = len(black) if not white and len(black) == state[TURN] else 2
+    if state[PLY] == 1:
+        state[LAST_MOVE] = min(black)
+    for colour, cells in enumerate((black, white)):
+        for cell in cells:
+            place(state, size, colour, *divmod(cell, size))
+    return Hex(size, options.swap, state, np.arange(size * size, dtype=np.int64) // size)
+
+
+SPEC = GameSpec(
+    name="hex",
+    title="Hex",
+    rules="Black and White take turns to put a stone on an empty cell, Black first. Black wins by joining the "
+    "first row to the last with a chain of touching stones, and White by joining the first column to the "
+    "last. A full board always holds exactly one such chain, so there are no draws.\n\n"
+    "With the **swap rule**, White's first move may be *swap*: Black's stone is mirrored in the long diagonal "
+    "and becomes White's, and Black moves again. So Black should open with a move that is only just fair.",
+    create=create,
+    options=Options,
+    strongest={"rave": 3000.0, "exploration": 0.0, "solver": True, "expand_after": 8, "reuse": True},
+    levels=ladder(1_000, 30_000, 10_000),
+)

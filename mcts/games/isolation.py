@@ -1,0 +1,142 @@
+"""The rules of Isolation. A move is its destination, row * size + column."""
+
+import math
+from typing import Annotated, Any, NamedTuple
+
+import msgspec
+import numpy as np
+
+from mcts.game import OVER, Facts, Floats, GameSpec, Ints, Level, two_player_rewards
+from mcts.games.cells import cell_name
+from mcts.native import jitable
+from mcts.schema import about
+
+# The state: each queen's square, whose turn it is, then 1 for each square that is taken or has a queen on it.
+FIRST_QUEEN, SECOND_QUEEN, TURN, BLOCKED = range(4)
+DIRECTIONS = ((-1, -1), (-1, 0), (-1, 1), (0, -1), (0, 1), (1, -1), (1, 0), (1, 1))
+
+
+class Isolation(NamedTuple):
+    size: int
+    steps: Ints
+    """steps[square, direction] is the next square that way. Off the board is one more square, always blocked."""
+
+    def facts(self) -> Facts:
+        return Facts(
+            players=("Blue", "Orange"), moves=self.size**2, length=self.size**2, scratch=self.size**2
+        )
+
+    def start(self) -> Ints:
+        last = self.size**2 - 1
+        state = np.zeros(BLOCKED + last + 2, np.int64)
+        state[SECOND_QUEEN] = last
+        state[BLOCKED:][[0, last, last + 1]] = 1
+        return state
+
+    def to_move(self, state: Ints) -> int:
+        player = state[TURN]
+        for square in self.steps[state[player]]:
+            if not state[BLOCKED + square]:
+                return player
+        return OVER
+
+    def legal_moves(self, state: Ints, moves: Ints) -> int:
+        return queen_moves(self.steps, state, state[state[TURN]], moves)
+
+    def apply(self, state: Ints, move: int) -> None:
+        state[state[TURN]] = move
+        state[BLOCKED + move] = 1  # and it stays so when she leaves
+        state[TURN] = 1 - state[TURN]
+
+    def rewards(self, state: Ints, out: Floats) -> None:
+        two_player_rewards(1.0 if state[TURN] == 1 else 0.0, out)  # the player who cannot move loses
+
+    def weights(self, state: Ints, moves: Ints, out: Floats, scratch: Ints) -> None:
+        """Prefer squares with room around them."""
+        for i in range(len(moves)):
+            room = 0
+            for square in self.steps[moves[i]]:
+                room += 1 - state[BLOCKED + square]
+            out[i] = 0.05 + room * room
+
+    def evaluate(self, state: Ints, out: Floats, scratch: Ints) -> None:
+        """Mobility: the queen with more moves is ahead."""
+        first = queen_moves(self.steps, state, state[FIRST_QUEEN], scratch)
+        second = queen_moves(self.steps, state, state[SECOND_QUEEN], scratch)
+        two_player_rewards(first / (first + second), out)
+
+    def move_name(self, move: int) -> str:
+        return cell_name(move, self.size)
+
+    def describe(self, state: Ints) -> dict[str, Any]:
+        queens = state[:TURN].tolist()
+        taken = [square for square in range(self.size**2) if state[BLOCKED + square] and square not in queens]
+        return {
+            "size": self.size,
+            "queens": [self.move_name(square) for square in queens],
+            "taken": [self.move_name(square) for square in taken],
+        }
+
+    def grid(self, state: Ints) -> list[str]:
+        marks = [".x"[blocked] for blocked in state[BLOCKED:-1]]
+        marks[state[FIRST_QUEEN]], marks[state[SECOND_QUEEN]] = "B", "O"
+        return ["".join(marks[start : start + self.size]) for start in range(0, len(marks), self.size)]
+
+
+@jitable
+def queen_moves(steps: Ints, state: Ints, origin: int, moves: Ints) -> int:
+    """Slide in each direction until something is in the way."""
+    count = 0
+    for direction in range(8):
+        square = steps[origin, direction]
+        while not state[BLOCKED + square]:
+            moves[count] = square
+            count += 1
+            square = steps[square, direction]
+    return count
+
+
+class Options(msgspec.Struct, frozen=True):
+    size: Annotated[int, about("Size", "Squares along each side of the board.", 4, 12)] = 8
+
+
+def create(options: Options) -> Isolation:
+    size = options.size
+
+    def square(row: int, column: int) -> int:
+        return row * size + column if 0 <= row < size and 0 <= column < size else size**2
+
+    steps = [
+        [square(at // size + down, at % size + right) for down, right in DIRECTIONS] for at in range(size**2)
+    ]
+    return Isolation(size, np.array(steps, np.int64))
+
+
+def _level(name: str, depth: int, iterations: int) -> Level:
+    """Playout length alone does not order these, so each has its own budget."""
+    ahead = "1 random move" if depth == 1 else f"{depth} random moves"
+    settings = {"exploration": math.sqrt(2), "expansion": "all_simulated", "final": "mean"}
+    return Level(
+        name,
+        f"Looks {ahead} ahead, then compares mobility; {iterations:,} iterations a move.",
+        "cutoff",
+        {**settings, "playout_depth": depth, "iterations": iterations},
+    )
+
+
+SPEC = GameSpec(
+    name="isolation",
+    title="Isolation",
+    rules="Each player has one queen, and Blue moves first. A queen moves any distance in a straight or "
+    "diagonal line, but never onto or across a taken square or the other queen. The square that she leaves is "
+    "taken for good; those that she passes over stay free. The player who cannot move loses.",
+    create=create,
+    options=Options,
+    strongest={"solver": True, "policy": "biased", "exploration": 0.7, "reuse": True},
+    levels=(
+        _level("Beginner", 1, 25),
+        _level("Novice", 15, 300),
+        _level("Expert", 30, 5_000),
+        Level("Strongest", "The strongest search, two seconds a move.", "strongest", {"seconds": 2.0}),
+    ),
+)

@@ -1,0 +1,32 @@
+"""All of the Numba machinery, so that the search and the rules can read as plain Python.
+
+Everything here also works uncompiled, which is how a debugger, and a game that Numba cannot compile, run
+the same source.
+"""
+
+from mcts.native.atomics import add, publish, replace
+from mcts.native.bits import bit_count, lowest_bit, mix
+from mcts.native.clock import HAS_CLOCK, nanoseconds
+from mcts.native.compiler import Kernel, compile_method, jitable, kernel, subroutine
+from mcts.native.randomness import Stream, new_stream, random_below, random_bits, random_fraction
+
+__all__ = [
+    "HAS_CLOCK",
+    "Kernel",
+    "Stream",
+    "add",
+    "bit_count",
+    "compile_method",
+    "jitable",
+    "kernel",
+    "lowest_bit",
+    "mix",
+    "nanoseconds",
+    "new_stream",
+    "publish",
+    "random_below",
+    "random_bits",
+    "random_fraction",
+    "replace",
+    "subroutine",
+]

@@ -1,0 +1,92 @@
+"""Writes to a field of a record that other threads may be using.
+
+With `shared` false they are ordinary writes. Uncompiled searches have one thread, so the Python bodies are too.
+"""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.core.typing import templates
+from numba.extending import lower_builtin
+
+Number = TypeVar("Number", int, float)
+
+
+def add(record: Any, field: str, amount: Number, shared: bool) -> Number:
+    """Add to a field and return what it held before."""
+    before = record[field].item()
+    record[field] = before + amount
+    return before
+
+
+def replace(record: Any, field: str, expected: int, value: int, shared: bool) -> int:
+    """Write `value` only if the field holds `expected`; return what it held before."""
+    before = int(record[field])
+    if before == expected:
+        record[field] = value
+    return before
+
+
+def publish(record: Any, field: str, value: int) -> None:
+    """Write a field so that a thread that sees it also sees all that was written before."""
+    record[field] = value
+
+
+def _native_form(function: Callable[..., Any]) -> Callable[[Callable[..., Any]], None]:
+    """Register the machine code of `function`, given the field's address and the remaining arguments."""
+
+    class Typing(templates.AbstractTemplate):  # type: ignore[misc]
+        key = function
+        prefer_literal = True
+
+        def generic(self, args: Any, _keywords: Any) -> Any:
+            record, field, *rest = args
+            kind = record.typeof(field.literal_value)
+            return kind(record, field, *(arg if arg == types.boolean else kind for arg in rest))
+
+    def register(generate: Callable[..., Any]) -> None:
+        def lower(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+            offset = signature.args[0].offset(signature.args[1].literal_value)
+            address = cgutils.get_record_member(builder, args[0], offset, args[2].type)
+            return generate(builder, address, *args[2:])
+
+        templates.infer_global(function)(Typing)
+        lower_builtin(function, types.Record, types.StringLiteral, types.VarArg(types.Any))(lower)
+
+    return register
+
+
+@_native_form(add)
+def _(builder: Any, address: Any, amount: Any, shared: Any) -> Any:
+    operation = "add" if isinstance(amount.type, ir.IntType) else "fadd"
+    before = cgutils.alloca_once(builder, amount.type)
+    with builder.if_else(shared) as (atomically, plainly):
+        with atomically:
+            builder.store(builder.atomic_rmw(operation, address, amount, "monotonic"), before)
+        with plainly:
+            builder.store(builder.load(address), before)
+            builder.store(getattr(builder, operation)(builder.load(before), amount), address)
+    return builder.load(before)
+
+
+@_native_form(replace)
+def _(builder: Any, address: Any, expected: Any, value: Any, shared: Any) -> Any:
+    before = cgutils.alloca_once(builder, value.type)
+    with builder.if_else(shared) as (atomically, plainly):
+        with atomically:
+            result = builder.cmpxchg(address, expected, value, "acq_rel", "acquire")
+            builder.store(builder.extract_value(result, 0), before)
+        with plainly:
+            held = builder.load(address)
+            builder.store(held, before)
+            builder.store(builder.select(builder.icmp_signed("==", held, expected), value, held), address)
+    return builder.load(before)
+
+
+@_native_form(publish)
+def _(builder: Any, address: Any, value: Any) -> Any:
+    builder.store_atomic(value, address, "release", value.type.width // 8)
+    return value
