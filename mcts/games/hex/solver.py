@@ -1,0 +1,184 @@
+"""An exact solver: depth-first proof-number search over the moves that `judge` leaves.
+
+Every result comes with a carrier, the cells that the winner needs. When a move is refuted, so is every other
+move outside that refutation's carrier, which shrinks the must-play region as the search goes.
+"""
+
+import math
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from itertools import islice
+from typing import NamedTuple
+
+from mcts.games.hex.geometry import COLOURS, geometry, members, stones_of
+from mcts.games.hex.verdict import judge
+from mcts.position import Position
+
+INFINITY = 1 << 40
+TABLE_SIZE = 400_000  # positions, of about 700 bytes each
+WIDENING = 0.25  # the share of a position's open moves, beyond the first, that the search looks at
+SLACK = 1.25  # stay with a move until it is this much worse than the next, so as to switch less often
+
+Key = tuple[tuple[int, int], int]  # the stones, and the colour to move
+
+
+class SolveCancelled(Exception):
+    """`cancelled` returned true before the answer was known."""
+
+
+class Solution(NamedTuple):
+    winner: str
+    move: str | None
+    """A winning move, or None if the player to move has none."""
+    positions: int
+    """How many positions were judged."""
+
+
+def solve(
+    position: Position,
+    *,
+    progress: Callable[[int], object] | None = None,
+    cancelled: Callable[[], bool] | None = None,
+) -> Solution:
+    """Who wins a Hex position with best play, and how.
+
+    `progress` is told the number of positions judged after each one. As soon as `cancelled` returns true,
+    `SolveCancelled` is raised.
+    """
+    return Solver(position, progress=progress, cancelled=cancelled).solve()
+
+
+@dataclass(slots=True)
+class _Node:
+    stones: tuple[int, int]
+    captured: int  # by the mover
+    moves: tuple[int, ...]  # those not yet refuted, likeliest first; once it is won, the winning one
+    carrier: int
+    proof: int  # how many positions, at a guess, remain to be solved to show that the mover wins
+    disproof: int  # or that the mover loses
+
+
+class Solver:
+    """Solves one position, and each of its moves, with one transposition table."""
+
+    def __init__(
+        self,
+        position: Position,
+        *,
+        progress: Callable[[int], object] | None = None,
+        cancelled: Callable[[], bool] | None = None,
+    ) -> None:
+        size, self._stones = stones_of(position)
+        self._position, self._board = position, geometry(size)
+        self._progress, self._cancelled = progress, cancelled
+        self._table: dict[Key, _Node] = {}
+        self.positions = 0
+
+    def solve(self) -> Solution:
+        position, mover = self._position, self._position.to_move
+        if mover is None:
+            return Solution(position.to_dict()["winner"], None, 0)
+        if self._swap_comes_next():
+            return Solution(COLOURS[1 - mover], None, 0)
+        node = self._solved((self._stones, mover))
+        if node.proof == 0:
+            return Solution(COLOURS[mover], self._board.names[node.moves[0]], self.positions)
+        if "swap" in position.legal_moves():
+            return Solution(COLOURS[mover], "swap", self.positions)
+        return Solution(COLOURS[1 - mover], None, self.positions)
+
+    def moves(self) -> Iterator[tuple[str, bool]]:
+        """Each legal move and whether it wins, as soon as that is known."""
+        board, stones, mover = self._board, self._stones, self._position.to_move
+        if mover is None:
+            return
+        if self._swap_comes_next():
+            yield from ((move, False) for move in self._position.legal_moves())
+            return
+        unknown = board.everything & ~(stones[0] | stones[1])
+        symmetric = all(self._turned(own) == own for own in stones)
+        likeliest = self._node((stones, mover)).moves
+        any_wins = False
+        for cell in (*likeliest, *members(unknown)):
+            if not unknown >> cell & 1:
+                continue
+            after = _after(stones, mover, cell)
+            reply = None if board.joins_edges(after[0][mover], mover) else self._solved(after)
+            wins = reply is None or reply.disproof == 0
+            settled = 1 << cell if reply is None or wins else ~reply.carrier & board.everything
+            if symmetric:
+                settled |= self._turned(settled)
+            any_wins |= wins
+            yield from ((move, wins) for move in board.named(settled & unknown))
+            unknown &= ~settled
+        if "swap" in self._position.legal_moves():
+            yield "swap", not any_wins
+
+    def _swap_comes_next(self) -> bool:
+        """If so the second player wins, by taking over a winning first move and leaving a losing one."""
+        return "swap" in self._position.play(self._position.legal_moves()[0]).legal_moves()
+
+    def _turned(self, cells: int) -> int:
+        return int(f"{cells:0{self._board.area}b}"[::-1], 2)
+
+    def _solved(self, key: Key) -> _Node:
+        node = self._node(key)
+        self._search(node, key[1], INFINITY, INFINITY)
+        return node
+
+    def _search(self, node: _Node, mover: int, proof_limit: int, disproof_limit: int) -> None:
+        """Work below `node` until it is solved or one of its numbers reaches its limit."""
+        while node.proof and node.disproof:
+            children = self._update(node, mover)
+            if not children or node.proof >= proof_limit or node.disproof >= disproof_limit:
+                return
+            children.sort(key=lambda child: child[0])
+            _, proof, key = children[0]
+            runner_up = math.ceil(children[1][0] * SLACK) + 1 if len(children) > 1 else INFINITY
+            child = self._node(key)
+            self._search(child, 1 - mover, disproof_limit - node.disproof + proof, min(proof_limit, runner_up))
+            self._table[key] = child  # it may have been forgotten meanwhile
+
+    def _update(self, node: _Node, mover: int) -> list[tuple[int, int, Key]]:
+        """Take in the children's results. Returns the open ones in focus, with their disproof and proof numbers."""
+        must_play, children = self._board.everything, []
+        for move in node.moves:
+            key = _after(node.stones, mover, move)
+            child = self._table.get(key)
+            if child is None:
+                children.append((move, (1, 1, key)))
+            elif child.disproof == 0:
+                node.moves, node.carrier = (move,), child.carrier | 1 << move | node.captured
+                node.proof, node.disproof = 0, INFINITY
+                return []
+            elif child.proof:
+                children.append((move, (child.disproof, child.proof, key)))
+            elif must_play >> move & 1:
+                must_play &= child.carrier
+                node.carrier |= child.carrier
+        children = [(move, child) for move, child in children if must_play >> move & 1]
+        node.moves = tuple(move for move, _ in children)
+        focus = [child for _, child in children[: 1 + math.ceil(WIDENING * len(children))]]
+        node.proof = min((disproof for disproof, _, _ in focus), default=INFINITY)
+        node.disproof = sum(proof for _, proof, _ in focus)
+        return focus
+
+    def _node(self, key: Key) -> _Node:
+        if self._cancelled and self._cancelled():
+            raise SolveCancelled(f"cancelled after {self.positions:,} positions")
+        if key not in self._table:
+            stones, mover = key
+            verdict = judge(self._board.size, stones, mover, rank=True)
+            numbers = {None: (1, 1), mover: (0, INFINITY), 1 - mover: (INFINITY, 0)}[verdict.winner]
+            if len(self._table) >= TABLE_SIZE:
+                self._table = dict(islice(self._table.items(), TABLE_SIZE // 2, None))
+            self._table[key] = _Node(verdict.stones, verdict.captured[mover], verdict.moves, verdict.carrier, *numbers)
+            self.positions += 1
+            if self._progress:
+                self._progress(self.positions)
+        return self._table[key]
+
+
+def _after(stones: tuple[int, int], mover: int, move: int) -> Key:
+    black, white = stones
+    return ((black, white | 1 << move) if mover else (black | 1 << move, white)), 1 - mover
