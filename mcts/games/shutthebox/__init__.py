@@ -1,0 +1,49 @@
+"""Shut the Box: a game of dice that is small enough to solve, so the search can be held against the truth."""
+
+from random import Random
+from typing import Annotated, Literal
+
+import msgspec
+
+from mcts.game import GameSpec, ladder
+from mcts.games.shutthebox.exact import box_values, exact_values
+from mcts.games.shutthebox.rules import new_box
+from mcts.position import Position
+from mcts.schema import about
+
+__all__ = ["SPEC", "box_values", "exact_values"]
+
+
+class Options(msgspec.Struct, frozen=True):
+    tiles: Annotated[Literal[9, 12], about("Tiles", "How many numbered tiles each box has.")] = 9
+    players: Annotated[int, about("Players", "Each has a box. Alone, you play for the score.", 1, 4)] = 1
+    one_die: Annotated[
+        bool, about("One die", "Roll one die whenever the open tiles add up to 6 or less.")
+    ] = False
+
+
+def highest(position: Position, _dice: Random) -> str:
+    """Shut the highest tile that can be shut, then the highest of the rest."""
+    return max(position.legal_moves(), key=lambda move: [int(tile) for tile in reversed(move.split("+"))])
+
+
+def optimal(position: Position, _dice: Random) -> str:
+    """Play for the highest mean score, whatever the other boxes hold."""
+    values = exact_values(position)
+    return max(values, key=values.__getitem__)
+
+
+SPEC = GameSpec(
+    name="shutthebox",
+    title="Shut the Box",
+    rules="Each player has a box of numbered tiles, and they take one roll each in turn. Roll two dice, then "
+    "shut any set of open tiles that adds up to the roll. A player who cannot is out.\n\n"
+    "Shutting the whole box wins at once. Otherwise, when all are out, the highest sum of shut tiles wins, and "
+    "equal sums share the win. Alone, play for the highest sum.\n\n"
+    "With the one-die option, a single die is rolled whenever the open tiles add up to 6 or less.",
+    create=lambda options: new_box(options.tiles, options.players, options.one_die),
+    options=Options,
+    strongest={"transpositions": True, "backup": "best", "policy": "expert", "final": "mean"},
+    levels=ladder(20, 2_000, 20_000),
+    scripted={"highest": highest, "optimal": optimal},
+)

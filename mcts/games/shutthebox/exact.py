@@ -1,0 +1,66 @@
+"""Exact values of a single box, by dynamic programming. The search never looks at these."""
+
+import functools
+from collections.abc import Callable, Sequence
+from statistics import fmean
+from typing import Literal
+
+from mcts.games.shutthebox.rules import (
+    HIGHEST_ROLL,
+    OPEN,
+    ROLL,
+    TURN,
+    ShutTheBox,
+    chance_of,
+    dice_for,
+    new_box,
+    shut_sum,
+)
+from mcts.position import Position
+
+Strategy = Literal["optimal", "highest", "random"]
+Goal = Literal["score", "shut"]
+
+# What a strategy gets out of a roll, given the values of the sets that fit, highest tiles first.
+_CHOICE: dict[Strategy, Callable[[Sequence[float]], float]] = {
+    "optimal": max,
+    "highest": lambda values: values[0],
+    "random": fmean,
+}
+
+
+@functools.cache
+def box_values(
+    tiles: int, one_die: bool = False, strategy: Strategy = "optimal", goal: Goal = "score"
+) -> tuple[float, ...]:
+    """For each mask of open tiles, before a roll: the mean final score, or the chance to shut the box."""
+    box = new_box(tiles, 1, one_die)
+    sets = [[int(box.masks[move]) for move in moves] for moves in box.sets]
+    values: list[float] = []
+    for mask, fits in enumerate(box.fits.tolist()):  # a move leads to a smaller mask, which is then known
+        stuck = shut_sum(box, mask) if goal == "score" else float(mask == 0)
+        dice = dice_for(box, mask)
+        value = 0.0
+        for roll in range(1, HIGHEST_ROLL + 1):
+            after = [values[mask ^ shut] for i, shut in enumerate(sets[roll]) if fits[roll] >> i & 1]
+            value += chance_of(roll, dice) * (_CHOICE[strategy](after) if after else stuck)
+        values.append(value)
+    return tuple(values)
+
+
+def exact_values(position: Position) -> dict[str, float]:
+    """The mean final score of the box in play after each legal move or roll, if it is then played best."""
+    if position.is_over:
+        return {}
+    seat = position.state[TURN]
+    return {move: _value(position.play(move), seat) for move in position.legal_moves()}
+
+
+def _value(position: Position, seat: int) -> float:
+    box, state = position.game, position.state
+    assert isinstance(box, ShutTheBox)
+    if state[ROLL]:
+        return max(exact_values(position).values())
+    if position.to_dict()["out"][seat]:
+        return shut_sum(box, state[OPEN + seat])
+    return box_values(box.tiles, box.one_die)[state[OPEN + seat]]
