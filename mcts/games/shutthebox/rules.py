@@ -217,7 +217,7 @@ def outlook(box: ShutTheBox, tiles: int) -> float:
         if box.fits[tiles, roll]:
             survival += chance_of(roll, dice)
             gain += chance_of(roll, dice) * roll
-    return min(gain * (1 + 0.3 * (bit_count(tiles) - 1) * survival**2), box.sums[tiles])
+    return min(gain * (1 + 0.035 * bit_count(tiles) ** 2 * survival), box.sums[tiles])
 
 
 def tiles_in(mask: int) -> list[int]:
