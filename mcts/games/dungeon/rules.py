@@ -1,0 +1,274 @@
+"""The rules of the dungeon. `state` says how states and moves are numbered."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from mcts.game import CHANCE, NO_SHORTCUT, OVER, Facts, Floats, Headline, Ints, two_player_rewards
+from mcts.games.dungeon import state as s
+from mcts.games.dungeon.maps import Map
+from mcts.games.dungeon.things import (
+    ATTACK_BONUS,
+    CHEST,
+    DRAGON,
+    HEALTH,
+    KINDS,
+    MANA,
+    MAX_DAMAGE,
+    MONSTERS,
+    SKELETON,
+)
+from mcts.native import Stream, bit_count, jitable, lowest_bit, random_below
+
+_KILL_CHANCE = np.array([monster.kill_chance for monster in MONSTERS])
+_DAMAGE_CHANCE = np.array([[m.damage_chances.get(d, 0.0) for d in range(MAX_DAMAGE + 1)] for m in MONSTERS])
+_PLAIN_MOVES = ("rest", "level-up", "teleport", "shield", "enemy-attack")
+_HEADLINE = Headline("Chance of winning", "The share of simulated games that this side wins.", tallied=True)
+
+
+class Dungeon(NamedTuple):
+    """Sets of objects are integers with a bit for each. The start is the place after the last object."""
+
+    dice: bool
+    objects: int
+    kinds: Ints
+    chests: int
+    skeletons: int
+    health_potions: int
+    mana_potions: int
+    walks: Ints
+    """walks[from, to] is the time between two places."""
+    guards: Ints
+    """guards[place] is the set of monsters that attack there; empty if they sleep."""
+
+    def facts(self) -> Facts:
+        # An exchange is two moves in a second; an object is one, and pays for at most two more.
+        length = 2 * (s.TIME_LIMIT // s.SECOND + 1) + 3 * self.objects
+        moves = s.VISIT + self.objects + self.skeletons.bit_count()
+        players = ("Sir Uthgard", "Monsters")
+        return Facts(players, moves, length, chance=self.dice, automatic=(s.ENEMY,), headline=_HEADLINE)
+
+    def start(self) -> Ints:
+        state = np.zeros(s.STATE_SIZE, np.int64)
+        state[[s.PLACE, s.HP, s.LEVEL, s.PRESENT]] = self.objects, s.HP_PER_LEVEL, 1, 2**self.objects - 1
+        return state
+
+    def to_move(self, state: Ints) -> int:
+        return state[s.TURN]
+
+    def legal_moves(self, state: Ints, moves: Ints) -> int:
+        if state[s.TURN] == s.UTHGARD:
+            return _actions(self, state, moves)
+        if state[s.TURN] == s.ENEMY:
+            return _add(moves, 0, s.ENEMY_ATTACK, True)
+        monster = MONSTERS[self.kinds[state[s.FOE]]]
+        count = 0
+        for damage in range(monster.dice + monster.bonus, monster.dice * monster.sides + monster.bonus + 1):
+            moves[count], moves[count + 1] = s.HIT + damage, s.MISS + damage
+            count += 2
+        return count
+
+    def chances(self, state: Ints, moves: Ints, out: Floats) -> None:
+        kind = self.kinds[state[s.FOE]]
+        for i in range(len(moves)):
+            hit, damage = outcome(moves[i])
+            out[i] = (_KILL_CHANCE[kind] if hit else 1 - _KILL_CHANCE[kind]) * _DAMAGE_CHANCE[kind, damage]
+
+    def random_move(self, state: Ints, stream: Stream) -> int:
+        if state[s.TURN] != CHANCE:
+            return s.ENEMY_ATTACK if state[s.TURN] == s.ENEMY else NO_SHORTCUT
+        monster = MONSTERS[self.kinds[state[s.FOE]]]
+        damage = monster.bonus
+        for _ in range(monster.dice):
+            damage += 1 + random_below(stream, monster.sides)
+        hit = 1 + random_below(stream, 20) + ATTACK_BONUS >= monster.armour
+        return (s.HIT if hit else s.MISS) + damage
+
+    def apply(self, state: Ints, move: int) -> None:
+        fight = move == s.ENEMY_ATTACK
+        if move >= s.VISIT + self.objects:
+            _smite(self, state, move - s.VISIT - self.objects)
+        elif move >= s.VISIT:
+            fight = _visit(self, state, move - s.VISIT)
+        elif move > s.MISS:
+            hit, damage = outcome(move)
+            _exchange(self, state, hit, damage)
+        elif not fight:
+            _act_in_place(self, state, move)
+
+        if fight and state[s.CLOCK] <= s.TIME_LIMIT:
+            if self.dice:
+                state[s.TURN] = CHANCE
+                return
+            _exchange(self, state, True, MONSTERS[self.kinds[state[s.FOE]]].fixed_damage)
+        _pass_turn(self, state)
+
+    def rewards(self, state: Ints, out: Floats) -> None:
+        won = state[s.HP] > 0 and state[s.CLOCK] <= s.TIME_LIMIT
+        opened = bit_count(self.chests & ~state[s.PRESENT]) / bit_count(self.chests)
+        two_player_rewards(1 - s.MARGIN * state[s.CLOCK] / s.TIME_LIMIT if won else s.MARGIN * opened, out)
+        out[2] = 1.0 if won else 0.0
+
+    def move_name(self, move: int) -> str:
+        if move <= s.ENEMY_ATTACK:
+            return _PLAIN_MOVES[move]
+        if move < s.VISIT:
+            hit, damage = outcome(move)
+            return f"{'hit' if hit else 'miss'}-{damage}"
+        thing = move - s.VISIT
+        if thing >= self.objects:
+            return f"smite-{thing - self.objects + 1}"
+        kind = self.kinds[thing]
+        return f"{KINDS[kind]}-{np.count_nonzero(self.kinds[: thing + 1] == kind)}"
+
+    def describe(self, state: Ints) -> dict[str, Any]:
+        place, clock, hp, shield, mana, xp, level, present, turn, foe = state.tolist()
+        names = [*(self.move_name(s.VISIT + thing) for thing in range(self.objects)), "start"]
+        ending = "died" if hp <= 0 else "out of time" if clock > s.TIME_LIMIT else "won"
+        return {
+            "place": names[place],
+            "clock": clock / s.SECOND,
+            "hp": hp,
+            "max_hp": level * s.HP_PER_LEVEL,
+            "shield": shield,
+            "mana": mana,
+            "xp": xp,
+            "level": level,
+            "coins": s.COINS_PER_CHEST * (self.chests & ~present).bit_count(),
+            "present": [names[thing] for thing in range(self.objects) if present >> thing & 1],
+            "foe": names[foe] if turn in (s.ENEMY, CHANCE) else None,
+            "ending": ending if turn == OVER else None,
+        }
+
+
+def build(plan: Map, dice: bool, awake: bool) -> Dungeon:
+    """Work out everything that a move needs to know about the map."""
+    kinds = np.array([thing.kind for thing in plan.things], np.int64)
+    columns, rows = zip(*plan.places, strict=True)
+    walks = np.ascontiguousarray(plan.times[:, rows, columns], np.int64)
+    bits = 1 << np.arange(len(kinds), dtype=np.int64)
+    guards = ((walks[:, :-1] <= s.ATTACK_RANGE) & (kinds <= DRAGON) & awake) @ bits
+    sets = [int(bits[kinds == kind].sum()) for kind in (CHEST, SKELETON, HEALTH, MANA)]
+    return Dungeon(dice, len(kinds), kinds, sets[0], sets[1], sets[2], sets[3], walks, guards)
+
+
+@jitable
+def outcome(move: int) -> tuple[bool, int]:
+    """Whether his blow kills, and the damage that he takes."""
+    return move > s.HIT, move - (s.HIT if move > s.HIT else s.MISS)
+
+
+@jitable
+def _actions(game: Dungeon, state: Ints, moves: Ints) -> int:
+    hurt, mana = state[s.HP] < state[s.LEVEL] * s.HP_PER_LEVEL, state[s.MP]
+    targets = state[s.PRESENT]
+    if not hurt:
+        targets &= ~game.health_potions
+    if mana == s.FULL_MANA:
+        targets &= ~game.mana_potions
+    count = _add_each(moves, 0, s.VISIT, targets)
+    if mana >= s.SMITE_COST:
+        count = _add_each(moves, count, s.VISIT + game.objects, targets & game.skeletons)
+    count = _add(moves, count, s.REST, hurt)
+    count = _add(moves, count, s.LEVEL_UP, state[s.XP] >= state[s.LEVEL] * s.XP_PER_LEVEL)
+    if mana >= s.SPELL_COST:
+        away = state[s.PLACE] != game.objects
+        count = _add(moves, count, s.TELEPORT, away and state[s.LEVEL] >= s.TELEPORT_LEVEL)
+        count = _add(moves, count, s.CAST_SHIELD, state[s.SHIELD] < s.FULL_SHIELD)
+    return count
+
+
+@jitable
+def _add(moves: Ints, count: int, move: int, allowed: bool) -> int:
+    moves[count] = move  # writing it either way saves a branch
+    return count + allowed
+
+
+@jitable
+def _add_each(moves: Ints, count: int, first_move: int, things: int) -> int:
+    while things:
+        moves[count] = first_move + lowest_bit(things)
+        things &= things - 1
+        count += 1
+    return count
+
+
+@jitable
+def _act_in_place(game: Dungeon, state: Ints, move: int) -> None:
+    if move == s.REST:
+        state[s.CLOCK] += s.REST_TIME
+        state[s.HP] = min(state[s.HP] + s.REST_HP, state[s.LEVEL] * s.HP_PER_LEVEL)
+    elif move == s.LEVEL_UP:
+        state[s.LEVEL] += 1
+        state[s.XP] = 0
+    elif move == s.TELEPORT:
+        state[s.MP] -= s.SPELL_COST
+        state[s.PLACE] = game.objects
+    else:
+        state[s.MP] -= s.SPELL_COST
+        state[s.SHIELD] = s.FULL_SHIELD
+
+
+@jitable
+def _walk(game: Dungeon, state: Ints, place: int) -> None:
+    state[s.CLOCK] += game.walks[state[s.PLACE], place]
+    state[s.PLACE] = place
+
+
+@jitable
+def _visit(game: Dungeon, state: Ints, thing: int) -> bool:
+    """Walk to an object and take it, or return True if it must be fought."""
+    _walk(game, state, thing)
+    kind = game.kinds[thing]
+    if kind <= DRAGON:
+        state[s.FOE] = thing
+    elif state[s.CLOCK] <= s.TIME_LIMIT:
+        state[s.PRESENT] ^= 1 << thing
+        if kind == HEALTH:
+            state[s.HP] = state[s.LEVEL] * s.HP_PER_LEVEL
+        elif kind == MANA:
+            state[s.MP] = s.FULL_MANA
+    return kind <= DRAGON
+
+
+@jitable
+def _smite(game: Dungeon, state: Ints, skeleton: int) -> None:
+    _walk(game, state, skeleton)
+    if state[s.CLOCK] <= s.TIME_LIMIT:
+        state[s.MP] -= s.SMITE_COST
+        state[s.FOE] = skeleton
+        _exchange(game, state, True, 0)
+
+
+@jitable
+def _exchange(game: Dungeon, state: Ints, hit: bool, damage: int) -> None:
+    absorbed = min(damage, state[s.SHIELD])
+    state[s.SHIELD] -= absorbed
+    state[s.HP] = max(0, state[s.HP] - damage + absorbed)
+    state[s.CLOCK] += s.SECOND
+    if hit:
+        state[s.PRESENT] ^= 1 << state[s.FOE]
+        state[s.XP] += MONSTERS[game.kinds[state[s.FOE]]].xp
+
+
+@jitable
+def _pass_turn(game: Dungeon, state: Ints) -> None:
+    attackers = game.guards[state[s.PLACE]] & state[s.PRESENT]
+    state[s.FOE] = 0  # so that states with the same future are equal
+    if state[s.HP] <= 0 or state[s.CLOCK] > s.TIME_LIMIT:
+        state[s.TURN] = OVER
+    elif attackers:
+        state[s.TURN] = s.ENEMY
+        state[s.FOE] = _nearest(game, state[s.PLACE], attackers)
+    else:
+        state[s.TURN] = s.UTHGARD if state[s.PRESENT] & game.chests else OVER
+
+
+@jitable
+def _nearest(game: Dungeon, place: int, things: int) -> int:
+    nearest = lowest_bit(things)
+    while things:
+        if game.walks[place, lowest_bit(things)] < game.walks[place, nearest]:
+            nearest = lowest_bit(things)
+        things &= things - 1
+    return nearest

@@ -1,0 +1,29 @@
+"""How a state and a move are written as integers, and the numbers in the rules."""
+
+from mcts.games.dungeon.things import MAX_DAMAGE
+
+# The state. PRESENT has a bit for each object still there; FOE is the monster of the next exchange.
+PLACE, CLOCK, HP, SHIELD, MP, XP, LEVEL, PRESENT, TURN, FOE = range(10)
+STATE_SIZE = FOE + 1
+
+UTHGARD, ENEMY = range(2)
+
+# The moves. MISS + damage and HIT + damage are the outcomes of an exchange. VISIT + object walks to an object
+# and opens, attacks or drinks it. After those comes a smite for each skeleton.
+REST, LEVEL_UP, TELEPORT, CAST_SHIELD, ENEMY_ATTACK = range(5)
+MISS = ENEMY_ATTACK
+HIT = MISS + MAX_DAMAGE
+VISIT = HIT + MAX_DAMAGE + 1
+
+SECOND = 10  # times are in tenths of a second
+TIME_LIMIT = 200 * SECOND
+ATTACK_RANGE = 25
+REST_TIME, REST_HP = 5 * SECOND, 2
+HP_PER_LEVEL = XP_PER_LEVEL = 10
+FULL_MANA, SPELL_COST, SMITE_COST = 10, 5, 2
+FULL_SHIELD = 5
+TELEPORT_LEVEL = 2
+COINS_PER_CHEST = 5
+
+MARGIN = 0.1
+"""The most that speed takes from a win's reward, and that opened chests add to a loss's."""
