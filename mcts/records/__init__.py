@@ -1,6 +1,8 @@
 """The game tree with variations, and the file formats that hold it."""
 
+from mcts.records.files import read_collection, read_records, write_record
+from mcts.records.formats import Collection, parse_records
 from mcts.records.gametree import Node
 from mcts.records.record import Record
 
-__all__ = ["Node", "Record"]
+__all__ = ["Collection", "Node", "Record", "parse_records", "read_collection", "read_records", "write_record"]

@@ -1,0 +1,153 @@
+"""Builds a Hex game tree from the moves in a file.
+
+A collection holds hundreds of thousands of moves, too many to make a `Position` for each. So they are checked
+here on a light board of two bit sets, and the tree works out a position only when one is asked for.
+"""
+
+import functools
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+from mcts.games.cells import cell_name
+from mcts.games.hex import SPEC
+from mcts.records.gametree import Node
+from mcts.records.text import quoted
+
+BLACK, WHITE = 0, 1
+COLOURS = ("black", "white")
+MIN_SIZE, MAX_SIZE = 2, 19
+DEFAULT_SIZE = 11
+
+
+class Step(NamedTuple):
+    """A node of the tree, with the light board after it."""
+
+    node: Node
+    stones: tuple[int, int]
+    """Black's and White's, as bit sets."""
+    turn: int
+    over: bool
+
+
+class Grid:
+    """A board's cells as bits. A spare bit after each row keeps shifts from wrapping round."""
+
+    def __init__(self, size: int) -> None:
+        self.size = size
+        self.cells: dict[str, tuple[str, int]] = {}
+        """The name and the bit of each cell, under that name and under Little Golem's two letters."""
+        self.names: dict[int, str] = {}
+        for row in range(size):
+            for column in range(size):
+                name, bit = cell_name(row * size + column, size), 1 << (row * (size + 1) + column)
+                self.cells[name] = self.cells[name[0] + chr(ord("a") + row)] = name, bit
+                self.names[bit] = name
+        first_row, first_column = (1 << size) - 1, sum(1 << (row * (size + 1)) for row in range(size))
+        self.edges = (first_row, first_row << (size * size - 1)), (first_column, first_column << (size - 1))
+
+    def cell(self, text: str) -> tuple[str, int]:
+        found = self.cells.get(text) or self.cells.get("".join(text.split()).lower())
+        if found is None:
+            raise ValueError(f"{quoted(text)} is not a cell of the {self.size}×{self.size} board")
+        return found
+
+    def listed(self, stones: int) -> list[str]:
+        names = []
+        while stones:
+            names.append(self.names[stones & -stones])
+            stones &= stones - 1
+        return names
+
+    def mirrored(self, stone: int) -> int:
+        row, column = divmod(stone.bit_length() - 1, self.size + 1)
+        return 1 << (column * (self.size + 1) + row)
+
+    def joins_edges(self, stones: int, colour: int) -> bool:
+        near, far = self.edges[colour]
+        if not stones & far:
+            return False
+        size, reached, before = self.size, stones & near, 0
+        while reached != before:
+            before = reached
+            right, left = reached | reached << 1, reached | reached >> 1
+            reached = stones & (right | left | right << size | left >> size)
+        return bool(reached & far)
+
+
+_grid = functools.cache(Grid)
+
+
+class Replay:
+    """Each method takes the step before and returns the step after, so variations need no undo."""
+
+    def __init__(self, columns: int, rows: int) -> None:
+        if columns != rows or not MIN_SIZE <= rows <= MAX_SIZE:
+            raise ValueError(
+                f"a {columns}×{rows} board is not supported, only square ones from {MIN_SIZE}×{MIN_SIZE} to "
+                f"{MAX_SIZE}×{MAX_SIZE}"
+            )
+        self.grid = _grid(rows)
+        self._setups: list[dict[str, Any]] = []
+        self._swap_rule = False
+
+    def allow_swap(self) -> None:
+        """Most files show that the swap rule applied only by using it."""
+        if not self._swap_rule:
+            self._swap_rule = True
+            for setup in self._setups:
+                setup["swap"] = True
+
+    def set_up(self, before: Step | None, stones: tuple[int, int] = (0, 0), turn: int = BLACK) -> Step:
+        """With nothing before it, this is the root."""
+        grid = self.grid
+        setup = {
+            "size": grid.size,
+            "swap": self._swap_rule,
+            "black": grid.listed(stones[BLACK]),
+            "white": grid.listed(stones[WHITE]),
+            "to_move": COLOURS[turn],
+        }
+        self._setups.append(setup)
+        over = grid.joins_edges(stones[BLACK], BLACK) or grid.joins_edges(stones[WHITE], WHITE)
+        return Step(Node(SPEC, before.node if before else None, setup=setup), stones, turn, over)
+
+    def bits(self, cells: Iterable[str]) -> int:
+        return sum({self.grid.cell(text)[1] for text in cells})
+
+    def play(self, before: Step, colour: int, cell: str) -> Step:
+        """A stone that is played out of turn, or after the game is won, becomes a set-up."""
+        parent, (black, white), turn, over = before
+        name, bit = self.grid.cell(cell)
+        if bit & (black | white):
+            raise ValueError(f"{name} is illegal: that cell is taken")
+        stones = (black | bit, white) if colour == BLACK else (black, white | bit)
+        if over or colour != turn:
+            return self.set_up(before, stones, 1 - colour)
+        won = self.grid.joins_edges(stones[colour], colour)
+        return Step(Node(SPEC, parent, name), stones, 1 - colour, won)
+
+    def pass_turn(self, before: Step, colour: int) -> Step:
+        return self.set_up(before, before.stones, 1 - colour)
+
+    def swap_pieces(self, before: Step, colour: int) -> Step:
+        if before.turn != colour or before.stones[colour] or before.stones[1 - colour].bit_count() != 1:
+            raise ValueError("swap is illegal: it can only answer the first move")
+        taken = self.grid.mirrored(before.stones[1 - colour])
+        if colour == BLACK:  # White began, which the rules have no swap for
+            return self.set_up(before, (taken, 0), WHITE)
+        self.allow_swap()
+        return Step(Node(SPEC, before.node, "swap"), (0, taken), BLACK, False)
+
+    def swap_sides(self, before: Step) -> Step:
+        """The players change seats, which leaves the board and the colour to move as they were."""
+        add_comment(before.node, "The players swapped sides.")
+        return before
+
+
+def add_comment(node: Node, comment: str) -> None:
+    node.comment = f"{node.comment}\n{comment}" if node.comment else comment
+
+
+def result_of(loser: int, how: str) -> str:
+    """A resignation or a forfeit, as SGF writes results."""
+    return f"{'WB'[loser]}+{how.capitalize()}"

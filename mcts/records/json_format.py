@@ -1,0 +1,136 @@
+"""MCTS Lab's own format, which holds any game. It is described in docs/file-formats.md."""
+
+import json
+from typing import Any
+
+import msgspec
+
+from mcts.game import GameSpec
+from mcts.games import spec
+from mcts.position import Position
+from mcts.records.gametree import Node
+from mcts.records.record import Record
+from mcts.records.text import MAX_NODES, LimitError, Text, check_limit, quoted
+
+FORMAT = "mcts-lab game"
+VERSION = 1
+MAX_DEPTH = 20
+"""Of JSON's own brackets. The nodes are a flat list, so a game of any shape needs about five."""
+
+
+class _Node(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True):
+    parent: int | None = None
+    """Its index in the list; left out if it is the node just before."""
+    move: str | None = None
+    setup: dict[str, Any] | None = None
+    comment: str = ""
+
+
+class _File(msgspec.Struct, kw_only=True, forbid_unknown_fields=True):
+    format: str
+    version: int
+    game: str
+    info: dict[str, str] = {}
+    seats: list[dict[str, Any]] = []
+    search: dict[str, Any] = {}
+    current: int | None = None
+    nodes: list[_Node]
+
+
+def to_json(record: Record) -> str:
+    """One field or node a line, so that a person can read it and a diff stays small."""
+    numbers: dict[Node | None, int] = {None: -1}
+    nodes = []
+    for number, node in enumerate(record.root.walk()):
+        numbers[node] = number
+        parent = numbers[node.parent]
+        setup = None if node.move is not None else dict(node.setup or {})
+        nodes.append(_Node(None if parent == number - 1 else parent, node.move, setup, node.comment))
+    check_limit(len(nodes), MAX_NODES, "moves in a game")
+    fields = {
+        "format": FORMAT,
+        "version": VERSION,
+        "game": record.game,
+        "info": record.info,
+        "seats": record.seats,
+        "search": record.search,
+        "current": numbers.get(record.current) if record.current else None,
+    }
+    head = "".join(f'  "{name}": {_dump(value)},\n' for name, value in fields.items())
+    body = ",\n".join(f"    {_dump(node)}" for node in nodes)
+    return f'{{\n{head}  "nodes": [\n{body}\n  ]\n}}\n'
+
+
+def _dump(value: Any) -> str:
+    return json.dumps(msgspec.to_builtins(value), ensure_ascii=False)
+
+
+def read_json(text: Text) -> Record:
+    saved = _parse(text)
+    check_limit(len(saved.nodes), MAX_NODES, "moves in a game")
+    if not saved.nodes:
+        raise ValueError("nodes is empty: a game starts with a set-up")
+    rules = spec(saved.game)
+    nodes: list[Node] = []
+    line: list[tuple[Node, Position]] = []  # only these positions are kept: a tree's would fill the memory
+    for number, entry in enumerate(saved.nodes):
+        try:
+            parent = number - 1 if entry.parent is None else entry.parent
+            if not (0 <= parent < number or entry.parent is None):
+                raise ValueError(f"its parent, {parent}, is not an earlier node")
+            while line and line[-1][0] is not nodes[parent]:
+                line.pop()
+            if nodes and not line:
+                line.append((nodes[parent], nodes[parent].position))
+            line.append(_add(rules, entry, line[-1] if line else None))
+        except ValueError as error:
+            raise ValueError(f"node {number}: {error}") from None
+        nodes.append(line[-1][0])
+        nodes[-1].comment = entry.comment
+    if saved.current is not None and not 0 <= saved.current < len(nodes):
+        raise ValueError(f"current is {saved.current}, but there is no such node")
+    current = None if saved.current is None else nodes[saved.current]
+    return Record(nodes[0], current, saved.info, saved.seats, saved.search)
+
+
+def _add(rules: GameSpec, entry: _Node, before: tuple[Node, Position] | None) -> tuple[Node, Position]:
+    if entry.setup is not None and entry.move is None:
+        position = Position.start(rules, entry.setup)
+        return Node(rules, before[0] if before else None, setup=position.options), position
+    if before is None:
+        raise ValueError("a game starts with a set-up")
+    if entry.move is None or entry.setup is not None:
+        raise ValueError("it needs either a move or a setup")
+    position = before[1].play(entry.move)
+    return Node(rules, before[0], move=position.history[-1]), position
+
+
+def _parse(text: Text) -> _File:
+    try:
+        data = json.loads(text.content)
+    except json.JSONDecodeError as error:
+        cut_off = not text.content.rstrip().endswith("}") or error.pos >= len(text.content.rstrip())
+        cause = "the file is cut off" if cut_off else f"this is not valid JSON ({error.msg})"
+        raise ValueError(f"{text.place(error.pos)}: {cause}") from None
+    except RecursionError:
+        raise LimitError(f"too large: the limit is {MAX_DEPTH} brackets inside one another") from None
+    if not isinstance(data, dict) or data.get("format") != FORMAT:
+        raise ValueError(f'this JSON is not a saved game: its "format" is not "{FORMAT}"')
+    version = data.get("version")
+    if isinstance(version, int) and version > VERSION:
+        raise ValueError(
+            f"it is in version {version} of the {FORMAT} format, from a newer MCTS Lab; "
+            f"this one reads up to version {VERSION}"
+        )
+    if version != VERSION:
+        raise ValueError(f"{quoted(str(version))} is not a version of the {FORMAT} format")
+    check_limit(_depth(data), MAX_DEPTH, "brackets inside one another")
+    return msgspec.convert(data, _File)  # its ValidationError is a ValueError that names the field
+
+
+def _depth(data: Any) -> int:
+    depth, level = 0, [data]
+    while level := [item for item in level if isinstance(item, dict | list)]:
+        level = [inner for item in level for inner in (item.values() if isinstance(item, dict) else item)]
+        depth += 1
+    return depth

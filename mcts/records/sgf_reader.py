@@ -1,0 +1,176 @@
+"""Reads Hex games from SGF, as HexGui, Benzene, tournaments and Little Golem write it."""
+
+import re
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import islice
+
+from mcts.records.hex_replay import BLACK, DEFAULT_SIZE, WHITE, Replay, Step, add_comment, result_of
+from mcts.records.record import Record
+from mcts.records.sgf_syntax import Properties, SgfGame, parse_games, unescape
+from mcts.records.text import MAX_GAMES, Text, check_limit, quoted
+
+HEX = "11"
+INFO = {
+    "GN": "title",
+    "PB": "black",
+    "PW": "white",
+    "BR": "black_rank",
+    "WR": "white_rank",
+    "RE": "result",
+    "DT": "date",
+    "EV": "event",
+    "RO": "round",
+    "PC": "place",
+    "GC": "about",
+    "SO": "source",
+}
+"""The properties that become a record's `info`."""
+_OTHER_GAMES = {"1": "Go", "2": "Othello", "3": "chess", "4": "Gomoku", "6": "backgammon", "21": "TwixT"}
+_SET_UP = frozenset(("AB", "AW", "AE", "PL"))
+_PLAYERS = {"b": BLACK, "black": BLACK, "1": BLACK, "w": WHITE, "white": WHITE, "2": WHITE}
+_LOOK_AHEAD = 20
+"""How many nodes, such as bare comments, may stand between a node and the move that explains it."""
+
+
+def read_sgf(text: Text) -> Iterator[Record | str]:
+    """For each game, its record or why it cannot be read."""
+    for number, game in enumerate(parse_games(text.content), 1):
+        check_limit(number, MAX_GAMES, "games in a file")
+        reader = _Reader(game)
+        if game.fault is None:
+            try:
+                yield reader.read()
+            except ValueError as error:
+                game.fail(game.offsets[reader.index], f"{reader.move_number()}{error}")
+        if game.fault is not None:
+            offset, cause = game.fault
+            names = " v ".join(reader.info[side][:40] for side in ("black", "white") if side in reader.info)
+            yield f"game {number}{f' ({names})' if names else ''}, {text.place(offset)}: {cause}"
+
+
+class _Reader:
+    def __init__(self, game: SgfGame) -> None:
+        self.game = game
+        self.index = 0
+        """The node being read."""
+        self.header: Properties = {}
+        first_move: Properties = {}
+        for node in game.main_line():
+            self.header = node | self.header
+            if "B" in node or "W" in node:
+                first_move = node
+                break
+        self.info = {name: value for key, name in INFO.items() if (value := self._header(key))}
+        site = "littlegolem" in self._header("SO").lower().replace(" ", "")
+        opening = first_move.get("W", [""])[0].strip()
+        lettered = len(opening) == 2 and opening.isalpha()
+        # Little Golem writes the first player's moves as W, but calls that player Black everywhere else.
+        self.little_golem = bool(opening) and (site or lettered) and _SET_UP.isdisjoint(self.header)
+        self.colours = {"W": BLACK, "B": WHITE} if self.little_golem else {"B": BLACK, "W": WHITE}
+
+    def read(self) -> Record:
+        self._check_game()
+        self.replay = Replay(*self._size())
+        if self.little_golem or self._header("RU").lower() == "swap":
+            self.replay.allow_swap()
+        steps: list[Step] = []
+        for index, (node, parent) in enumerate(zip(self.game.nodes, self.game.parents, strict=True)):
+            self.index = index
+            step = steps[parent] if index else None
+            if step is None or not _SET_UP.isdisjoint(node):
+                step = self._set_up(step, node)
+            for key, values in node.items():
+                if key in self.colours:
+                    for value in values:
+                        step = self._move(step, self.colours[key], value)
+            if "C" in node:
+                add_comment(step.node, "\n".join(map(unescape, node["C"])))
+            steps.append(step)
+        return Record(steps[0].node.root, info=self.info)
+
+    def move_number(self) -> str:
+        """Says which move of its line is being read, if it is a move."""
+        moves, index = [], self.index
+        while index >= 0:
+            moves.append(not self.colours.keys().isdisjoint(self.game.nodes[index]))
+            index = self.game.parents[index]
+        return f"move {sum(moves)}: " if moves[0] else ""
+
+    def _header(self, key: str) -> str:
+        return unescape(self.header[key][0]).strip() if key in self.header else ""
+
+    def _check_game(self) -> None:
+        number = self._header("GM")
+        event = self._header("EV").partition(".")[0]
+        if number not in ("", HEX):
+            other = _OTHER_GAMES.get(number, "another game")
+            raise ValueError(f"this is a record of {other} (GM is {quoted(number)}), not of Hex (GM[{HEX}])")
+        # Go programs may leave GM out, and Little Golem always does.
+        if not number and ("KM" in self.header or re.fullmatch(r"go\d+|twixt|havannah|reversi", event)):
+            other = "Go (it has a komi)" if "KM" in self.header else event
+            raise ValueError(f"this is a record of {other}, not of Hex")
+
+    def _size(self) -> tuple[int, int]:
+        written = self._header("SZ") or str(DEFAULT_SIZE)
+        match = re.fullmatch(r"([0-9]{1,9})(?:\s*:\s*([0-9]{1,9}))?", written)
+        if match is None:
+            raise ValueError(f"{quoted(written)} is not a board size")
+        return int(match[1]), int(match[2] or match[1])
+
+    def _set_up(self, before: Step | None, node: Properties) -> Step:
+        black, white = before.stones if before else (0, 0)
+        blacks, whites, cleared = (
+            self.replay.bits(filter(str.strip, node.get(key, ()))) for key in ("AB", "AW", "AE")
+        )
+        if blacks & whites:
+            raise ValueError(f"{self.replay.grid.listed(blacks & whites)[0]} is given to both players")
+        black, white = black & ~(whites | cleared) | blacks, white & ~(blacks | cleared) | whites
+        if "PL" in node:
+            turn = _PLAYERS.get(node["PL"][0].strip().lower())
+            if turn is None:
+                raise ValueError(f"{quoted(node['PL'][0])} is not a player: PL must be B or W")
+        else:
+            turn = self._next_colour(own=True)
+            if turn is None:
+                turn = WHITE if black.bit_count() > white.bit_count() else BLACK
+        return self.replay.set_up(before, (black, white), turn)
+
+    def _move(self, before: Step, colour: int, value: str) -> Step:
+        if value in self.replay.grid.cells:
+            return self.replay.play(before, colour, value)
+        word = "".join(value.split()).lower()
+        if word == "swap-sides" or (word in ("swap", "swap-pieces") and self._means_swap_sides(colour)):
+            return self.replay.swap_sides(before)
+        if word in ("swap", "swap-pieces"):
+            return self.replay.swap_pieces(before, colour)
+        if word in ("pass", ""):
+            return self.replay.pass_turn(before, colour)
+        if word in ("resign", "forfeit"):
+            if "result" not in self.info and self.index < self._main_line_length:
+                self.info["result"] = result_of(colour, word)
+            return before
+        return self.replay.play(before, colour, value)
+
+    def _means_swap_sides(self, colour: int) -> bool:
+        """Old programs wrote swap-pieces for it. Only after swap-sides does the same colour move again."""
+        if self.little_golem:
+            return False
+        following = self._next_colour(own=False)
+        if following is None:
+            return re.match(r"HexGui:0\.\d\b", self._header("AP")) is not None
+        return following == colour
+
+    def _next_colour(self, own: bool) -> int | None:
+        """Whose move comes next, unless a set-up comes first. It may be this node's `own` move."""
+        for distance, node in enumerate(islice(self.game.main_line(self.index), _LOOK_AHEAD)):
+            if distance and not _SET_UP.isdisjoint(node):
+                break
+            for key in node:
+                if key in self.colours and (own or distance):
+                    return self.colours[key]
+        return None
+
+    @cached_property
+    def _main_line_length(self) -> int:
+        return sum(1 for _ in self.game.main_line())

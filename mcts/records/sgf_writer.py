@@ -1,0 +1,65 @@
+"""Writes a Hex game as SGF that HexGui reads."""
+
+from collections.abc import Iterator
+
+from mcts.records.gametree import Node
+from mcts.records.record import Record
+from mcts.records.sgf_reader import HEX, INFO
+from mcts.records.sgf_syntax import escape
+
+_LINE_LENGTH = 72
+
+
+def to_sgf(record: Record) -> str:
+    """The whole tree, with its comments. SGF has no place for seats or search settings."""
+    if record.game != "hex":
+        raise ValueError(f"SGF holds only Hex games, not {record.root.spec.title}")
+    lines = [""]
+    for piece in _pieces(record):
+        if lines[-1] and len(lines[-1]) + len(piece) > _LINE_LENGTH:
+            lines.append("")
+        lines[-1] += piece
+    return "\n".join(lines) + "\n"
+
+
+def _pieces(record: Record) -> Iterator[str]:
+    """Brackets and properties, between any two of which a line may end."""
+    options = record.root.position.options
+    yield f"(;FF[4]GM[{HEX}]CA[UTF-8]AP[MCTS Lab:1]SZ[{options['size']}]"
+    if options["swap"]:
+        yield "RU[Swap]"
+    yield from (f"{key}[{escape(record.info[name])}]" for key, name in INFO.items() if name in record.info)
+    waiting: list[Node | str] = [")", record.root]
+    while waiting:
+        node = waiting.pop()
+        if isinstance(node, str):
+            yield node
+            continue
+        if node.move is None:
+            yield from _set_up(node, options["size"])
+        else:
+            yield f";{'BW'[node.mover or 0]}[{'swap-pieces' if node.move == 'swap' else node.move}]"
+        if node.comment:
+            yield f"C[{escape(node.comment)}]"
+        for child in reversed(node.variations):
+            waiting += [")", child, "("] if len(node.variations) > 1 else [child]
+
+
+def _set_up(node: Node, size: int) -> Iterator[str]:
+    """SGF gives a set-up as changes to the board before it."""
+    after = node.position.options
+    if after["size"] != size:
+        raise ValueError("SGF cannot hold a game whose board changes size")
+    before = node.parent.position.to_dict() if node.parent else {"black": [], "white": []}
+    stones = node.position.to_dict()
+    changes = {
+        "AE": [c for c in before["black"] + before["white"] if c not in stones["black"] + stones["white"]],
+        "AB": [cell for cell in stones["black"] if cell not in before["black"]],
+        "AW": [cell for cell in stones["white"] if cell not in before["white"]],
+    }
+    if node.parent:
+        yield ";"
+    for key, cells in changes.items():
+        yield from (f"{'' if index else key}[{cell}]" for index, cell in enumerate(cells))
+    if node.parent or any(changes.values()) or after["to_move"] == "white":
+        yield f"PL[{after['to_move'][0].upper()}]"
