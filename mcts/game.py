@@ -244,6 +244,8 @@ class GameSpec:
     create: Callable[[Any], tuple[Any, ...]]
     """Makes the game's NamedTuple from checked options, or raises a ValueError."""
     options: type[msgspec.Struct] = NoOptions
+    embed: Callable[[Mapping[str, Any]], Mapping[str, Any]] = dict
+    """Replaces an option that names a file by the file's contents. `new_game` does so; saved games never do."""
     defaults: Mapping[str, Any] = field(default_factory=dict)
     """Search parameters that suit this game better than the general defaults."""
     strongest: Mapping[str, Any] = field(default_factory=dict)

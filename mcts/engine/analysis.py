@@ -1,6 +1,7 @@
 """What a search has found so far: plain, immutable data."""
 
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,8 +9,7 @@ from numpy.typing import NDArray
 PHASES = ("selection", "expansion", "simulation", "backpropagation")
 
 
-@dataclass(frozen=True, slots=True)
-class MoveAnalysis:
+class MoveAnalysis(NamedTuple):
     """One move at the root. Values are for the player to move."""
 
     move: str

@@ -1,7 +1,6 @@
 """The registry of games. A game's module is imported when it is first asked for, and has a `SPEC`."""
 
 import importlib
-import importlib.util
 from typing import Any
 
 from mcts.game import GameSpec
@@ -14,13 +13,17 @@ _added: dict[str, GameSpec] = {}
 
 def names() -> list[str]:
     """The built-in games, then those added with `register`."""
-    present = [name for name in BUILT_IN if importlib.util.find_spec(f"{__name__}.{name}")]
-    return list(dict.fromkeys([*present, *_added]))
+    return list(dict.fromkeys([*BUILT_IN, *_added]))
 
 
 def register(game: GameSpec) -> None:
     """Add a game, or replace the one of the same name."""
     _added[game.name] = game
+
+
+def unregister(name: str) -> None:
+    """Undo `register`."""
+    _added.pop(name, None)
 
 
 def spec(name: str) -> GameSpec:
@@ -32,4 +35,5 @@ def spec(name: str) -> GameSpec:
 
 def new_game(name: str, /, **options: Any) -> Position:
     """The first position of a game, or a set-up one. The options of each game are in docs/games.md."""
-    return Position.start(spec(name), options)
+    game = spec(name)
+    return Position.start(game, game.embed(options))

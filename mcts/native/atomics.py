@@ -45,7 +45,8 @@ def _native_form(function: Callable[..., Any]) -> Callable[[Callable[..., Any]],
         def generic(self, args: Any, _keywords: Any) -> Any:
             record, field, *rest = args
             kind = record.typeof(field.literal_value)
-            return kind(record, field, *(arg if arg == types.boolean else kind for arg in rest))
+            flags = [isinstance(arg, types.Boolean) for arg in rest]
+            return kind(record, field, *(types.boolean if flag else kind for flag in flags))
 
     def register(generate: Callable[..., Any]) -> None:
         def lower(context: Any, builder: Any, signature: Any, args: Any) -> Any:
