@@ -87,22 +87,24 @@ def _address(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     return builder.bitcast(item, ir.IntType(8 * array.dtype.size).as_pointer())
 
 
-@type_callable(load)
-def _type_load(context: Any) -> Any:
-    return lambda sets, index: _Bitset(8 * sets.dtype.size)
+def _type_load(sets: Any, index: Any) -> Any:
+    return _Bitset(8 * sets.dtype.size)
 
 
-@lower_builtin(load, types.Array, types.Integer)
 def _lower_load(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     return builder.load(_address(context, builder, signature, args), align=8)
 
 
-@type_callable(store)
-def _type_store(context: Any) -> Any:
-    return lambda sets, index, members: types.none if members == _Bitset(8 * sets.dtype.size) else None
+def _type_store(sets: Any, index: Any, members: Any) -> Any:
+    return types.none if members == _type_load(sets, index) else None
 
 
-@lower_builtin(store, types.Array, types.Integer, _Bitset)
 def _lower_store(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     builder.store(args[2], _address(context, builder, signature, args), align=8)
     return context.get_dummy_value()
+
+
+type_callable(load)(lambda context: _type_load)
+lower_builtin(load, types.Array, types.Integer)(_lower_load)
+type_callable(store)(lambda context: _type_store)
+lower_builtin(store, types.Array, types.Integer, _Bitset)(_lower_store)

@@ -7,7 +7,6 @@ from mcts.game import Ints
 from mcts.games.hex.board import BLACK, WHITE, stones
 from mcts.position import Position
 
-COLOURS = ("black", "white")
 # (column, row) steps, in order round the cell, so that direction d + 3 is opposite to d.
 DIRECTIONS = ((1, 0), (1, -1), (0, -1), (-1, 0), (-1, 1), (0, 1))
 

@@ -110,6 +110,7 @@ def _and_rule(space: Workspace, connection: int, empty: int) -> None:
         key_set = load(space.single, middle) & empty
         key = middle if key_set else NONE
         taken = carrier | load(space.single, a)
+        tally["work"] += space.partners[middle, 0]
         for p in range(1, space.partners[middle, 0] + 1):
             b = space.partners[middle, p]
             fulls = space.pairs[middle, b]
@@ -218,6 +219,7 @@ def _is_wanted(space: Workspace, pair: int, kind: int, carrier: int) -> bool:
     if size > tally["largest"] or _is_full(space):
         return False
     for stronger in range(kind, -1, -1):
+        tally["work"] += space.lists[pair + stronger]["length"]
         if _is_covered(space, pair + stronger, carrier):
             return False
     keep = tally["keep_semi"] if kind == SEMI else tally["keep_full"]

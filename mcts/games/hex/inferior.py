@@ -75,8 +75,6 @@ def _kills(own: Ring, other: Ring) -> Ring:
         x1, x2, x3, x4, x5 = own[d - 5], own[d - 4], own[d - 3], own[d - 2], own[d - 1]
         o2, o3, o4 = other[d - 4], other[d - 3], other[d - 2]
         found.append(
-            x1 & (x2 & (x3 | x5 | o4) | o3 & (x5 | o4))
-            | x5 & (x4 & (x3 | x1 | o2) | o2 & o3)
-            | o2 & o3 & o4
+            x1 & (x2 & (x3 | x5 | o4) | o3 & (x5 | o4)) | x5 & (x4 & (x3 | x1 | o2) | o2 & o3) | o2 & o3 & o4
         )
     return found

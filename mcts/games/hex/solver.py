@@ -10,13 +10,14 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import NamedTuple
 
-from mcts.games.hex.geometry import COLOURS, geometry, members, stones_of
+from mcts.games.hex.geometry import geometry, members, stones_of
+from mcts.games.hex.rules import COLOURS
 from mcts.games.hex.verdict import judge
 from mcts.position import Position
 
 INFINITY = 1 << 40
 TABLE_SIZE = 400_000  # positions, of about 700 bytes each
-WIDENING = 0.25  # the share of a position's open moves, beyond the first, that the search looks at
+WIDENING = 0.4  # the share of a position's open moves, beyond the first, that the search looks at
 SLACK = 1.25  # stay with a move until it is this much worse than the next, so as to switch less often
 
 Key = tuple[tuple[int, int], int]  # the stones, and the colour to move
@@ -136,7 +137,9 @@ class Solver:
             _, proof, key = children[0]
             runner_up = math.ceil(children[1][0] * SLACK) + 1 if len(children) > 1 else INFINITY
             child = self._node(key)
-            self._search(child, 1 - mover, disproof_limit - node.disproof + proof, min(proof_limit, runner_up))
+            self._search(
+                child, 1 - mover, disproof_limit - node.disproof + proof, min(proof_limit, runner_up)
+            )
             self._table[key] = child  # it may have been forgotten meanwhile
 
     def _update(self, node: _Node, mover: int) -> list[tuple[int, int, Key]]:
@@ -172,7 +175,9 @@ class Solver:
             numbers = {None: (1, 1), mover: (0, INFINITY), 1 - mover: (INFINITY, 0)}[verdict.winner]
             if len(self._table) >= TABLE_SIZE:
                 self._table = dict(islice(self._table.items(), TABLE_SIZE // 2, None))
-            self._table[key] = _Node(verdict.stones, verdict.captured[mover], verdict.moves, verdict.carrier, *numbers)
+            self._table[key] = _Node(
+                verdict.stones, verdict.captured[mover], verdict.moves, verdict.carrier, *numbers
+            )
             self.positions += 1
             if self._progress:
                 self._progress(self.positions)

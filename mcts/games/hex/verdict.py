@@ -8,10 +8,8 @@ from numpy.typing import NDArray
 from mcts.games.hex import hsearch
 from mcts.games.hex.geometry import geometry, members
 from mcts.games.hex.inferior import fill_in, vulnerable
-from mcts.games.hex.workspace import FULL, NONE, SEMI, Limits, Workspace
+from mcts.games.hex.workspace import DEFAULT_LIMITS, FULL, NONE, SEMI, Limits, Workspace
 from mcts.native.bitsets import first_of, load
-
-QUICK = Limits(fulls=4, semis=8)
 
 
 class Verdict(NamedTuple):
@@ -27,7 +25,9 @@ class Verdict(NamedTuple):
     captured: tuple[int, int]
 
 
-def judge(size: int, stones: tuple[int, int], mover: int, limits: Limits = QUICK, *, rank: bool = False) -> Verdict:
+def judge(
+    size: int, stones: tuple[int, int], mover: int, limits: Limits = DEFAULT_LIMITS, *, rank: bool = False
+) -> Verdict:
     """Judge a position in which the game is not over. With `rank`, the likeliest moves come first.
 
     Several threads may call this at once. It takes no account of the swap rule.

@@ -10,23 +10,24 @@ from numpy.typing import NDArray
 
 from mcts.games.hex import hsearch
 from mcts.games.hex.formula import Formula, all_of, any_of, cell_term
-from mcts.games.hex.geometry import COLOURS, geometry, stones_of
+from mcts.games.hex.geometry import geometry, stones_of
+from mcts.games.hex.rules import COLOURS
 from mcts.games.hex.strategy import Strategy
-from mcts.games.hex.workspace import NONE, Limits
+from mcts.games.hex.workspace import DEFAULT_LIMITS, NONE, Limits
 from mcts.native.bitsets import load
 from mcts.position import Position
 
 Kind = Literal["full", "semi"]
 
 
-def connections(position: Position, colour: str, limits: Limits | None = None) -> "Connections":
+def connections(position: Position, colour: str, limits: Limits = DEFAULT_LIMITS) -> "Connections":
     """The virtual connections of "black" or "white" between groups, edges and empty cells.
 
     H-search is sound but incomplete: what it reports holds, but it does not find everything.
     """
     if colour not in COLOURS:
         raise ValueError(f'colour must be "black" or "white", not {colour!r}')
-    return Connections(*stones_of(position), colour, limits or Limits())
+    return Connections(*stones_of(position), colour, limits)
 
 
 @dataclass(frozen=True, repr=False)
@@ -142,12 +143,12 @@ class Connections(Sequence[Connection]):
 
     def best_from(self, end: str) -> list[Connection]:
         """For each end that this one is connected to, the smallest full connection, or else the smallest semi."""
-        return self._best((self._pairs == self._number(end)).any(axis=0))
+        return self._best(np.logical_or(*(self._pairs == self._number(end))))
 
     def links(self) -> list[Connection]:
         """Likewise for each pair of groups and edges."""
         solid = np.array([self._rank(end) != 1 for end in range(len(self._names))])
-        return self._best(solid[self._pairs].all(axis=0))
+        return self._best(np.logical_and(*solid[self._pairs]))
 
     def must_play(self) -> frozenset[str] | None:
         """Where the opponent has to play to stop the edges being joined, or None if there is no threat."""

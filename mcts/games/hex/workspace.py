@@ -55,10 +55,20 @@ TALLY = np.dtype(
 class Limits:
     """What H-search may leave out. Lower limits find fewer connections, never a false one."""
 
-    fulls: int = 6  # kept per pair of ends; beyond that, only those that avoid a cell which all others need
-    semis: int = 12  # likewise
+    fulls: int = 8  # kept per pair of ends; beyond that, only those that avoid a cell which all others need
+    semis: int = 16  # likewise
     largest: int = 361  # cells in a carrier
-    work: int = 12_000_000  # pairs of connections tried
+    work: int = 10_000_000  # connections looked at by the two rules
+
+    def __post_init__(self) -> None:
+        for name, value in vars(self).items():
+            if not isinstance(value, int) or value < 1:
+                raise ValueError(f"the limit {name!r} must be a whole number from 1 up, not {value!r}")
+        if max(self.fulls, self.semis) >= SLOTS:
+            raise ValueError(f"a pair of ends can keep at most {SLOTS - 1} connections of each kind")
+
+
+DEFAULT_LIMITS = Limits()
 
 
 class Workspace(NamedTuple):
