@@ -1,5 +1,6 @@
 """Tells the formats apart by their content, and lists those that a position can be copied in."""
 
+import gc
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -47,7 +48,13 @@ def parse_records(content: str, board: Position | None = None) -> Collection:
 
 
 def _sgf_collection(text: Text) -> Collection:
-    games = list(read_sgf(text))
+    collecting = gc.isenabled()
+    gc.disable()  # it would visit every new node again and again, and double the time
+    try:
+        games = list(read_sgf(text))
+    finally:
+        if collecting:
+            gc.enable()
     problems = [game for game in games if isinstance(game, str)]
     if len(problems) == len(games):
         others = f"; none of its {len(games):,} games can be read" if len(games) > 1 else ""

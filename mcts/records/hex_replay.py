@@ -6,7 +6,8 @@ here on a light board of two bit sets, and the tree works out a position only wh
 
 import functools
 from collections.abc import Iterable
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import Any
 
 from mcts.games.cells import cell_name
 from mcts.games.hex import SPEC
@@ -19,7 +20,8 @@ MIN_SIZE, MAX_SIZE = 2, 19
 DEFAULT_SIZE = 11
 
 
-class Step(NamedTuple):
+@dataclass(slots=True)
+class Step:
     """A node of the tree, with the light board after it."""
 
     node: Node
@@ -116,15 +118,15 @@ class Replay:
 
     def play(self, before: Step, colour: int, cell: str) -> Step:
         """A stone that is played out of turn, or after the game is won, becomes a set-up."""
-        parent, (black, white), turn, over = before
+        black, white = before.stones
         name, bit = self.grid.cell(cell)
         if bit & (black | white):
             raise ValueError(f"{name} is illegal: that cell is taken")
         stones = (black | bit, white) if colour == BLACK else (black, white | bit)
-        if over or colour != turn:
+        if before.over or colour != before.turn:
             return self.set_up(before, stones, 1 - colour)
         won = self.grid.joins_edges(stones[colour], colour)
-        return Step(Node(SPEC, parent, name), stones, 1 - colour, won)
+        return Step(Node(SPEC, before.node, name), stones, 1 - colour, won)
 
     def pass_turn(self, before: Step, colour: int) -> Step:
         return self.set_up(before, before.stones, 1 - colour)

@@ -8,7 +8,7 @@ from itertools import islice
 from mcts.records.hex_replay import BLACK, DEFAULT_SIZE, WHITE, Replay, Step, add_comment, result_of
 from mcts.records.record import Record
 from mcts.records.sgf_syntax import Properties, SgfGame, parse_games, unescape
-from mcts.records.text import MAX_GAMES, Text, check_limit, quoted
+from mcts.records.text import Text, quoted
 
 HEX = "11"
 INFO = {
@@ -36,7 +36,6 @@ _LOOK_AHEAD = 20
 def read_sgf(text: Text) -> Iterator[Record | str]:
     """For each game, its record or why it cannot be read."""
     for number, game in enumerate(parse_games(text.content), 1):
-        check_limit(number, MAX_GAMES, "games in a file")
         reader = _Reader(game)
         if game.fault is None:
             try:

@@ -6,9 +6,10 @@ General SGF parsers stop at the first fault and cannot say where it is. Here a f
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import TypeAlias
 
-from mcts.records.text import MAX_NESTING, MAX_NODES, check_limit, quoted
+from mcts.records.text import MAX_GAMES, MAX_NESTING, MAX_NODES, check_limit, quoted
 
 Properties: TypeAlias = dict[str, list[str]]
 """Each property's values, still escaped."""
@@ -58,6 +59,8 @@ class SgfGame:
 
 def parse_games(text: str) -> Iterator[SgfGame]:
     """Every game in a collection. Text before, between and after them is passed over."""
+    starts = islice(GAME_START.finditer(text), MAX_GAMES + 1)
+    check_limit(sum(1 for _ in starts), MAX_GAMES, "games and variations in a file")
     offset = 0
     while start := GAME_START.search(text, offset):
         game = SgfGame(start.start())

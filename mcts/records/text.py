@@ -5,8 +5,9 @@ import codecs
 import re
 from functools import cached_property
 
-MAX_BYTES = 32 * 2**20
+MAX_BYTES = 32_000_000
 MAX_GAMES = 100_000
+"""In one file, counting each variation as a game."""
 MAX_NODES = 100_000
 """In one game."""
 MAX_NESTING = 10_000

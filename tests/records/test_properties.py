@@ -1,0 +1,106 @@
+"""Seeded: any tree survives saving and opening, and any damage to a file gives a record or a ValueError."""
+
+import contextlib
+import random
+
+import pytest
+from sgfmill import sgf_grammar
+
+import mcts
+from mcts import games
+from mcts.records import Node, Record, parse_records
+from mcts.records.formats import COPY_FORMATS
+from mcts.records.json_format import to_json
+from mcts.records.sgf_writer import to_sgf
+from mcts.records.text import decode
+
+AWKWARD = ["]", "[", "\\", "\n", "(;", ")", "FF[4]", "]SZ[", " ", "é", "碁", "😀", '"', "<b>", "x"]
+OPTIONS = {"hex": {"size": 4}, "isolation": {"size": 5}, "shutthebox": {"players": 3}}
+
+
+def random_text(dice):
+    return "".join(dice.choices(AWKWARD, k=dice.randint(1, 6)))
+
+
+def random_hex_set_up(dice, start):
+    size = start.options["size"]
+    cells = dice.sample(mcts.new_game("hex", size=size).legal_moves(), dice.randint(0, size * size))
+    stones = {"black": cells[::2], "white": cells[1::2], "to_move": dice.choice(["black", "white"])}
+    return mcts.new_game("hex", **start.options | stones)
+
+
+def random_record(name, dice):
+    start = mcts.new_game(name, **OPTIONS.get(name, {}))
+    if name == "hex":
+        start = mcts.new_game(name, size=dice.randint(2, 5), swap=dice.random() < 0.5)
+        start = random_hex_set_up(dice, start) if dice.random() < 0.3 else start
+    nodes = [Node.starting_at(start)]
+    for _ in range(dice.randint(0, 40)):
+        node = nodes[-1] if dice.random() < 0.8 else dice.choice(nodes)
+        if dice.random() < 0.08:
+            nodes.append(node.set_up(random_hex_set_up(dice, start) if name == "hex" else start))
+        elif moves := node.position.legal_moves():
+            nodes.append(node.play("swap" if "swap" in moves and dice.random() < 0.5 else dice.choice(moves)))
+        if dice.random() < 0.3:
+            nodes[-1].comment = random_text(dice)
+    info = {key: f"a{random_text(dice)}z" for key in ("black", "white", "title")}
+    return Record(nodes[0], dice.choice(nodes), info, [{"kind": "human"}], {"exploration": dice.random()})
+
+
+def shape(record):
+    return [
+        (node.move, node.comment, len(node.variations), node.position.to_dict())
+        for node in record.root.walk()
+    ]
+
+
+@pytest.mark.parametrize("name", games.BUILT_IN)
+def test_any_tree_survives_json(name):
+    dice = random.Random(name)
+    for _ in range(15):
+        record = random_record(name, dice)
+        (read,) = parse_records(to_json(record)).records
+        assert shape(read) == shape(record)
+        assert (read.info, read.seats, read.search) == (record.info, record.seats, record.search)
+        assert list(read.root.walk()).index(read.current) == list(record.root.walk()).index(record.current)
+
+
+def test_any_hex_tree_survives_sgf_and_another_reader_agrees():
+    dice = random.Random(1)
+    for _ in range(200):
+        record = random_record("hex", dice)
+        sgf = to_sgf(record)
+        (read,) = parse_records(sgf).records
+        assert (shape(read), read.info) == (shape(record), record.info), sgf
+        theirs = sgf_grammar.main_sequence_iter(sgf_grammar.parse_sgf_game(sgf.encode()))
+        comments = [sgf_grammar.text_value(node.get("C", [b""])[0]).decode() for node in theirs]
+        assert comments == [node.comment for node in record.root.line()]
+
+
+def mutated(data, dice):
+    data = bytearray(data)
+    for _ in range(dice.randint(1, 3)):
+        at, span = dice.randrange(len(data) + 1), dice.randint(1, 8)
+        pieces = [b"", dice.randbytes(1), data[at : at + span] * 2, dice.choice(AWKWARD).encode()]
+        pieces += dice.choices(
+            [b"-1", b"9" * 30, b"null", b"[]", b"{}", b"1e999", b"swap", b"W", "²".encode()]
+        )
+        data[at : at + dice.choice([0, 1, span])] = dice.choice(pieces)
+    return bytes(data[: dice.randrange(len(data) + 1)] if dice.random() < 0.1 else data)
+
+
+@pytest.mark.parametrize("name", games.BUILT_IN)
+def test_damaged_input_gives_a_record_or_a_value_error(name):
+    dice = random.Random(name)
+    opened = 0
+    for _ in range(40 if name == "hex" else 5):
+        record = random_record(name, dice)
+        texts = [entry.write(record) for entry in COPY_FORMATS if entry.game in (None, name)]
+        for text in [*texts, to_sgf(record)] if name == "hex" else texts:
+            for _ in range(15):
+                records = []
+                with contextlib.suppress(ValueError):
+                    records = parse_records(decode(mutated(text.encode(), dice)), record.position).records
+                # What the light replay accepts, the rules must accept too.
+                opened += sum(len(shape(read)) > 0 for read in records)
+    assert opened > 0
