@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 import mcts
+from mcts.engine import VARIANTS
 from mcts.games.shutthebox import SPEC, box_values, exact_values
 from mcts.games.shutthebox.rules import OPEN
 from mcts.native import new_stream
@@ -138,3 +139,26 @@ def test_the_evaluation_is_near_the_exact_value():
                 position.game.evaluate(position.state, out, np.zeros(0, np.int64))
                 errors.append(abs(78 * out[0] - box_values(12)[position.state[OPEN]]))
     assert np.mean(errors) < 2.5
+
+
+@pytest.mark.parametrize("variant", VARIANTS)
+@pytest.mark.parametrize("players", [1, 3])
+def test_every_variant_keeps_the_low_tiles(variant, players):
+    analysis = mcts.search(box("9", players=players), variant, iterations=20_000, seed=1)
+    assert analysis.best == "9"
+
+
+def test_the_strongest_search_converges_to_the_exact_values():
+    position = box("9", "9", "8", "8", "7", one_die=True)
+    analysis = mcts.search(position, "strongest", iterations=200_000, seed=1)
+    assert 45 * analysis.chosen.value == pytest.approx(max(exact_values(position).values()), abs=0.01)
+
+
+def test_the_strongest_search_has_little_regret():
+    dice, regret, games = Random(3), 0.0, 12
+    for _ in range(games):
+        for position in random_game(dice, tiles=12):
+            if not position.chances():
+                exact = exact_values(position)
+                regret += max(exact.values()) - exact[mcts.search(position, "strongest", seed=1).best]
+    assert regret / games < 0.15

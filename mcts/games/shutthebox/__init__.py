@@ -43,7 +43,14 @@ SPEC = GameSpec(
     "With the one-die option, a single die is rolled whenever the open tiles add up to 6 or less.",
     create=lambda options: new_box(options.tiles, options.players, options.one_die),
     options=Options,
-    strongest={"transpositions": True, "backup": "best", "policy": "expert", "final": "mean"},
+    strongest={
+        "transpositions": True,
+        "backup": "best",
+        "solver": True,
+        "policy": "expert",
+        "exploration": 0.4,
+        "final": "mean",
+    },
     levels=ladder(20, 2_000, 20_000),
     scripted={"highest": highest, "optimal": optimal},
 )
