@@ -1,0 +1,23 @@
+"""Experiments: matches, round robins, solo runs and sweeps, with 95% intervals. See docs/experiments.md."""
+
+from mcts.arena.experiment import Experiment, Player, Sweep
+from mcts.arena.plan import Plan
+from mcts.arena.referee import PlayedGame
+from mcts.arena.report import table
+from mcts.arena.results import Results, Row
+from mcts.arena.runner import Progress, run
+from mcts.arena.store import read_results
+
+__all__ = [
+    "Experiment",
+    "Plan",
+    "PlayedGame",
+    "Player",
+    "Progress",
+    "Results",
+    "Row",
+    "Sweep",
+    "read_results",
+    "run",
+    "table",
+]

@@ -1,0 +1,72 @@
+"""What an experiment is made of: plain data, as it stands in a TOML file. `plan.py` checks it."""
+
+from typing import Any, Literal
+
+import msgspec
+
+
+class _Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
+    pass
+
+
+class Player(_Settings, frozen=True):
+    """A search, unless `script`, `command` or `function` makes it something else."""
+
+    name: str
+    variant: str = "uct"
+    parameters: dict[str, Any] = {}
+    """A budget among these replaces the experiment's. An external engine takes only `seconds`."""
+    level: str | None = None
+    """One of the game's difficulty levels, in place of `variant`."""
+    plugin: str | None = None
+    """A file with a heuristic or an evaluation that only this player searches with."""
+    script: str | None = None
+    """The name of one of the game's scripted players, or "random"."""
+    command: str | None = None
+    """The command line of a GTP engine for Hex. It and `setup` may hold {seed} and {seconds}."""
+    setup: tuple[str, ...] = ()
+    """GTP commands that the engine is sent before each game."""
+    timeout: float | None = None
+    """The seconds after which a silent engine forfeits."""
+    function: Any = None
+    """From Python only: a `Script`, which is given the position and a `Random` and names its move."""
+
+    @property
+    def searches(self) -> bool:
+        return self.script is None and self.command is None and self.function is None
+
+
+class Sweep(_Settings, frozen=True):
+    """One parameter or budget, tried at each of `values`, or on a grid from `start` to `stop`."""
+
+    parameter: str
+    values: tuple[Any, ...] = ()
+    start: float | None = None
+    stop: float | None = None
+    steps: int = 5
+    scale: Literal["linear", "log"] = "linear"
+
+
+class Experiment(_Settings, frozen=True):
+    """In a game with one seat every player plays alone. With two seats all play all, unless there is a
+    sweep or a `gauntlet`: then the first player meets each of the others."""
+
+    game: str
+    players: tuple[Player, ...]
+    games: int = 100
+    """For each row of the results."""
+    options: dict[str, Any] = {}
+    budget: dict[str, Any] = {}
+    """For each decision: `iterations`, `total_playouts` or `seconds`."""
+    sweep: Sweep | None = None
+    """Varies the first player; in a game with one seat, every player that searches."""
+    gauntlet: bool = False
+    opening_moves: int | None = None
+    """How many random moves start each pair of games: by default two, and none alone or with dice."""
+    openings: tuple[str, ...] = ()
+    """Openings to take in turn instead, each as moves with spaces between them."""
+    seed: int = 1
+    title: str = ""
+    note: str = ""
+    plugin: str | None = None
+    """A file that defines the game."""

@@ -1,0 +1,123 @@
+"""Experiments as TOML, the shipped presets, and games as CSV."""
+
+import codecs
+import csv
+import re
+import tomllib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from mcts.arena.experiment import Experiment
+from mcts.arena.referee import PlayedGame, Side
+from mcts.arena.results import Results
+from mcts.locations import resource
+
+FORMAT = 1
+_NONE = "none"
+"""TOML has no null, so this word switches off a limit that a variant sets."""
+_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+
+
+def presets() -> dict[str, Experiment]:
+    return {path.stem: read_experiment(path) for path in sorted(resource("experiments").glob("*.toml"))}
+
+
+def read_experiment(path: str | Path) -> Experiment:
+    """Plug-ins that the file names are looked for beside it."""
+    path = Path(path)
+    try:
+        settings = tomllib.loads(_decode(path.read_bytes()))
+        if (version := settings.pop("version", FORMAT)) != FORMAT:
+            raise ValueError(f"it is in experiment format {version!r}; this program reads format {FORMAT}")
+        return experiment_from(settings, path.parent)
+    except OSError as error:
+        raise ValueError(f"cannot read {path}: {error.strerror}") from None
+    except ValueError as error:
+        raise ValueError(f"{path}: {error}") from None
+
+
+def experiment_from(settings: Mapping[str, Any], folder: Path) -> Experiment:
+    """From plain data, in which numbers may be text."""
+    try:
+        experiment = msgspec.convert(settings, Experiment, strict=False)
+    except msgspec.ValidationError as error:
+        cause = re.sub(r"\[(\d+)\]", lambda index: f" no. {int(index[1]) + 1}", str(error))
+        raise ValueError(cause.replace("Object ", "").replace("- at `$.", "in `").replace("`", "'")) from None
+    if any(player.function is not None for player in experiment.players):
+        raise ValueError("a player can be a function only in Python; use script, plugin or command")
+
+    def located(plugin: str | None) -> str | None:
+        return plugin and str((folder / Path(plugin).expanduser()).resolve())
+
+    replace = msgspec.structs.replace
+    players = [
+        replace(player, plugin=located(player.plugin), parameters=_swap(player.parameters, _NONE, None))
+        for player in experiment.players
+    ]
+    sweep = experiment.sweep and replace(experiment.sweep, values=_swap(experiment.sweep.values, _NONE, None))
+    return replace(experiment, players=tuple(players), sweep=sweep, plugin=located(experiment.plugin))
+
+
+def write_experiment(experiment: Experiment, path: str | Path) -> None:
+    if any(player.function is not None for player in experiment.players):
+        raise ValueError("a player that is a Python function cannot be saved")
+    settings = _swap(msgspec.to_builtins(experiment), None, _NONE)
+    Path(path).write_bytes(msgspec.toml.encode({"version": FORMAT, **settings}))
+
+
+def _swap(data: Any, old: Any, new: Any) -> Any:
+    if isinstance(data, dict):
+        return {key: _swap(value, old, new) for key, value in data.items()}
+    if isinstance(data, list | tuple):
+        return tuple(_swap(value, old, new) for value in data)
+    return new if data == old else data
+
+
+def _decode(data: bytes) -> str:
+    """TOML is UTF-8, but editors on Windows also save a byte order mark, UTF-16 or their own code page."""
+    try:
+        text = data.decode(
+            "utf-16" if data[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE) else "utf-8-sig"
+        )
+    except UnicodeDecodeError:
+        text = data.decode("cp1252", errors="replace")
+    return re.sub(r"\r\n?", "\n", text)
+
+
+def write_csv(results: Results, path: str | Path) -> None:
+    """A row per game, in UTF-8 with the mark by which spreadsheets recognise it."""
+    plan = results.plan
+    seats = [""] if plan.solo else ["first_", "second_"]
+    per_seat = [prefix + name for prefix in seats for name in Side.__struct_fields__]
+    swept = [plan.experiment.sweep.parameter] if plan.experiment.sweep else []
+    header = ["game", "row", "number", "pair", *(f"swept_{name}" for name in swept), *per_seat]
+    header += ["ending", "reason", "opening_seed", "dice_seed", "opening", "moves"]
+
+    def row(game: PlayedGame) -> list[Any]:
+        return [
+            plan.experiment.game,
+            game.pairing + 1,
+            game.number + 1,
+            game.pair + 1,
+            *(plan.pairings[game.pairing][0].value for _ in swept),
+            *(value for side in game.sides for value in msgspec.structs.astuple(side)),
+            game.ending,
+            game.reason,
+            game.opening_seed,
+            game.dice_seed,
+            " ".join(game.moves[: game.opening]),
+            " ".join(game.moves),
+        ]
+
+    with Path(path).open("w", newline="", encoding="utf-8-sig") as file:
+        writer = csv.writer(file)
+        writer.writerow(header)
+        writer.writerows(map(_as_text, row(game)) for games in results.by_pairing for game in games)
+
+
+def _as_text(cell: Any) -> Any:
+    """An apostrophe stops a spreadsheet from running a name such as =best as a formula."""
+    return f"'{cell}" if isinstance(cell, str) and cell.lstrip(" ").startswith(_FORMULA_STARTS) else cell

@@ -1,0 +1,73 @@
+"""A Hex board as a GTP controller uses it: colours may move out of turn, and even after the game is won."""
+
+from mcts.games import new_game
+from mcts.games.cells import cell_name
+from mcts.position import Position
+
+_COLOURS = {"b": "black", "black": "black", "w": "white", "white": "white"}
+_OTHER = {"black": "white", "white": "black"}
+
+
+def colour_named(word: str) -> str:
+    if word.lower() not in _COLOURS:
+        raise ValueError(f"invalid color {word!r}: it must be black or white")
+    return _COLOURS[word.lower()]
+
+
+class Board:
+    def __init__(self, size: int | str, swap: bool) -> None:
+        self._positions = [new_game("hex", size=size, swap=swap)]
+        self.size: int = self.position.options["size"]
+
+    @property
+    def position(self) -> Position:
+        return self._positions[-1]
+
+    def with_turn(self, colour: str) -> Position:
+        """The same stones with this colour to move."""
+        board = self.position.to_dict()
+        return self.position if board["to_move"] == colour else self._set_up(board, colour)
+
+    def play(self, colour: str, move: str) -> None:
+        move, board = move.lower(), self.position.to_dict()
+        if move in ("swap", "swap-pieces", "swap-sides"):
+            position = self._swapped(move == "swap-sides")
+        elif move in ("pass", "resign", "forfeit"):
+            position = self.with_turn(_OTHER[colour])
+        elif move in board["black"] or move in board["white"]:
+            raise ValueError(f"illegal move: {move} is occupied")
+        elif move not in (cell_name(cell, self.size) for cell in range(self.size**2)):
+            raise ValueError(f"illegal move: {move!r} is not a cell of the {self.size}x{self.size} board")
+        elif self.position.is_over:
+            position = self._set_up({**board, colour: [*board[colour], move]}, _OTHER[colour])
+        else:
+            position = self.with_turn(colour).play(move)
+        self._positions.append(position)
+
+    def undo(self) -> None:
+        if len(self._positions) == 1:
+            raise ValueError("cannot undo: no move has been played")
+        self._positions.pop()
+
+    def __str__(self) -> str:
+        letters = " ".join(cell_name(column, self.size)[0] for column in range(self.size))
+        rows = str(self.position).splitlines()
+        return "\n".join(
+            [
+                f"   {letters}",
+                *(f"{' ' * index}{index + 1:2} {' '.join(row)}" for index, row in enumerate(rows)),
+            ]
+        )
+
+    def _swapped(self, sides: bool) -> Position:
+        """The controller decides whether there is a swap rule; ours only says whether we would use it."""
+        board = self.position.to_dict()
+        if len(board["black"]) != 1 or board["white"]:
+            raise ValueError("illegal move: a swap needs one black stone on an otherwise empty board")
+        if sides:  # the players change seats, and the board stays as it is
+            return new_game("hex", size=self.size, black=board["black"], to_move="white")
+        return new_game("hex", size=self.size, swap=True).play(board["black"][0], "swap")
+
+    def _set_up(self, stones: dict[str, list[str]], colour: str) -> Position:
+        options = {"black": stones["black"], "white": stones["white"], "to_move": colour}
+        return new_game("hex", **{**self.position.options, **options})

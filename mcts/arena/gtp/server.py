@@ -1,0 +1,212 @@
+"""Our search as a GTP engine for Hex, for HexGui and tournament scripts."""
+
+import inspect
+import math
+import queue
+import re
+import threading
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, TextIO
+
+import mcts
+from mcts import games
+from mcts.arena.gtp.board import Board, colour_named
+from mcts.engine import BUDGETS, Analysis, Parameters, Search, resolve
+from mcts.position import Position
+from mcts.schema import fields
+
+USUAL_SECONDS = 2.0
+_SLICE_SECONDS = 0.02
+_MOVES_LEFT = 20
+"""A move gets this fraction of a clock that must last the whole game."""
+_ANALYZE_COMMANDS = (
+    "param/Search parameters/param_mcts",
+    "pspairs/Visits in the last search/mcts-visits",
+    "pspairs/Win % in the last search/mcts-values",
+    "string/Best line in the last search/mcts-line",
+    "string/Show board/showboard",
+)
+
+
+class Server:
+    def __init__(self, variant: str, settings: Mapping[str, Any], size: int = 11, swap: bool = False) -> None:
+        self._variant, self._settings, self._swap = variant, dict(settings), swap
+        if not self._settings.keys() & set(BUDGETS):
+            self._settings["seconds"] = USUAL_SECONDS
+        self._parameters = resolve(games.spec("hex"), variant, **self._settings)
+        self._board = Board(size, swap)
+        self._clocks: dict[str, float] = {}
+        self._search: Search | None = None
+        self._analysis: Analysis | None = None
+        self._line_number, self._interrupted_at = 0, -1
+        self._quit = False
+        self._commands: dict[str, Callable[..., str | None]] = {
+            "protocol_version": lambda: "2",
+            "name": lambda: "MCTS Lab",
+            "version": lambda: getattr(mcts, "__version__", "0.1.0"),
+            "known_command": lambda name: str(name in self._commands).lower(),
+            "list_commands": lambda: "\n".join(sorted(self._commands)),
+            "hexgui-analyze_commands": lambda: "\n".join(_ANALYZE_COMMANDS),
+            "gogui-interrupt": lambda: None,  # tells a controller that "# interrupt" is understood
+            "quit": self._leave,
+            "boardsize": self._boardsize,
+            "clear_board": lambda: self._boardsize(str(self._board.size)),
+            "play": lambda color, move: self._board.play(colour_named(color), move),
+            "undo": lambda: self._board.undo(),
+            "genmove": self._genmove,
+            "reg_genmove": self._think,
+            "showboard": lambda: f"\n{self._board}",
+            "all_legal_moves": lambda: " ".join(map(_spoken, self._board.position.legal_moves())),
+            "final_score": self._final_score,
+            "time_settings": self._time_settings,
+            "time_left": self._time_left,
+            "param_mcts": self._param,
+            "mcts-visits": lambda: self._per_move(lambda move: move.visits),
+            "mcts-values": lambda: self._per_move(lambda move: round(100 * move.value)),
+            "mcts-line": lambda: " ".join(map(_spoken, self._last().line)),
+        }
+
+    def serve(self, lines: Iterable[str], out: TextIO) -> None:
+        """Answer until `quit` or the end of the input, which a thread reads so as to notice "# interrupt"."""
+        waiting: queue.SimpleQueue[tuple[int, str] | None] = queue.SimpleQueue()
+
+        def read() -> None:
+            try:
+                for number, line in enumerate(lines):
+                    if line.strip().lower() == "# interrupt":
+                        self._interrupted_at = number
+                    waiting.put((number, line))
+            finally:
+                waiting.put(None)
+
+        threading.Thread(target=read, name="gtp input", daemon=True).start()
+        while not self._quit and (item := waiting.get()):
+            self._line_number = item[0]
+            out.write(self.answer(item[1]))
+            out.flush()
+
+    def answer(self, line: str) -> str:
+        """The whole reply to a line, which is nothing for an empty one or a comment."""
+        words = re.sub(r"[\x00-\x08\x0e-\x1f\x7f\ufeff]", "", line).partition("#")[0].split()
+        if not words:
+            return ""
+        number = words.pop(0) if words[0].isascii() and words[0].isdigit() else ""
+        try:
+            return f"={number} {self._call(*words) or ''}\n\n"
+        except Exception as error:  # whatever goes wrong, the controller gets a reply and the game goes on
+            return f"?{number} {' '.join(str(error).split()) or type(error).__name__}\n\n"
+
+    def _call(self, name: str = "", /, *arguments: str) -> str | None:
+        if name.lower() not in self._commands:
+            raise ValueError("unknown command")
+        command = self._commands[name.lower()]
+        signature = inspect.signature(command)
+        try:
+            signature.bind(*arguments)
+        except TypeError:
+            raise ValueError(f"syntax error: use {' '.join([name, *signature.parameters])}") from None
+        return command(*arguments)
+
+    def _leave(self) -> None:
+        self._quit = True
+
+    def _boardsize(self, width: str, height: str | None = None) -> None:
+        if height not in (None, width):
+            raise ValueError("unacceptable size: the board must be square")
+        try:
+            self._board = Board(width, self._swap)
+        except ValueError as error:
+            raise ValueError(f"unacceptable size: {error}") from None
+        self._search = self._analysis = None
+        self._clocks.clear()
+        Search(self._board.position, self._parameters).compile()  # now, while no clock is running
+
+    def _genmove(self, color: str) -> str:
+        move = self._think(color)
+        self._board.play(colour_named(color), move)
+        return move
+
+    def _think(self, color: str) -> str:
+        colour = colour_named(color)
+        position = self._board.with_turn(colour)
+        if position.is_over:
+            return "resign"
+        search = self._search_of(position)
+        limit = self._clocks.get(colour, math.inf)
+        search.run(iterations=1)
+        while not search.finished and self._interrupted_at < self._line_number:
+            search.run(seconds=min(_SLICE_SECONDS, limit))
+            if (limit := limit - _SLICE_SECONDS) <= 0:
+                break
+        self._analysis = search.snapshot()
+        return _spoken(self._analysis.best)
+
+    def _search_of(self, position: Position) -> Search:
+        if self._search is not None:
+            self._search.advance(position)
+        else:
+            self._search = Search(position, self._parameters)
+        return self._search
+
+    def _final_score(self) -> str:
+        winner = self._board.position.to_dict()["winner"]
+        if winner is None:
+            raise ValueError("cannot score: the game is not over")
+        return f"{winner[0].upper()}+"
+
+    def _time_settings(self, main_time: str, period: str, stones: str) -> None:
+        main, per_period, moves = map(_number, (main_time, period, stones))
+        self._clocks.clear()
+        if per_period and moves:
+            self._param("seconds", str(per_period / moves))
+        elif main and not per_period:
+            self._clocks = dict.fromkeys(("black", "white"), main / _MOVES_LEFT)
+
+    def _time_left(self, color: str, seconds: str, stones: str = "0") -> None:
+        self._clocks[colour_named(color)] = 0.9 * _number(seconds) / (_number(stones) or _MOVES_LEFT)
+
+    def _param(self, name: str | None = None, value: str | None = None) -> str | None:
+        if name is None:
+            return "\n" + "\n".join(_listed(self._parameters))
+        if value is None:
+            raise ValueError("syntax error: use param_mcts name value")
+        settings = dict(self._settings)
+        if name in BUDGETS and value != "none":
+            settings = {key: setting for key, setting in settings.items() if key not in BUDGETS}
+        settings[name] = None if value == "none" else value
+        parameters = resolve(games.spec("hex"), self._variant, **settings)
+        if all(getattr(parameters, budget) is None for budget in BUDGETS):
+            raise ValueError(f"the search needs a budget: {', '.join(BUDGETS)}")
+        self._settings, self._parameters, self._search = settings, parameters, None
+        return None
+
+    def _last(self) -> Analysis:
+        if self._analysis is None:
+            raise ValueError("there has been no search yet")
+        return self._analysis
+
+    def _per_move(self, figure: Callable[[Any], int]) -> str:
+        cells = [move for move in self._last().moves if move.visits and move.move != "swap"]
+        return " ".join(f"{move.move} {figure(move)}" for move in cells)
+
+
+def _spoken(move: str) -> str:
+    return "swap-pieces" if move == "swap" else move
+
+
+def _number(word: str) -> float:
+    if not re.fullmatch(r"[0-9]+(\.[0-9]*)?", word):
+        raise ValueError(f"syntax error: {word!r} is not a number from 0 up")
+    return float(word)
+
+
+def _listed(parameters: Parameters) -> Iterable[str]:
+    """In the form from which HexGui builds a dialog."""
+    for field in fields(Parameters):
+        value = getattr(parameters, field.name)
+        if field.kind == "bool":
+            yield f"[bool] {field.name} {int(value)}"
+        elif field.kind == "choice":
+            yield f"[list/{'/'.join(field.choices)}] {field.name} {value}"
+        else:
+            yield f"[string] {field.name} {'none' if value is None else value}"

@@ -1,0 +1,232 @@
+"""Checks an experiment, and works out who plays whom with which seeds."""
+
+import hashlib
+import itertools
+import math
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from random import Random
+from typing import Any
+
+import numpy as np
+
+from mcts import games
+from mcts.arena.experiment import Experiment, Player, Sweep
+from mcts.arena.gtp.client import split_command
+from mcts.engine import BUDGETS, Parameters, resolve
+from mcts.game import GameSpec, Script
+from mcts.position import Position
+from mcts.schema import fields
+
+MAX_GAMES = 1_000_000
+MAX_STEPS = 200
+
+
+@dataclass(frozen=True)
+class Entrant:
+    """A player with every setting worked out."""
+
+    player: Player
+    label: str
+    parameters: Parameters
+    value: Any = None
+    """Its value of the swept parameter."""
+
+
+@dataclass(frozen=True)
+class Fixture:
+    """One game to be played. Its seeds depend on nothing but the experiment's seed and its number."""
+
+    pairing: int
+    number: int
+    entrants: tuple[Entrant, ...]
+    """In seat order."""
+    opening_seed: int
+    dice_seed: int
+    seeds: tuple[int, ...]
+    """Each seat's own stream, for its searches or random moves."""
+
+
+@dataclass(frozen=True)
+class Plan:
+    """A checked experiment. It can be pickled, and holds all that a worker on another machine needs."""
+
+    experiment: Experiment
+    pairings: tuple[tuple[Entrant, ...], ...]
+    """Each is a player and its opponent, or one player alone."""
+    seats: tuple[str, ...]
+    """The names of the seats that need a player."""
+
+    @classmethod
+    def of(cls, experiment: Experiment) -> "Plan":
+        """Raises a ValueError that names the first thing wrong with the experiment."""
+        start = games.new_game(experiment.game, **experiment.options)
+        seats = tuple(start.facts.players[seat] for seat in open_seats(start))
+        _check(experiment, start, len(seats))
+        return cls(experiment, _pairings(experiment, start.spec, len(seats)), seats)
+
+    @property
+    def solo(self) -> bool:
+        return len(self.seats) == 1
+
+    @property
+    def total(self) -> int:
+        return len(self.pairings) * self.experiment.games
+
+    @property
+    def entrants(self) -> list[Entrant]:
+        return list({entrant.label: entrant for pairing in self.pairings for entrant in pairing}.values())
+
+    def start(self) -> Position:
+        return games.new_game(self.experiment.game, **self.experiment.options)
+
+    def fixtures(self) -> Iterator[Fixture]:
+        """Pair by pair across all the pairings, so that a run stopped early is still balanced."""
+        seed, seats = self.experiment.seed, len(self.seats)
+        for pair in range(self.experiment.games // seats):
+            shared = _derive(seed, "opening", pair), _derive(seed, "dice", pair)
+            for index, pairing in enumerate(self.pairings):
+                for turn in range(seats):
+                    number = pair * seats + turn
+                    own = tuple(_derive(seed, "player", number, seat) for seat in range(seats))
+                    yield Fixture(index, number, pairing[turn:] + pairing[:turn], *shared, own)
+
+
+def open_seats(position: Position) -> list[int]:
+    return [seat for seat in range(len(position.facts.players)) if seat not in position.facts.automatic]
+
+
+def scripts(spec: GameSpec) -> dict[str, Script]:
+    """The players of this game that do not search."""
+    return {"random": _random_move, **spec.scripted}
+
+
+def _random_move(position: Position, random: Random) -> str:
+    return random.choice(position.legal_moves())
+
+
+def _derive(*parts: object) -> int:
+    """A seed of 31 bits, which suits external engines and spreadsheets alike."""
+    return int.from_bytes(hashlib.sha256(repr(parts).encode()).digest()[:4]) >> 1
+
+
+def grid(sweep: Sweep) -> list[Any]:
+    """The values that a sweep tries."""
+    declared = {field.name: field for field in fields(Parameters) if field.name != "seed"}
+    if sweep.parameter not in declared:
+        raise ValueError(f"cannot sweep {sweep.parameter!r}; the parameters are: {', '.join(declared)}")
+    if sweep.values:
+        if sweep.start is not None or sweep.stop is not None:
+            raise ValueError("a sweep takes either values or a start and a stop, not both")
+        return list(sweep.values)
+    if sweep.start is None or sweep.stop is None or not math.isfinite(sweep.start + sweep.stop):
+        raise ValueError("a sweep needs values, or numbers to start and stop at")
+    if not 2 <= sweep.steps <= MAX_STEPS:
+        raise ValueError(f"a sweep's steps must be from 2 to {MAX_STEPS}, not {sweep.steps}")
+    if sweep.scale == "log" and min(sweep.start, sweep.stop) <= 0:
+        raise ValueError("a sweep on a log grid must start and stop above 0")
+    points = (np.geomspace if sweep.scale == "log" else np.linspace)(sweep.start, sweep.stop, sweep.steps)
+    whole = declared[sweep.parameter].kind == "int"
+    return [round(point) if whole else float(f"{point:.4g}") for point in points.tolist()]
+
+
+def _check(experiment: Experiment, start: Position, seats: int) -> None:
+    names = [player.name for player in experiment.players]
+    if seats > 2:
+        raise ValueError(f"an experiment needs a game with one or two seats, and this one has {seats}")
+    if len(names) < seats:
+        raise ValueError(f"{start.spec.title} needs at least {'one player' if seats == 1 else 'two players'}")
+    for name in names:
+        if not name.strip():
+            raise ValueError("every player needs a name")
+        if names.count(name) > 1:
+            raise ValueError(f"two players are called {name!r}")
+    if not 1 <= experiment.games <= MAX_GAMES:
+        raise ValueError(f"games must be from 1 to {MAX_GAMES:,}, not {experiment.games}")
+    if experiment.games % seats:
+        raise ValueError(f"games come in pairs with seats exchanged, so {experiment.games} must be even")
+    if unknown := experiment.budget.keys() - set(BUDGETS):
+        raise ValueError(f"unknown budget {min(unknown)!r}; there are: {', '.join(BUDGETS)}")
+    if (experiment.opening_moves or 0) < 0:
+        raise ValueError(f"opening_moves must be 0 or more, not {experiment.opening_moves}")
+    if start.is_over:
+        raise ValueError("the game is over before it starts")
+    for opening in experiment.openings:
+        try:
+            start.play(*opening.split())
+        except ValueError as error:
+            raise ValueError(f"opening {opening!r}: {error}") from None
+
+
+def _pairings(experiment: Experiment, spec: GameSpec, seats: int) -> tuple[tuple[Entrant, ...], ...]:
+    players, sweep = experiment.players, experiment.sweep
+    swept = [] if sweep is None else [p for p in players if p.searches] if seats == 1 else [players[0]]
+    if sweep and not swept:
+        raise ValueError("a sweep needs a player that searches")
+
+    def enter(player: Player) -> list[Entrant]:
+        if sweep is None or player not in swept:
+            return [Entrant(player, player.name, _parameters(player, spec, experiment.budget, {}))]
+        entrants = {}
+        for value in grid(sweep):
+            parameters = _parameters(player, spec, experiment.budget, {sweep.parameter: value})
+            value = getattr(parameters, sweep.parameter)
+            entrants[value] = Entrant(player, f"{player.name}, {sweep.parameter}={value}", parameters, value)
+        return list(entrants.values())
+
+    first, others = enter(players[0]), [entrant for player in players[1:] for entrant in enter(player)]
+    if seats == 1:
+        return tuple((entrant,) for entrant in first + others)
+    if sweep or experiment.gauntlet:
+        return tuple((entrant, other) for other in others for entrant in first)
+    return tuple(itertools.combinations(first + others, 2))
+
+
+def _parameters(
+    player: Player, spec: GameSpec, budget: Mapping[str, Any], swept: Mapping[str, Any]
+) -> Parameters:
+    try:
+        variant, settings = _level(player, spec)
+        for later in (player.parameters, swept):
+            if later.keys() & set(BUDGETS):  # a budget replaces an earlier one of any kind
+                settings = {name: value for name, value in settings.items() if name not in BUDGETS}
+            settings = {**settings, **later}
+        own_budget = settings.keys() & set(BUDGETS)
+        parameters = resolve(spec, variant, **(settings if own_budget else {**budget, **settings}))
+        _check_player(player, spec, parameters, {**player.parameters, **swept})
+    except ValueError as error:
+        raise ValueError(f"player {player.name!r}: {error}") from None
+    return parameters
+
+
+def _level(player: Player, spec: GameSpec) -> tuple[str, Mapping[str, Any]]:
+    if player.level is None:
+        return player.variant, {}
+    for level in spec.levels:
+        if level.name.casefold() == player.level.casefold():
+            return level.variant, level.settings
+    known = ", ".join(level.name for level in spec.levels)
+    raise ValueError(f"unknown level {player.level!r}; {spec.title} has: {known}")
+
+
+def _check_player(player: Player, spec: GameSpec, parameters: Parameters, given: Mapping[str, Any]) -> None:
+    kinds = [player.variant != "uct" or None, player.level, player.script, player.command, player.function]
+    if sum(kind is not None for kind in kinds) > 1:
+        raise ValueError("give only one of variant, level, script and command")
+    if player.searches:
+        if all(getattr(parameters, name) is None for name in BUDGETS):
+            raise ValueError(f"it needs a budget: {', '.join(BUDGETS)}")
+        if "seed" in given:
+            raise ValueError("its seeds come from the experiment's seed, so it takes none of its own")
+    elif unused := given.keys() - ({"seconds"} if player.command else set()):
+        raise ValueError(f"it is not one of our searches, so {min(unused)} would have no effect")
+    if player.script is not None and player.script not in scripts(spec):
+        raise ValueError(f"unknown script {player.script!r}; {spec.title} has: {', '.join(scripts(spec))}")
+    if player.command is not None:
+        if spec.name != "hex":
+            raise ValueError("external engines play only Hex")
+        split_command(player.command)
+        if parameters.seconds is None and "{seconds}" in " ".join((player.command, *player.setup)):
+            raise ValueError("it uses {seconds}, so it needs a budget in seconds")
+        if player.timeout is not None and not 0 < player.timeout < 10**6:
+            raise ValueError(f"timeout must be above 0 and below 1,000,000 seconds, not {player.timeout}")

@@ -1,0 +1,162 @@
+"""Results in words, the same in the window, on the command line and in the benchmarks."""
+
+from collections import Counter
+from collections.abc import Callable
+from typing import NamedTuple
+
+from mcts.arena.results import Comparison, Results, Row
+from mcts.arena.statistics import Interval
+
+NOTHING = "–"
+
+
+class Column(NamedTuple):
+    title: str
+    help: str
+    text: Callable[[Row], str]
+
+
+def columns(results: Results) -> list[Column]:
+    """Those that say something about this experiment."""
+    plan, rows = results.plan, results.rows
+    found = [Column("Player", "Every figure in the row is this player's.", lambda row: row.player)]
+    if not plan.solo:
+        found.append(Column("Opponent", "Whom it played.", lambda row: row.opponent or ""))
+    found.append(Column("W–D–L", "Its wins, draws and losses.", lambda row: str(row.total)))
+    if not plan.solo:
+        found += [_seat_column(seat, name) for seat, name in enumerate(plan.seats)]
+    rate_help = "A draw counts as half a win. In brackets, the 95% interval."
+    found.append(Column("Win rate (95%)", rate_help, lambda row: percent(row.win_rate)))
+    if not plan.solo:
+        elo_help = "Its rating minus the opponent's, with the 95% interval. A clean sweep gives only a bound."
+        found.append(Column("Elo (95%)", elo_help, lambda row: rating(row.elo)))
+    if keeps_score(results):
+        score_help = "The game's own score, or else the reward from 0 to 1, with the 95% interval."
+        found.append(Column("Mean score", score_help, lambda row: plus_minus(row.score)))
+    if any(row.endings for row in rows):
+        found.append(Column("Losses", "How the games that it lost ended.", _endings))
+    if plan.solo:
+        found.append(Column("Per decision", "Its mean time for a move with a choice.", _times))
+    else:
+        found.append(Column("Per decision", "Its mean time for a move, then the opponent's.", _times))
+    return found
+
+
+def keeps_score(results: Results) -> bool:
+    """Whether the mean score says anything that the win rate does not."""
+    return results.plan.solo or any(
+        side.score != side.points for game in results.games for side in game.sides
+    )
+
+
+def _seat_column(seat: int, name: str) -> Column:
+    return Column(f"As {name}", f"Its wins, draws and losses as {name}.", lambda row: str(row.by_seat[seat]))
+
+
+def _endings(row: Row) -> str:
+    return ", ".join(f"{count} {ending}" for ending, count in sorted(row.endings.items())) or NOTHING
+
+
+def _times(row: Row) -> str:
+    own = duration(row.seconds_per_decision)
+    return own if row.opponent is None else f"{own} / {duration(row.opponent_seconds_per_decision)}"
+
+
+def percent(rate: Interval) -> str:
+    if rate.value is None or rate.low is None or rate.high is None:
+        return NOTHING
+    return f"{rate.value:.1%} ({100 * rate.low:.1f} to {100 * rate.high:.1f})"
+
+
+def rating(elo: Interval | None) -> str:
+    if elo is None or (elo.low is None and elo.high is None):
+        return NOTHING
+    if elo.value is None or elo.low is None or elo.high is None:
+        return f"≤ {elo.high:+.0f}" if elo.low is None else f"≥ {elo.low:+.0f}"
+    return f"{elo.value:+z.0f} ({elo.low:+z.0f} to {elo.high:+z.0f})"
+
+
+def plus_minus(mean: Interval) -> str:
+    if mean.value is None:
+        return NOTHING
+    digits = 3 if abs(mean.value) <= 1 else 1
+    reach = "" if mean.high is None else f" ± {mean.high - mean.value:.{digits}f}"
+    return f"{mean.value:.{digits}f}{reach}"
+
+
+def duration(seconds: float | None) -> str:
+    if seconds is None:
+        return NOTHING
+    if seconds < 0.9995:
+        return f"{seconds * 1000:.3g} ms" if seconds >= 0.001 else f"{seconds * 1e6:.0f} µs"
+    if seconds < 60:
+        return f"{seconds:.2f} s" if seconds < 10 else f"{seconds:.0f} s"
+    minutes, rest = divmod(round(seconds), 60)
+    return f"{minutes} min {rest} s" if minutes < 60 else f"{minutes // 60:,} h {minutes % 60} min"
+
+
+def conclusions(results: Results) -> list[str]:
+    """What the intervals allow one to say, and any forfeits that make them doubtful."""
+    sweep, played = results.plan.experiment.sweep, [row for row in results.rows if row.games]
+    reasons = Counter(game.reason for game in results.games if game.reason)
+    lines = [f"{count} forfeited by {reason}" for reason, count in reasons.most_common(3)]
+    if sweep and len(results.plan.pairings) > 4:
+        for opponent in dict.fromkeys(row.opponent for row in played):
+            lines.append(_best([row for row in played if row.opponent == opponent]))
+    elif results.plan.solo:
+        lines += map(_compared, results.comparisons)
+    else:
+        lines += map(_matched, played)
+    return lines
+
+
+def _best(rows: list[Row]) -> str:
+    best = max(rows, key=lambda row: (row.win_rate.value, row.score.value))
+    close = sum((row.win_rate.high or 0) >= (best.win_rate.low or 0) for row in rows) - 1
+    against = f" against {best.opponent}" if best.opponent else ""
+    return (
+        f"The highest win rate{against} is {percent(best.win_rate)}, by {best.player}. Its interval overlaps "
+        f"{close} of the other {len(rows) - 1}; confirm it with a new seed."
+    )
+
+
+def _matched(row: Row) -> str:
+    _, low, high = row.win_rate
+    assert low is not None
+    assert high is not None
+    figure = f"{percent(row.win_rate)} in {_games(row.games)}"
+    if low <= 0.5 <= high:
+        return f"No clear difference between {row.player} and {row.opponent}: {figure}."
+    return f"{row.player} is {'stronger' if low > 0.5 else 'weaker'} than {row.opponent}: {figure}."
+
+
+def _compared(pair: Comparison) -> str:
+    games = f"in {_games(pair.games)} each on the same dice"
+    if wins := _clear_of_zero(pair.win_rate, 100):
+        how = "more" if wins.startswith("+") else "less"
+        return f"{pair.player} wins {how} often than {pair.other}: {wins} percentage points {games}."
+    if score := _clear_of_zero(pair.score, 1):
+        how = "higher" if score.startswith("+") else "lower"
+        return f"{pair.player} scores {how} than {pair.other}: {score} {games}."
+    return f"No clear difference between {pair.player} and {pair.other} {games}."
+
+
+def _clear_of_zero(difference: Interval, scale: float) -> str | None:
+    value, low, high = difference
+    if value is None or low is None or high is None or low <= 0 <= high:
+        return None
+    digits = 1 if abs(scale * value) >= 1 else 3
+    return f"{scale * value:+.{digits}f} ({scale * low:+.{digits}f} to {scale * high:+.{digits}f})"
+
+
+def _games(count: int) -> str:
+    return "1 game" if count == 1 else f"{count:,} games"
+
+
+def table(results: Results) -> str:
+    """Plain text, in aligned columns."""
+    shown = columns(results)
+    lines = [[column.title for column in shown]]
+    lines += [[column.text(row) for column in shown] for row in (*results.rows, *results.standings)]
+    widths = [max(map(len, cells)) for cells in zip(*lines, strict=True)]
+    return "\n".join("  ".join(map(str.ljust, line, widths)).rstrip() for line in lines)

@@ -1,0 +1,153 @@
+"""The games of a run, and the figures drawn from them."""
+
+import itertools
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from mcts.arena import statistics
+from mcts.arena.plan import Entrant, Plan
+from mcts.arena.referee import FORFEIT, PlayedGame
+from mcts.arena.statistics import Interval
+
+FIELD = "all others"
+
+
+class Tally(NamedTuple):
+    wins: int
+    draws: int
+    losses: int
+
+    @classmethod
+    def of(cls, points: Iterable[float]) -> "Tally":
+        counts = Counter(points)
+        return cls(counts[1.0], counts[0.5], counts[0.0])
+
+    def __str__(self) -> str:
+        return f"{self.wins}–{self.draws}–{self.losses}"
+
+
+@dataclass(frozen=True)
+class Row:
+    """One player's results against one opponent, or alone. Every figure is the player's, unless it says."""
+
+    player: str
+    opponent: str | None
+    value: Any
+    """Its value of the swept parameter."""
+    games: int
+    total: Tally
+    by_seat: tuple[Tally, ...]
+    win_rate: Interval
+    """From 0 to 1. A draw counts as half a win."""
+    elo: Interval | None
+    score: Interval
+    endings: dict[str, int]
+    """How the games that it lost ended, in games that say."""
+    forfeits: int
+    """By either side."""
+    seconds_per_decision: float | None
+    opponent_seconds_per_decision: float | None
+    iterations_per_decision: float | None
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """Two players who played alone, on the same dice."""
+
+    player: str
+    other: str
+    games: int
+    win_rate: Interval
+    score: Interval
+    """Both are the player's figure minus the other's."""
+
+
+@dataclass(frozen=True)
+class Results:
+    plan: Plan
+    games: Sequence[PlayedGame]
+    """In the order in which they finished."""
+
+    @property
+    def complete(self) -> bool:
+        return len(self.games) >= self.plan.total
+
+    @cached_property
+    def by_pairing(self) -> list[list[PlayedGame]]:
+        """The games of each of `rows`, by number."""
+        groups: list[list[PlayedGame]] = [[] for _ in self.plan.pairings]
+        for game in sorted(self.games, key=lambda game: game.number):
+            groups[game.pairing].append(game)
+        return groups
+
+    @cached_property
+    def rows(self) -> list[Row]:
+        """One for each pairing."""
+        return [
+            summarise(pairing[0], None if self.plan.solo else pairing[1].label, games)
+            for pairing, games in zip(self.plan.pairings, self.by_pairing, strict=True)
+        ]
+
+    @cached_property
+    def standings(self) -> list[Row]:
+        """In a round robin of three or more, each player against all the others, best first."""
+        experiment = self.plan.experiment
+        if self.plan.solo or experiment.sweep or experiment.gauntlet or len(experiment.players) < 3:
+            return []
+        rows = [summarise(entrant, FIELD, self.games_of(entrant.label)) for entrant in self.plan.entrants]
+        return sorted(rows, key=lambda row: -(row.win_rate.value or 0))
+
+    @cached_property
+    def comparisons(self) -> list[Comparison]:
+        """For solo runs: every two players, at each value of a sweep."""
+        if not self.plan.solo:
+            return []
+        found = []
+        sides = [{game.number: game.sides[0] for game in games} for games in self.by_pairing]
+        for (row, ours), (other, theirs) in itertools.combinations(zip(self.rows, sides, strict=True), 2):
+            both = sorted(ours.keys() & theirs.keys())
+            if both and (row.value == other.value or None in (row.value, other.value)):
+                wins = statistics.difference([ours[n].points for n in both], [theirs[n].points for n in both])
+                score = statistics.mean([[ours[n].score - theirs[n].score] for n in both])
+                found.append(Comparison(row.player, other.player, len(both), wins, score))
+        return found
+
+    def games_of(self, player: str) -> list[PlayedGame]:
+        return [game for game in self.games if any(side.player == player for side in game.sides)]
+
+
+def summarise(entrant: Entrant, opponent: str | None, games: Sequence[PlayedGame]) -> Row:
+    name = entrant.label
+    own = [game.side(name) for game in games]
+    others = [side for game in games for side in game.sides if side.player != name]
+    pairs = defaultdict(list)
+    for game, side in zip(games, own, strict=True):
+        pairs[game.pair].append(side)
+    rate = statistics.win_rate([[side.points for side in pair] for pair in pairs.values()])
+    decisions, their_decisions = sum(side.decisions for side in own), sum(side.decisions for side in others)
+    return Row(
+        player=name,
+        opponent=opponent,
+        value=entrant.value,
+        games=len(games),
+        total=Tally.of(side.points for side in own),
+        by_seat=tuple(
+            Tally.of(game.sides[seat].points for game in games if game.sides[seat].player == name)
+            for seat in range(1 if opponent is None else 2)
+        ),
+        win_rate=rate,
+        elo=None if opponent is None else statistics.elo(rate),
+        score=statistics.mean([[side.score for side in pair] for pair in pairs.values()]),
+        endings=dict(Counter(game.ending for game in games if game.ending and not game.side(name).points)),
+        forfeits=sum(game.ending == FORFEIT for game in games),
+        seconds_per_decision=_per(sum(side.seconds for side in own), decisions),
+        opponent_seconds_per_decision=_per(sum(side.seconds for side in others), their_decisions),
+        iterations_per_decision=_per(sum(side.iterations for side in own), decisions) or None,
+    )
+
+
+def _per(total: float, count: int) -> float | None:
+    return total / count if count else None

@@ -1,0 +1,118 @@
+"""Runs an experiment: hands out the games that are missing, and stores each as it comes back."""
+
+import itertools
+import threading
+import time
+from collections.abc import Callable, Generator, Iterator
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
+from contextlib import ExitStack, closing
+from dataclasses import dataclass
+from pathlib import Path
+
+from mcts.arena.experiment import Experiment
+from mcts.arena.gtp.client import check_program
+from mcts.arena.plan import Fixture, Plan
+from mcts.arena.referee import PlayedGame, play_game
+from mcts.arena.results import Results
+from mcts.arena.store import open_store
+from mcts.arena.workers import cores, open_pool
+
+MAX_WORKERS = 61  # the most that a process pool can have on Windows
+_CRASHES_IN_A_ROW = 3
+_POLL_SECONDS = 0.1
+
+
+@dataclass(frozen=True)
+class Progress:
+    plan: Plan
+    done: int
+    seconds_left: float | None
+    _games: list[PlayedGame]
+
+    @property
+    def results(self) -> Results:
+        """As they stood at this report; the list of games only ever grows."""
+        return Results(self.plan, self._games[: self.done])
+
+
+def run(
+    experiment: Experiment | Plan,
+    *,
+    store: str | Path | None = None,
+    workers: int | None = 0,
+    scheduler: str | None = None,
+    progress: Callable[[Progress], None] = lambda progress: None,
+    stop: threading.Event | None = None,
+) -> Results:
+    """Play an experiment's games, or those that the results file `store` still lacks.
+
+    `workers` is a number of processes: 0 plays in this one, and None uses every core. With the address of a
+    Dask `scheduler`, its workers play instead. `progress` is called at the start and after each game.
+    Setting `stop` ends the run early.
+    """
+    plan = experiment if isinstance(experiment, Plan) else Plan.of(experiment)
+    if workers is None:
+        workers = default_workers(plan)
+    if not 0 <= workers <= MAX_WORKERS:
+        raise ValueError(f"workers must be from 0 to {MAX_WORKERS}, not {workers}")
+    for player in plan.experiment.players:
+        if player.command and not scheduler:
+            check_program(player.command)
+    with ExitStack() as stack:
+        file = None if store is None else stack.enter_context(open_store(Path(store), plan))
+        games = file.games(plan) if file else []
+        progress(Progress(plan, len(games), None, games))
+        known = {(game.pairing, game.number) for game in games}
+        missing = (fixture for fixture in plan.fixtures() if (fixture.pairing, fixture.number) not in known)
+        if len(games) < plan.total:
+            played = _play(plan, missing, workers, scheduler, stop or threading.Event())
+            for game, pace in _paced(stack.enter_context(closing(played))):
+                if file:
+                    file.add(game)
+                games.append(game)
+                progress(Progress(plan, len(games), pace * (plan.total - len(games)), games))
+    return Results(plan, games)
+
+
+def default_workers(plan: Plan) -> int:
+    """Every core, leaving each search room for its threads."""
+    threads = max(entrant.parameters.threads for entrant in plan.entrants)
+    return max(1, min(cores() // threads, plan.total, MAX_WORKERS))
+
+
+def _paced(games: Iterator[PlayedGame]) -> Iterator[tuple[PlayedGame, float]]:
+    """With the seconds per game over the later three quarters, which leaves starting and compiling out."""
+    times = [time.monotonic()]
+    for count, game in enumerate(games, 1):
+        times.append(time.monotonic())
+        yield game, (times[count] - times[count // 4]) / (count - count // 4)
+
+
+def _play(
+    plan: Plan, fixtures: Iterator[Fixture], workers: int, scheduler: str | None, stop: threading.Event
+) -> Generator[PlayedGame, None, None]:
+    """The games as they finish. If a worker's process dies, what was under way is played again."""
+    crashes = 0
+    while not stop.is_set():
+        pending: dict[Future[PlayedGame], Fixture] = {}
+        unsent: list[Fixture] = []
+        try:
+            with open_pool(workers, scheduler) as pool:
+                while not stop.is_set():
+                    unsent = list(itertools.islice(fixtures, max(0, pool.appetite() - len(pending))))
+                    while unsent:
+                        pending[pool.executor.submit(play_game, plan, unsent[0])] = unsent[0]
+                        del unsent[0]
+                    if not pending:
+                        return
+                    for future in wait(pending, _POLL_SECONDS, FIRST_COMPLETED).done:
+                        yield future.result()
+                        del pending[future]
+                        crashes = 0
+        except BrokenExecutor:
+            crashes += 1
+            if crashes == _CRASHES_IN_A_ROW:
+                raise ValueError(
+                    f"the workers died {crashes} times in a row: a plug-in may crash, or memory may be short"
+                ) from None
+            fixtures = itertools.chain(list(pending.values()), unsent, fixtures)

@@ -1,0 +1,136 @@
+"""The results file: an SQLite database that holds one experiment and each of its finished games."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+import mcts
+from mcts.arena.experiment import Experiment
+from mcts.arena.plan import Plan
+from mcts.arena.referee import PlayedGame
+from mcts.arena.results import Results
+
+FORMAT = 1
+_APPLICATION = int.from_bytes(b"MCTS")
+_SCHEMA = f"""
+    BEGIN IMMEDIATE;
+    PRAGMA application_id = {_APPLICATION};
+    PRAGMA user_version = {FORMAT};
+    CREATE TABLE IF NOT EXISTS experiment (
+        id INTEGER PRIMARY KEY CHECK (id = 1), settings TEXT NOT NULL, resolved TEXT NOT NULL
+    );
+    CREATE TABLE IF NOT EXISTS games (
+        pairing INTEGER NOT NULL, number INTEGER NOT NULL, version TEXT NOT NULL,
+        finished TEXT NOT NULL DEFAULT CURRENT_TIMESTAMP, record TEXT NOT NULL,
+        PRIMARY KEY (pairing, number)
+    );
+    COMMIT;
+"""
+
+
+class Store:
+    """Each game is its own transaction under its own key, so none is half written or counted twice."""
+
+    def __init__(self, connection: sqlite3.Connection) -> None:
+        self._connection = connection
+
+    def add(self, game: PlayedGame) -> None:
+        with self._connection:
+            self._connection.execute(
+                "INSERT OR IGNORE INTO games (pairing, number, version, record) VALUES (?, ?, ?, ?)",
+                (game.pairing, game.number, getattr(mcts, "__version__", "0.1.0"), _json(game)),
+            )
+
+    def games(self, plan: Plan) -> list[PlayedGame]:
+        query = "SELECT record FROM games WHERE number < ? AND pairing < ? ORDER BY rowid"
+        records = self._connection.execute(query, (plan.experiment.games, len(plan.pairings)))
+        return [msgspec.json.decode(record, type=PlayedGame) for (record,) in records]
+
+
+@contextmanager
+def open_store(path: Path, plan: Plan) -> Iterator[Store]:
+    """Create the file, or go on with it if it holds this experiment. The number of games may differ."""
+    with _connect(path, create=True) as connection:
+        resolved = _json(_resolved(plan))
+        stored = connection.execute("SELECT resolved FROM experiment").fetchone()
+        if stored and (
+            change := _first_change(msgspec.json.decode(stored[0]), msgspec.json.decode(resolved))
+        ):
+            raise ValueError(f"{path} holds another experiment ({change}); choose a new results file")
+        with connection:
+            connection.execute("REPLACE INTO experiment VALUES (1, ?, ?)", (_json(plan.experiment), resolved))
+        yield Store(connection)
+
+
+def read_results(path: str | Path) -> Results:
+    """The experiment in a results file, and the games played so far."""
+    with _connect(Path(path), create=False) as connection:
+        stored = connection.execute("SELECT settings FROM experiment").fetchone()
+        if stored is None:
+            raise ValueError(f"{path} holds no experiment")
+        plan = Plan.of(msgspec.json.decode(stored[0], type=Experiment))
+        return Results(plan, Store(connection).games(plan))
+
+
+def is_results_file(path: Path) -> bool:
+    with path.open("rb") as file:
+        return file.read(16) == b"SQLite format 3\0"
+
+
+@contextmanager
+def _connect(path: Path, create: bool) -> Iterator[sqlite3.Connection]:
+    if not create and not path.is_file():
+        raise ValueError(f"there is no results file at {path}")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise ValueError(f"cannot make the folder for {path}: {error.strerror}") from None
+    try:
+        with closing(sqlite3.connect(path, timeout=30)) as connection:
+            if create and not connection.execute("SELECT 1 FROM sqlite_master").fetchone():
+                connection.executescript(_SCHEMA)
+            if connection.execute("PRAGMA application_id").fetchone()[0] != _APPLICATION:
+                raise ValueError(f"{path} is not a results file of MCTS Lab")
+            if (version := connection.execute("PRAGMA user_version").fetchone()[0]) != FORMAT:
+                raise ValueError(f"{path} is in results format {version}; this program reads format {FORMAT}")
+            yield connection
+    except (sqlite3.Error, msgspec.DecodeError) as error:
+        raise ValueError(f"cannot use {path} as a results file: {error}") from None
+
+
+def _resolved(plan: Plan) -> dict[str, Any]:
+    """Everything that decides how the games go, with no default left unsaid."""
+    experiment = plan.experiment
+    players = {
+        entrant.label: entrant.parameters.to_dict()
+        if entrant.player.searches
+        else {"seconds": entrant.parameters.seconds}
+        | {name: getattr(entrant.player, name) for name in ("script", "command", "setup", "function")}
+        for entrant in plan.entrants
+    }
+    return {
+        **{name: getattr(experiment, name) for name in ("game", "seed", "opening_moves", "openings")},
+        "options": plan.start().options,
+        "pairings": [[entrant.label for entrant in pairing] for pairing in plan.pairings],
+        "players": players,
+    }
+
+
+def _first_change(old: Any, new: Any, name: str = "") -> str | None:
+    if isinstance(old, dict) and isinstance(new, dict):
+        changes = (_first_change(old[key], new.get(key), f"{name} {key}".strip()) for key in old)
+        return next(filter(None, changes), None)
+    if old == new:
+        return None
+    return f"its {name} differ" if isinstance(old, list | dict) else f"{name} was {old!r}, not {new!r}"
+
+
+def _json(value: Any) -> str:
+    """A player that is a Python function is noted by name only."""
+    return msgspec.json.encode(
+        value, enc_hook=lambda function: getattr(function, "__qualname__", type(function).__qualname__)
+    ).decode()

@@ -1,0 +1,77 @@
+"""Where games are played: in this process, in local processes or on a Dask cluster. Each is an Executor."""
+
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Callable, Iterator
+from concurrent.futures import Executor, Future, ProcessPoolExecutor
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
+from typing import Any, NamedTuple
+
+from mcts.arena.gtp.client import kill_engines
+
+CONNECT_SECONDS = 10
+
+
+class Pool(NamedTuple):
+    executor: Executor
+    appetite: Callable[[], int]
+    """How many games to have submitted at once, so that no worker waits for its next one."""
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def open_pool(workers: int, scheduler: str | None) -> AbstractContextManager[Pool]:
+    if scheduler:
+        return _cluster(scheduler)
+    return _processes(workers) if workers else nullcontext(Pool(_Here(), lambda: 1))
+
+
+class _Here(Executor):
+    def submit(self, function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Future[Any]:
+        future: Future[Any] = Future()
+        future.set_result(function(*args, **kwargs))
+        return future
+
+
+@contextmanager
+def _processes(workers: int) -> Iterator[Pool]:
+    context = multiprocessing.get_context("spawn")  # forking a process that has threads is not safe
+    lifeline, held = context.Pipe(duplex=False)
+    executor = ProcessPoolExecutor(workers, context, initializer=_start_worker, initargs=(lifeline,))
+    try:
+        yield Pool(executor, lambda: 3 * workers)
+    finally:
+        held.close()
+        executor.shutdown()
+        lifeline.close()
+
+
+def _start_worker(lifeline: Any) -> None:
+    """The lifeline closes when the run stops or its process is killed. The worker then leaves, mid-game."""
+
+    def watch() -> None:
+        with suppress(EOFError, OSError):
+            lifeline.recv()
+        kill_engines()
+        os._exit(0)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the parent to act on
+    threading.Thread(target=watch, daemon=True).start()
+
+
+@contextmanager
+def _cluster(address: str) -> Iterator[Pool]:
+    try:
+        from distributed import Client
+    except ImportError:
+        raise ValueError("a scheduler needs Dask: pip install 'mcts-lab[cluster]'") from None
+    try:
+        client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise ValueError(f"cannot reach a Dask scheduler at {address!r}: {error}") from None
+    with client:  # closing it cancels whatever is still queued
+        yield Pool(client.get_executor(pure=False), lambda: 3 * max(1, sum(client.nthreads().values())))

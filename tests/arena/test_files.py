@@ -1,0 +1,72 @@
+import csv
+
+import pytest
+
+from mcts import arena
+from mcts.arena import Experiment, Plan, Player, Sweep
+from mcts.arena.files import presets, read_experiment, write_csv, write_experiment
+
+TEXT = """game = "hex"
+budget = {iterations = 100}
+[[players]]
+name = "Zoë"
+[[players]]
+name = "Random"
+script = "random"
+"""
+
+
+def test_the_presets_are_valid():
+    sizes = {name: len(Plan.of(experiment).pairings) for name, experiment in presets().items()}
+    assert sizes == {
+        "dungeon-playouts": 3,
+        "hex-exploration": 7,
+        "isolation-ladder": 6,
+        "shutthebox-budgets": 4,
+    }
+
+
+def test_an_experiment_survives_saving(tmp_path):
+    players = (
+        Player('A "quoted" name', "cutoff", {"playout_depth": None, "solver": True}),
+        Player("none", command="'my engine' --seed {seed}", setup=("a b", "c"), timeout=3.0),
+    )
+    experiment = Experiment("hex", players, 8, {"size": 5}, {"seconds": 0.5}, Sweep("tree_depth", (2, None)))
+    write_experiment(experiment, tmp_path / "saved.toml")
+    assert read_experiment(tmp_path / "saved.toml") == experiment
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+def test_files_read_alike_however_they_were_saved(tmp_path, encoding, line_end):
+    (tmp_path / "e.toml").write_bytes(TEXT.replace("\n", line_end).encode(encoding))
+    assert [player.name for player in read_experiment(tmp_path / "e.toml").players] == ["Zoë", "Random"]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("version = 2\n" + TEXT, "experiment format 2"),
+        (TEXT + "colour = 1", "unknown field 'colour' in 'players no. 2'"),
+        (TEXT + "function = 'exit'", "only in Python"),
+        (TEXT + "oops", "line 8|end of document"),
+        ("games = 'many'\n" + TEXT, "Expected 'int'.* in 'games'"),
+        ("", "missing required field 'game'"),
+    ],
+)
+def test_a_bad_file_names_the_cause(tmp_path, text, message):
+    (tmp_path / "bad.toml").write_text(text, encoding="utf-8")
+    with pytest.raises(ValueError, match=f"bad.toml: .*({message})"):
+        read_experiment(tmp_path / "bad.toml")
+
+
+def test_csv_has_a_row_per_game_and_names_stay_text(tmp_path):
+    players = (Player("=1+1", script="random"), Player('Zoë, "the bold"', script="random"))
+    results = arena.run(Experiment("tictactoe", players, 4))
+    write_csv(results, tmp_path / "games.csv")
+    with (tmp_path / "games.csv").open(encoding="utf-8-sig", newline="") as file:
+        rows = list(csv.DictReader(file))
+    assert [row["first_player"] for row in rows] == ["'=1+1", 'Zoë, "the bold"'] * 2
+    for row, game in zip(rows, results.games, strict=True):
+        assert tuple(row["moves"].split()) == game.moves
+        assert (float(row["second_points"]), int(row["dice_seed"])) == (game.sides[1].points, game.dice_seed)
