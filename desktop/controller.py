@@ -1,0 +1,452 @@
+"""Runs a game of any kind: whose turn it is, who or what must move, and what the search has found."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from random import Random
+from typing import Any, Literal
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from desktop.history import History
+from desktop.live import LiveSearch
+from desktop.seats import ENGINE, PERSON, Lineup, SearchSettings, Seat, choose_move
+from desktop.tasks import Task
+from desktop.worker import Report
+from mcts import CHANCE, Position
+from mcts.engine import Analysis, Search
+from mcts.records import Node, Record
+from mcts.schema import fields
+
+Purpose = Literal["play", "hint", "analyse"]
+HINT_SETTINGS = SearchSettings("strongest", {"seconds": 1.0})  # an easy level would give poor advice
+
+
+class Controller(QObject):
+    """Every command changes the state and then calls `_proceed`, which starts whatever that state calls for."""
+
+    moved = Signal(object, str, object)
+    """(before, move, after): a move or a roll was played. A view may `hold` the game to animate it."""
+    jumped = Signal()
+    """The position changed by anything but a move. Holds are void."""
+    position_changed = Signal()
+    tree_changed = Signal()
+    """The game tree has a new node, or is another tree."""
+    analysis_changed = Signal()
+    lineup_changed = Signal()
+    state_changed = Signal()
+    """Anything that the status line or a command's availability depends on."""
+    hovered_changed = Signal()
+    resumed = Signal()
+    """A suspension has ended."""
+    failed = Signal(str)
+
+    def __init__(self, position: Position, lineup: Lineup, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.history = History(Node.starting_at(position))
+        self.info: dict[str, str] = {}  # what a file said about this game
+        self.lineup = lineup
+        self.dice = Random()  # the real game's rolls; no search ever sees it
+        self.delay = 350  # milliseconds before a move that takes no thought, so that it can be followed
+        self.analysis: Analysis | None = None  # the latest; it stays on show after its move is played
+        self.analysed: Position | None = None  # the position that it is about
+        self.hint: str | None = None
+        self.hovered: str | None = None
+        self.purpose: Purpose | None = None  # of the search under way
+        self.analysing = self.paused = False
+        self.suspended = ""  # why a feature has stopped play
+        self._active = self._looking_back = self._hurried = False
+        self._asked: Purpose | None = None  # a search that the user wants of this position only
+        self._holds: set[object] = set()
+        self.live = LiveSearch(self)
+        self.live.reported.connect(self._take_report)
+        self.live.stalled.connect(self.state_changed)
+        self._chooser = Task(self)
+        self._chooser.finished.connect(self._play_later)
+        self._chooser.failed.connect(self._fail)
+        self._planned = ""
+        self._timer = QTimer(self, singleShot=True)
+        self._timer.timeout.connect(lambda: self._play(self._planned))
+
+    # What there is to know
+
+    @property
+    def root(self) -> Node:
+        return self.history.root
+
+    @property
+    def node(self) -> Node:
+        return self.history.node
+
+    @property
+    def position(self) -> Position:
+        return self.history.node.position
+
+    @property
+    def current_analysis(self) -> Analysis | None:
+        """The analysis, if it is of the position on the board."""
+        return self.analysis if self.analysed is self.position else None
+
+    @property
+    def seated(self) -> list[int]:
+        facts = self.position.facts
+        return [player for player in range(len(facts.players)) if player not in facts.automatic]
+
+    @property
+    def mover(self) -> int | None:
+        """The seated player who must now decide, if any."""
+        player = self.position.to_move
+        return player if player in self.seated else None
+
+    @property
+    def person_to_move(self) -> bool:
+        return self._is_persons(self.position)
+
+    @property
+    def can_play(self) -> bool:
+        """Whether a click on the board would make a move."""
+        return self.person_to_move and self._asked != "play" and not self._holds
+
+    @property
+    def can_undo(self) -> bool:
+        return self.history.before(_is_decision) is not None
+
+    @property
+    def halted(self) -> bool:
+        """Whether play waits for `resume`."""
+        waiting = self._looking_back and not self.person_to_move and not self.position.is_over
+        return self.paused or bool(self.suspended) or waiting
+
+    @property
+    def held(self) -> bool:
+        return bool(self._holds)
+
+    @property
+    def out_of_budget(self) -> bool:
+        """Whether an analysis has ended that `resume` could carry on."""
+        analysis = self.current_analysis
+        ended = self.purpose == "analyse" and self.live.stage == "finished"
+        return ended and analysis is not None and not analysis.proven
+
+    # Moving
+
+    def play(self, move: str) -> None:
+        """A person's move; ignored out of turn. An illegal one raises a ValueError."""
+        if self.can_play:
+            self.position.move_number(move)
+            self.paused = False
+            self._play(move)
+
+    def request_hint(self) -> None:
+        if self.can_play:
+            self._ask("hint")
+
+    def engine_move(self) -> None:
+        """Let the engine make this one decision, whoever has the seat."""
+        if self.mover is not None:
+            self._ask("play")
+
+    def move_now(self) -> None:
+        """Play the best move found so far; with no search under way, let the engine make this move."""
+        if self.mover is None or self._holds:
+            return
+        if self.current_analysis is not None:
+            self._play(self.current_analysis.best)
+        elif self.purpose == "play" and not self.halted:
+            self._hurried = True
+        else:
+            self.engine_move()
+
+    def hand_over(self, player: int = 0) -> None:
+        """Give a seat to the engine, and play on."""
+        self.analysing = False
+        self.set_seat(player, ENGINE)
+        self.resume()
+
+    def take_over(self, player: int = 0) -> None:
+        self._asked = None
+        self.set_seat(player, PERSON)
+
+    # Getting about
+
+    def new_game(self, **changes: Any) -> None:
+        """Start again with the same options, less any set-up, plus `changes`. May raise a ValueError."""
+        first = self.position
+        kept = {field.name: first.options[field.name] for field in fields(first.spec.options)}
+        self.start_from(Position.start(first.spec, {**kept, **changes}))
+
+    def start_from(self, position: Position) -> None:
+        self.load(Record(Node.starting_at(position).root), play_on=True)
+
+    def record(self) -> Record:
+        seats = [self.lineup.seat(player).to_dict() for player in range(len(self.position.facts.players))]
+        return Record(self.root, self.node, self.info, seats, self.lineup.settings.to_dict())
+
+    def load(self, record: Record, *, play_on: bool = False, trusted: bool = False) -> None:
+        """Show a game, with its seats and settings if it has any. A ValueError leaves everything as it was.
+
+        Without `play_on`, the engine waits for `resume`. Only a `trusted` record may seat an external program.
+        """
+        node, kept = record.current or record.root.end, self.lineup.to_dict()
+        data = {"seats": record.seats or kept["seats"], "search": record.search or kept["search"]}
+        self.lineup = Lineup.from_dict(node.position.spec, data, trusted=trusted or not record.seats)
+        self.history.load(node)
+        self.info, self.paused = dict(record.info), False
+        self._jump(looking_back=not play_on)
+        self.lineup_changed.emit()
+        self.tree_changed.emit()
+
+    def go_to(self, node: Node) -> None:
+        if node is not self.node:
+            self.history.go_to(node)
+            self._jump(looking_back=bool(node.variations))
+
+    def set_up(self, position: Position) -> None:
+        """Go on from an edited position. The moves so far stay in the tree, before it."""
+        if self.root.variations:
+            self.go_to(self.node.set_up(position))
+            self.tree_changed.emit()
+        else:
+            self.start_from(position)
+
+    def undo(self) -> None:
+        """Go back to a person's last decision, or to anyone's if no person has made one."""
+        self.go_to(self.history.before(self._is_persons) or self.history.before(_is_decision) or self.node)
+
+    def redo(self) -> None:
+        stop = (
+            self._is_persons
+            if self.analysing or PERSON in map(self.lineup.seat, self.seated)
+            else _is_decision
+        )
+        self.go_to(self.history.after(stop))
+
+    # Modes and settings
+
+    def set_analysing(self, analysing: bool) -> None:
+        """While analysing, the search only looks, and the user moves for every seat."""
+        self.analysing, self._asked, self.paused = analysing, None, False
+        self._end_suspension()
+        self._proceed()
+
+    def pause(self) -> None:
+        self.paused = True
+        self._proceed()
+
+    def resume(self) -> None:
+        if self.out_of_budget and not self.halted:
+            self.live.worker.lift_budget()
+        self.paused = self._looking_back = False
+        self._end_suspension()
+        self._proceed()
+
+    def set_lineup(self, lineup: Lineup) -> None:
+        self.lineup = lineup
+        self._chooser.cancel()
+        self._timer.stop()
+        self._proceed()
+        self.lineup_changed.emit()
+
+    def set_seat(self, player: int, seat: Seat) -> None:
+        self.set_lineup(self.lineup.with_seat(player, seat))
+
+    def set_settings(self, settings: SearchSettings) -> None:
+        """Change the search panel's settings. Raises a ValueError if they are wrong."""
+        settings.parameters(self.position.spec)
+        self.set_lineup(replace(self.lineup, settings=settings))
+
+    def set_pace(self, pace: int) -> None:
+        """Iterations per frame, AUTOMATIC or UNLIMITED."""
+        self.live.worker.pace = pace
+        self.lineup_changed.emit()
+
+    def set_active(self, active: bool) -> None:
+        """Only the tab on show plays and keeps a tree, which is how all tabs share one memory cap."""
+        self._active = active
+        self._proceed()
+        if not active:
+            self.live.worker.release()
+
+    def hover(self, move: str | None) -> None:
+        if move != self.hovered:
+            self.hovered = move
+            self.hovered_changed.emit()
+
+    def close(self) -> None:
+        self.set_active(False)
+        self.live.worker.close()
+
+    # For views and features
+
+    def hold(self) -> Callable[[], None]:
+        """Keep the game from going on until the returned function is called, or the game jumps."""
+        token = object()
+        self._holds.add(token)
+        self._proceed()
+
+        def release() -> None:
+            if token in self._holds:
+                self._holds.remove(token)
+                self._proceed()
+
+        return release
+
+    def suspend(self, reason: str) -> None:
+        """Pause, with `reason` as the status, until `resume` or a change of position."""
+        self.suspended = reason
+        self._proceed()
+
+    def end_suspension(self) -> None:
+        """Go back to how things were before `suspend`, paused or not."""
+        self._end_suspension()
+        self._proceed()
+
+    def with_search(self, use: Callable[[Search], Any], done: Callable[[Any], object]) -> None:
+        """Run `use` in the worker on this position's search, new if there is none, and give `done` the result.
+
+        `done` is never called if the position or the settings change first. Suspend play before this.
+        """
+        if self.live.request is None:
+            self.purpose = "analyse"
+            self.live.start(self.position, self.search_settings().parameters(self.position.spec))
+        self.live.lend(use, done)
+
+    def show_analysis(self, analysis: Analysis | None, position: Position | None = None) -> None:
+        """Put an analysis, by default of the present position, on the board and in the charts."""
+        self.analysis, self.analysed = analysis, position or self.position
+        self.analysis_changed.emit()
+
+    def search_settings(self) -> SearchSettings:
+        """What a search of this position uses."""
+        if self._asked == "hint" and self.lineup.settings.level:
+            return HINT_SETTINGS
+        return (
+            self.lineup.settings
+            if self.analysing or self.mover is None
+            else self.lineup.settings_of(self.mover)
+        )
+
+    # The machinery
+
+    def _is_persons(self, position: Position) -> bool:
+        player = position.to_move
+        return (
+            player is not None
+            and _is_decision(position)
+            and (self.analysing or self.lineup.seat(player) == PERSON)
+        )
+
+    def _ask(self, purpose: Purpose) -> None:
+        self._asked, self.paused, self._looking_back = purpose, False, False
+        self._end_suspension()
+        self._chooser.cancel()
+        self._timer.stop()
+        self._proceed()
+
+    def _wanted_search(self) -> Purpose | None:
+        if self.mover is None or not self._active or self._holds:
+            return None
+        if self._asked or self.analysing:
+            return self._asked or "analyse"
+        if self.lineup.seat(self.mover).kind == "engine" and not self._looking_back:
+            return "play"
+        return None
+
+    def _proceed(self) -> None:
+        position, purpose, request = self.position, self._wanted_search(), self.live.request
+        parameters = self.search_settings().parameters(position.spec)
+        unchanged = request is not None and request.position is position and request.parameters == parameters
+        self.live.worker.pause(self.halted)
+        if not (unchanged and self._active and (purpose or self.suspended)):
+            self.live.stop()
+            if request is not None and self.current_analysis is not None and not unchanged and purpose:
+                self.show_analysis(None)
+            if purpose:
+                self.live.start(position, parameters)
+        self.purpose = purpose or (self.purpose if self.live.request else None)
+        if self.halted or self._holds or not self._active or purpose or self.person_to_move:
+            self._chooser.cancel()
+            self._timer.stop()
+            self._conclude()
+        elif not (position.is_over or self._timer.isActive() or self._chooser.running):
+            self._move_without_search(position)
+        self.state_changed.emit()
+
+    def _move_without_search(self, position: Position) -> None:
+        if self.mover is None:
+            forced = position.roll(self.dice) if position.to_move == CHANCE else position.legal_moves()[0]
+            self._play_later(forced, 0)
+        else:
+            seat = self.lineup.seat(self.mover)
+            self._chooser.start(lambda job: choose_move(seat, position, job))
+
+    def _take_report(self, report: Report) -> None:
+        if report.stage == "failed":
+            self._fail(f"The search failed: {report.error}")
+            return
+        if report.analysis is not None and not self.suspended:
+            self.show_analysis(report.analysis)
+        self._conclude()
+        self.state_changed.emit()
+
+    def _conclude(self) -> None:
+        """Act on a search that has done its job."""
+        report = self.live.report
+        if report is None or report.analysis is None or self.halted:
+            return
+        done = report.stage == "finished" or self._hurried or len(report.analysis.moves) == 1
+        if done and self.purpose == "play":
+            self._play_later(report.analysis.best, 0)
+        elif done and self.purpose == "hint":
+            self.hint, self._asked = report.analysis.best, None
+            self._proceed()
+            self.analysis_changed.emit()
+
+    def _fail(self, message: str) -> None:
+        self.live.stop()
+        self._asked, self.analysing = None, False
+        self._looking_back = True  # or the same failure would come straight back
+        self._end_suspension()
+        self._proceed()
+        self.failed.emit(message)
+
+    def _play_later(self, move: str, delay: int | None = None) -> None:
+        self._planned = move
+        self._timer.start(self.delay if delay is None else delay)
+
+    def _play(self, move: str) -> None:
+        before = self.position
+        self._leave_position()
+        self._looking_back = False
+        if self.history.play(move):
+            self.tree_changed.emit()
+        self.moved.emit(before, self.position.history[-1], self.position)
+        self._arrive()
+
+    def _jump(self, *, looking_back: bool) -> None:
+        self._leave_position()
+        self._looking_back = looking_back
+        self._holds.clear()
+        self.jumped.emit()
+        self.show_analysis(None)
+        self._arrive()
+
+    def _leave_position(self) -> None:
+        self.live.stop()
+        self._chooser.cancel()
+        self._timer.stop()
+        self.hint, self._asked, self._hurried = None, None, False
+        self.hover(None)
+
+    def _arrive(self) -> None:
+        self._end_suspension()
+        self.position_changed.emit()
+        self._proceed()
+
+    def _end_suspension(self) -> None:
+        if self.suspended:
+            self.suspended = ""
+            self.resumed.emit()
+
+
+def _is_decision(position: Position) -> bool:
+    return position.to_move not in (None, CHANCE, *position.facts.automatic)

@@ -1,0 +1,53 @@
+"""A place in a game tree, and the line that redo follows from it."""
+
+from collections.abc import Callable, Iterator
+
+from mcts import Position
+from mcts.records import Node
+
+
+class History:
+    def __init__(self, node: Node) -> None:
+        self.root = self.node = node
+        self.previous: Node | None = None
+        """Where the last game with any moves in it stood when another replaced it."""
+        self._followed: dict[Node, Node] = {}  # the variation by which each node was last left
+        self.load(node)
+
+    def load(self, node: Node) -> None:
+        if node.root is not self.root and self.root.variations:
+            self.previous = self.node
+        self.root, self._followed = node.root, {}
+        self.go_to(node)
+
+    def go_to(self, node: Node) -> None:
+        self.node = node
+        while node.parent is not None:
+            self._followed[node.parent] = node
+            node = node.parent
+
+    def play(self, move: str) -> bool:
+        """Says whether the move is new to the tree."""
+        parent, known = self.node, len(self.node.variations)
+        self.node = self._followed[parent] = parent.play(move)
+        return len(parent.variations) > known
+
+    def before(self, wanted: Callable[[Position], bool]) -> Node | None:
+        """The nearest earlier node whose position is wanted."""
+        node = self.node.parent
+        while node is not None and not wanted(node.position):
+            node = node.parent
+        return node
+
+    def after(self, wanted: Callable[[Position], bool]) -> Node:
+        """The nearest later node whose position is wanted, or else the end of the line."""
+        line = [self.node, *self.ahead()]
+        return next((node for node in line[1:] if wanted(node.position)), line[-1])
+
+    def ahead(self) -> Iterator[Node]:
+        """The nodes after this one, along the line last visited."""
+        node = self.node
+        while node.variations:
+            followed = self._followed.get(node)
+            node = followed if followed is not None and followed in node.variations else node.variations[0]
+            yield node

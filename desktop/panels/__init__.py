@@ -1,0 +1,1 @@
+"""Charts, tables and controls that every game shares. They know no game."""

@@ -1,0 +1,72 @@
+"""Time per iteration, split into the four phases, as measured inside the search loop."""
+
+from typing import Any
+
+import numpy as np
+import pyqtgraph as pg
+
+from desktop.controller import Controller
+from desktop.formatting import duration
+from desktop.panels.chart import Chart, count_ticks, round_up
+from desktop.theme import Theme
+from mcts.engine import PHASES
+
+MOST_BARS = 48
+
+
+class TimingChart(Chart):
+    interval = 0.09
+
+    def __init__(self, controller: Controller) -> None:
+        super().__init__(
+            controller,
+            "Time per iteration",
+            "How long recent iterations took, by iteration number. A clock inside the search loop times a sample "
+            "of them; each bar is the mean of neighbouring samples. The legend has each phase's share of the time.",
+        )
+        self._bars = [pg.BarGraphItem(x=[], height=[], width=1, pen=pg.mkPen(None)) for _ in PHASES]
+        for bars in self._bars:
+            self.plot.addItem(bars)
+        self.view.setAntialiasing(False)
+
+    def plot_analysis(self, theme: Theme) -> str:
+        analysis = self.controller.analysis
+        if analysis is not None and analysis.timings is None:
+            return (
+                "The search runs, but compiled code cannot read this platform's clock, so nothing is timed."
+            )
+        if analysis is None or analysis.timings is None or not len(analysis.timings):
+            return "Each iteration's four phases are timed here while a search runs."
+        numbers, times = analysis.timings[:, 0], analysis.timings[:, 1:]
+        starts = np.linspace(0, len(times), min(len(times), MOST_BARS), endpoint=False).astype(int)
+        means = np.add.reduceat(times, starts) / np.diff(starts, append=len(times))[:, None]
+        first, last = float(numbers.min()), float(numbers.max())
+        step = (last - first + 1) / len(starts)
+        centres = first - 0.5 + step * (np.arange(len(starts)) + 0.5)
+        tops = means.cumsum(axis=1)
+        for phase, bars in enumerate(self._bars):
+            floor = tops[:, phase] - means[:, phase]
+            bars.setOpts(
+                x=centres, y0=floor, height=means[:, phase], width=step * 0.8, brush=theme.phases[phase]
+            )
+
+        # One iteration that the system interrupted would flatten the rest, so the tallest bars may be cut off.
+        top = round_up(float(np.percentile(tops[:, -1], 85)) * 1.1)
+        self.plot.setRange(xRange=(first - 0.5, last + 0.5), yRange=(0, top), padding=0)
+        self.set_ticks("left", [(top * share, duration(top * share / 1e9)) for share in (0.5, 1)])
+        self.set_ticks("bottom", count_ticks(first, last))
+        shares = times.sum(axis=0) / max(1, times.sum())
+        self.legend.set_keys(
+            [
+                (colour, f"{phase} {share:.0%}")
+                for colour, phase, share in zip(theme.phases, PHASES, shares, strict=True)
+            ]
+        )
+        median, slow = np.percentile(times.sum(axis=1), (50, 99)) / 1e9
+        self.caption.setText(f"median {duration(median)} · 99th percentile {duration(slow)}")
+        return ""
+
+    def rows(self) -> list[list[Any]]:
+        analysis = self.controller.analysis
+        samples = [] if analysis is None or analysis.timings is None else analysis.timings.tolist()
+        return [["iteration", *(f"{phase} (ns)" for phase in PHASES)], *samples]

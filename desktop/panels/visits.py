@@ -1,0 +1,139 @@
+"""The visit distribution over the root's moves, with their values."""
+
+import textwrap
+from typing import Any
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QEvent, QObject
+from PySide6.QtGui import QFontMetricsF, QMouseEvent
+
+from desktop.controller import Controller
+from desktop.formatting import count, plural, whose
+from desktop.panels.chart import Chart, round_up
+from desktop.panels.reference import Reference, no_reference
+from desktop.theme import Theme, blend, font
+from mcts import Position
+from mcts.engine import Analysis, MoveAnalysis
+
+MOST_BARS = 12
+TAIL_SLOTS = 2  # the room in which the other moves are drawn as slivers
+
+
+class VisitsChart(Chart):
+    def __init__(self, controller: Controller, reference: Reference = no_reference) -> None:
+        super().__init__(
+            controller,
+            "Visits",
+            "Bars: how many iterations went through each move (left axis). Dots: what the search thinks the move "
+            "is worth to its player (right axis). Good moves attract the visits.",
+        )
+        self._reference = reference
+        self._shown: list[MoveAnalysis] = []
+        self._bars = pg.BarGraphItem(x=[], height=[], width=0.72, pen=pg.mkPen(None))
+        self._tail = pg.PlotCurveItem([0, 1], [0], stepMode="center", fillLevel=0, pen=pg.mkPen(None))
+        self._values = pg.ScatterPlotItem(size=8, useCache=False)
+        self._exact = pg.ScatterPlotItem(size=13, symbol="d", brush=None, useCache=False)
+        for item in (self._bars, self._tail, self._exact, self._values):
+            self.plot.addItem(item)
+        self.plot.showAxis("right")
+        self.view.viewport().installEventFilter(self)
+
+    def plot_analysis(self, theme: Theme) -> str:
+        analysis, position = self.controller.analysis, self.controller.analysed
+        self._shown = []
+        if analysis is None or position is None or not analysis.moves:
+            return "Make a move and watch the engine think here, or press Analyse."
+        shown = self._shown = self._leading(analysis, position)
+        rest = analysis.moves[len(shown) :]
+        top = round_up(analysis.moves[0].visits)
+        self.plot.setRange(
+            xRange=(-0.6, len(shown) - 0.4 + TAIL_SLOTS * bool(rest)), yRange=(0, 1.06), padding=0
+        )
+        self.set_ticks("left", [(share, count(top * share)) for share in (0, 0.5, 1)])
+
+        pale = blend(theme.blue, theme.surface, 0.45)
+        colours = {analysis.best: theme.blue, self.controller.hovered: theme.text}
+        self._bars.setOpts(
+            x=np.arange(len(shown)),
+            height=[move.visits / top for move in shown],
+            brushes=[pg.mkBrush(colours.get(move.move, pale)) for move in shown],
+        )
+        self._tail.setVisible(bool(rest))
+        if rest:
+            edges = np.linspace(0, TAIL_SLOTS - 0.2, len(rest) + 1) + len(shown) - 0.36
+            self._tail.setData(edges, np.array([move.visits / top for move in rest]))
+            self._tail.setBrush(
+                theme.text if any(move.move == self.controller.hovered for move in rest) else theme.faint
+            )
+        self._plot_values(position, theme)
+        self._name_bars(len(rest))
+        headline = position.facts.headline
+        keys = [(theme.blue, "visits"), (theme.orange, whose(headline.label, position, analysis.player))]
+        self.legend.set_keys(keys + [(theme.teal, "exact")] * bool(self._reference(position)))
+        earlier = "" if position is self.controller.position else "before the last move · "
+        self.caption.setText(earlier + plural(len(analysis.moves), "move"))
+        return ""
+
+    def rows(self) -> list[list[Any]]:
+        analysis, position = self.controller.analysis, self.controller.analysed
+        exact = self._reference(position) if position else {}
+        rows: list[list[Any]] = [["move", "visits", "mean reward", "headline", "proven", "exact"]]
+        for move in analysis.moves if analysis else ():
+            values = [move.value, move.headline] if move.visits or move.proven else [None, None]
+            rows.append([move.move, move.visits, *values, move.proven, exact.get(move.move)])
+        return rows
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Leave:
+            self.controller.hover(None)
+        elif event.type() == QEvent.Type.MouseMove and isinstance(event, QMouseEvent):
+            index = round(self.plot.vb.mapSceneToView(self.view.mapToScene(event.position().toPoint())).x())
+            self.controller.hover(self._shown[index].move if 0 <= index < len(self._shown) else None)
+        return False
+
+    def _leading(self, analysis: Analysis, position: Position) -> list[MoveAnalysis]:
+        """All the moves in a fixed order if they fit, so that bars grow in place; else the most visited."""
+        longest = max(len(move.move) for move in analysis.moves)
+        slot = QFontMetricsF(font("small")).averageCharWidth() * (min(longest, 10) + 2)
+        room = max(3, int(self._width() / slot))
+        if len(analysis.moves) > min(room, MOST_BARS + TAIL_SLOTS):
+            return list(analysis.moves[: min(room - TAIL_SLOTS, MOST_BARS)])
+        order = {move: index for index, move in enumerate(position.legal_moves())}
+        return sorted(analysis.moves, key=lambda move: order.get(move.move, 0))
+
+    def _width(self) -> float:
+        return float(self.plot.width() - 2 * self.plot.getAxis("left").maximumWidth())
+
+    def _plot_values(self, position: Position, theme: Theme) -> None:
+        exact = self._reference(position)
+        estimates = {
+            slot: move.headline for slot, move in enumerate(self._shown) if move.visits or move.proven
+        }
+        truths = {slot: exact[move.move] for slot, move in enumerate(self._shown) if move.move in exact}
+        values = [*estimates.values(), *truths.values()] or [0.5]
+        low, high = value_range(min(values), max(values))
+        for item, points in ((self._values, estimates), (self._exact, truths)):
+            item.setData(x=list(points), y=[(value - low) / (high - low) for value in points.values()])
+        self._values.setBrush(theme.orange)
+        self._values.setPen(theme.surface)
+        self._exact.setPen(theme.teal, width=1.6)
+        name = position.facts.headline.format
+        self.set_ticks(
+            "right", [(share, name(low + share * (high - low)).split()[0]) for share in (0, 0.5, 1)]
+        )
+
+    def _name_bars(self, others: int) -> None:
+        metrics = QFontMetricsF(font("small"))
+        slots = len(self._shown) + TAIL_SLOTS * bool(others)
+        letters = max(4, int(self._width() / slots / metrics.averageCharWidth()))
+        names = [textwrap.wrap(move.move, letters, max_lines=2, placeholder="…") for move in self._shown]
+        ticks = [(float(slot), "\n".join(name)) for slot, name in enumerate(names)]
+        self.set_ticks("bottom", ticks + [(len(names) + 0.55, f"{others} more")] * bool(others))
+        self.plot.getAxis("bottom").setHeight(round(metrics.height() * max(map(len, names)) + 4))
+
+
+def value_range(least: float, most: float) -> tuple[float, float]:
+    """Round bounds for values from 0 to 1, coarse enough that the axis seldom moves."""
+    low, high = np.floor((least - 0.02) * 5) / 5, np.ceil((most + 0.02) * 5) / 5
+    return max(0.0, float(low)), min(1.0, float(high))

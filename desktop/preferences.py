@@ -1,0 +1,46 @@
+"""Settings and layout that survive a restart. Nothing here may keep the window from opening."""
+
+import contextlib
+import json
+import os
+from pathlib import Path
+from typing import Any, TypeVar
+
+from mcts.locations import config_folder
+
+VERSION = 1
+T = TypeVar("T")
+
+
+class Preferences:
+    """Plain data by key, in one JSON file. A damaged file counts as an empty one."""
+
+    def __init__(self, path: Path | None = None) -> None:
+        self.path = path or config_folder() / "settings.json"
+        self._values: dict[str, Any] = {}
+        with contextlib.suppress(OSError, ValueError, RecursionError):
+            stored = json.loads(self.path.read_bytes())
+            if isinstance(stored, dict) and stored.get("version") == VERSION:
+                self._values = stored
+
+    def get(self, key: str, default: T) -> T:
+        return like(self._values.get(key), default)
+
+    def set(self, key: str, value: Any) -> None:
+        self._values[key] = value
+
+    def save(self) -> None:
+        """Replace the file in one step, so that a crash or a second window never leaves half of it."""
+        draft = self.path.with_suffix(f".{os.getpid()}.tmp")
+        try:
+            self.path.parent.mkdir(parents=True, exist_ok=True)
+            draft.write_text(json.dumps({**self._values, "version": VERSION}, indent=1), encoding="utf-8")
+            draft.replace(self.path)
+        finally:
+            with contextlib.suppress(OSError):
+                draft.unlink()
+
+
+def like(value: Any, default: T) -> T:
+    """A stored value if it has the type of the default, and otherwise the default."""
+    return value if type(value) is type(default) else default

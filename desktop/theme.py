@@ -1,0 +1,150 @@
+"""The colours, type scale and icons that widgets, boards and charts share."""
+
+from dataclasses import dataclass, replace
+
+import qtawesome
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QColor, QFont, QIcon
+
+
+@dataclass(frozen=True)
+class Theme:
+    """Colours as "#rrggbb". Blue and orange carry the meaning; red is kept for errors and crosses."""
+
+    name: str
+    window: str  # behind everything
+    surface: str  # cards and charts
+    raised: str  # buttons and fields
+    border: str
+    text: str
+    muted: str  # captions and axes
+    faint: str  # disabled things
+    blue: str  # the search, its visits and the primary action
+    orange: str  # values, and what the pointer is on
+    teal: str
+    purple: str
+    red: str
+    on_accent: str  # text on any of the five colours above
+    board: str  # a board's cells
+    board_alternate: str  # its darker squares, and its frame
+    board_line: str
+
+    @property
+    def dark(self) -> bool:
+        return QColor(self.window).lightness() < 128
+
+    @property
+    def phases(self) -> tuple[str, str, str, str]:
+        """Selection, expansion, simulation and backpropagation."""
+        return self.blue, self.teal, self.orange, self.purple
+
+    @property
+    def series(self) -> tuple[str, ...]:
+        """For telling curves, or players, apart."""
+        return self.blue, self.orange, self.teal, self.purple, self.muted
+
+
+LIGHT = Theme(
+    name="light",
+    window="#eef0f4",
+    surface="#ffffff",
+    raised="#f4f5f8",
+    border="#d9dde5",
+    text="#1d2430",
+    muted="#5f6b7c",
+    faint="#a7afbc",
+    blue="#2374d4",
+    orange="#d9730d",
+    teal="#12958a",
+    purple="#8358cf",
+    red="#d23c3c",
+    on_accent="#ffffff",
+    board="#f1e5cd",
+    board_alternate="#e0cda8",
+    board_line="#b9a47c",
+)
+DARK = Theme(
+    name="dark",
+    window="#14171d",
+    surface="#1d2129",
+    raised="#282d38",
+    border="#333a47",
+    text="#e6e9ef",
+    muted="#9aa4b5",
+    faint="#5b6474",
+    blue="#58a6f5",
+    orange="#f5a54a",
+    teal="#43c6b4",
+    purple="#b392f0",
+    red="#f26d6d",
+    on_accent="#0e1218",
+    board="#4b5466",
+    board_alternate="#3e4656",
+    board_line="#2b313d",
+)
+PAPER = replace(LIGHT, name="paper", window="#ffffff")  # for export
+THEMES = {"light": LIGHT, "dark": DARK}
+
+TYPE_SCALE = {"small": 11, "body": 12, "title": 15, "headline": 21, "display": 28}  # pixels
+
+
+class Appearance(QObject):
+    """The theme and type size in use. Whatever paints by hand redraws on `changed`."""
+
+    changed = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.theme = DARK
+        self.scale = 1.0
+
+    def set_theme(self, theme: Theme) -> None:
+        self.theme = theme
+        self.changed.emit()
+
+    def set_scale(self, scale: float) -> None:
+        """Enlarge all type, as for a projector."""
+        self.scale = scale
+        self.changed.emit()
+
+
+appearance = Appearance()
+
+
+def pixels(role: str = "body") -> int:
+    return round(TYPE_SCALE[role] * appearance.scale)
+
+
+def font(role: str = "body", *, bold: bool = False) -> QFont:
+    return sized_font(pixels(role), bold=bold)
+
+
+def sized_font(size: float, *, bold: bool = False) -> QFont:
+    """A font for text that scales with a drawing rather than with the type scale."""
+    result = QFont()
+    result.setPixelSize(max(1, round(size)))
+    result.setBold(bold)
+    return result
+
+
+def translucent(colour: str | QColor, opacity: float) -> QColor:
+    result = QColor(colour)
+    result.setAlphaF(min(1.0, max(0.0, opacity)))
+    return result
+
+
+def blend(colour: str | QColor, other: str | QColor, share: float) -> QColor:
+    """`colour` with a `share` of `other` mixed in."""
+    first, second = QColor(colour), QColor(other)
+    return QColor.fromRgbF(
+        first.redF() + (second.redF() - first.redF()) * share,
+        first.greenF() + (second.greenF() - first.greenF()) * share,
+        first.blueF() + (second.blueF() - first.blueF()) * share,
+    )
+
+
+def icon(name: str, colour: str | None = None) -> QIcon:
+    """A Material Design icon, such as "undo", in the current theme."""
+    theme = appearance.theme
+    result: QIcon = qtawesome.icon(f"mdi6.{name}", color=colour or theme.text, color_disabled=theme.faint)
+    return result

@@ -1,0 +1,56 @@
+"""Tests need no screen, never touch the user's own files, and leave no thread behind."""
+
+import os
+import threading
+
+import pytest
+
+os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+
+THREAD_PATIENCE = 60  # seconds; a first compilation cannot be interrupted
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path_factory, monkeypatch):
+    """The folder of this test's settings and saved games. The compile cache stays shared."""
+    folder = tmp_path_factory.mktemp("home")
+    monkeypatch.setenv("MCTS_LAB_HOME", str(folder))
+    return folder
+
+
+@pytest.fixture
+def open_window(qtbot, home):
+    """Opens main windows, and afterwards closes them and checks that their threads have ended."""
+    from PySide6.QtCore import QCoreApplication, QEvent
+
+    from desktop.theme import appearance
+    from desktop.window import MainWindow
+
+    before, windows = set(threading.enumerate()), []
+
+    def opened(file=None):
+        windows.append(MainWindow())
+        windows[-1].for_each_tab(lambda tab: setattr(tab.controller, "delay", 0))
+        windows[-1].show()
+        windows[-1].start(file)
+        return windows[-1]
+
+    yield opened
+    for window in windows:
+        if window.isVisible():
+            window.close()
+        window.deleteLater()
+    QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    if appearance.scale != 1:
+        appearance.set_scale(1.0)
+    started = [
+        thread for thread in set(threading.enumerate()) - before if thread.name.startswith(("search", "task"))
+    ]
+    for thread in started:
+        thread.join(THREAD_PATIENCE)
+    assert not [thread.name for thread in started if thread.is_alive()]
+
+
+@pytest.fixture
+def window(open_window):
+    return open_window()
