@@ -29,7 +29,8 @@ class Collection:
 def parse_records(content: str, board: Position | None = None) -> Collection:
     """Read any format. A move list names no game, so it is played from the start of `board`'s, or else Hex."""
     check_limit(len(content), MAX_BYTES, "bytes")
-    text = Text(content)
+    fenced = re.fullmatch(r"(?s)\s*+```\w*+(.*)```\s*+", content)  # as it is copied from a chat
+    text = Text(fenced[1] if fenced else content)
     if not text.content.strip():
         raise ValueError("it is empty")
     if re.match(r'\s*+\{\s*+(?:["}]|\Z)', text.content):

@@ -68,6 +68,7 @@ def read_link(text: Text) -> Record:
                 line.add("swap-sides")
             else:
                 line.add(_LINK_WORDS.get(move[:2], move), {"b": BLACK, "w": WHITE}.get(move[2:]))
+    line.replay.finish()
     return line.record
 
 
@@ -91,6 +92,7 @@ def read_move_list(text: Text, size: int = DEFAULT_SIZE) -> Record:
     for (move, colour), (_, following) in zip(moves, [*moves[1:], ("", None)], strict=True):
         moves_again = move.startswith("swap") and following == line.step.turn
         line.add("swap-sides" if moves_again else move, colour)
+    line.replay.finish()
     return line.record
 
 

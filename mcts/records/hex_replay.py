@@ -5,6 +5,7 @@ here on a light board of two bit sets, and the tree works out a position only wh
 """
 
 import functools
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
@@ -90,21 +91,24 @@ class Replay:
             )
         self.grid = _grid(rows)
         self._setups: list[dict[str, Any]] = []
-        self._swap_rule = False
+        self.swap_rule = False
+        """Most files show that it applied only by using it."""
+        self.comments: defaultdict[Node, list[str]] = defaultdict(list)
+        """A node also takes those of what follows it and has no node, such as a resignation."""
 
-    def allow_swap(self) -> None:
-        """Most files show that the swap rule applied only by using it."""
-        if not self._swap_rule:
-            self._swap_rule = True
-            for setup in self._setups:
-                setup["swap"] = True
+    def finish(self) -> None:
+        """Put into the tree what is known only at the end."""
+        for setup in self._setups:
+            setup["swap"] = self.swap_rule
+        for node, comments in self.comments.items():
+            node.comment = "\n".join(comments)
 
     def set_up(self, before: Step | None, stones: tuple[int, int] = (0, 0), turn: int = BLACK) -> Step:
         """With nothing before it, this is the root."""
         grid = self.grid
         setup = {
             "size": grid.size,
-            "swap": self._swap_rule,
+            "swap": self.swap_rule,
             "black": grid.listed(stones[BLACK]),
             "white": grid.listed(stones[WHITE]),
             "to_move": COLOURS[turn],
@@ -137,17 +141,13 @@ class Replay:
         taken = self.grid.mirrored(before.stones[1 - colour])
         if colour == BLACK:  # White began, which the rules have no swap for
             return self.set_up(before, (taken, 0), WHITE)
-        self.allow_swap()
+        self.swap_rule = True
         return Step(Node(SPEC, before.node, "swap"), (0, taken), BLACK, False)
 
     def swap_sides(self, before: Step) -> Step:
         """The players change seats, which leaves the board and the colour to move as they were."""
-        add_comment(before.node, "The players swapped sides.")
+        self.comments[before.node].append("The players swapped sides.")
         return before
-
-
-def add_comment(node: Node, comment: str) -> None:
-    node.comment = f"{node.comment}\n{comment}" if node.comment else comment
 
 
 def result_of(loser: int, how: str) -> str:

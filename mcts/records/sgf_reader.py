@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from itertools import islice
 
-from mcts.records.hex_replay import BLACK, DEFAULT_SIZE, WHITE, Replay, Step, add_comment, result_of
+from mcts.records.hex_replay import BLACK, DEFAULT_SIZE, WHITE, Replay, Step, result_of
 from mcts.records.record import Record
 from mcts.records.sgf_syntax import Properties, SgfGame, parse_games, unescape
 from mcts.records.text import Text, quoted
@@ -56,7 +56,7 @@ class _Reader:
         self.header: Properties = {}
         first_move: Properties = {}
         for node in game.main_line():
-            self.header = node | self.header
+            self.header |= {key: values for key, values in node.items() if key not in self.header}
             if "B" in node or "W" in node:
                 first_move = node
                 break
@@ -71,8 +71,7 @@ class _Reader:
     def read(self) -> Record:
         self._check_game()
         self.replay = Replay(*self._size())
-        if self.little_golem or self._header("RU").lower() == "swap":
-            self.replay.allow_swap()
+        self.replay.swap_rule = self.little_golem or self._header("RU").lower() == "swap"
         steps: list[Step] = []
         for index, (node, parent) in enumerate(zip(self.game.nodes, self.game.parents, strict=True)):
             self.index = index
@@ -81,11 +80,13 @@ class _Reader:
                 step = self._set_up(step, node)
             for key, values in node.items():
                 if key in self.colours:
-                    for value in values:
-                        step = self._move(step, self.colours[key], value)
+                    if len(values) > 1:
+                        raise ValueError("several moves share a node: a semicolon must come before each")
+                    step = self._move(step, self.colours[key], values[0])
             if "C" in node:
-                add_comment(step.node, "\n".join(map(unescape, node["C"])))
+                self.replay.comments[step.node] += map(unescape, node["C"])
             steps.append(step)
+        self.replay.finish()
         return Record(steps[0].node.root, info=self.info)
 
     def move_number(self) -> str:

@@ -41,6 +41,7 @@ def test_a_link_marks_the_current_move_and_the_result():
     [
         "c4 a6 b10",
         "c4a6b10",
+        "```text\nc4 a6 b10\n```\n",
         "C4,A6; B10\r\n",
         "1.B[c4] 2.W[a6] 3.B[b10]",
         "1. B c4, 2. W a6, 3. B b10",

@@ -122,6 +122,7 @@ def test_declared_and_mixed_encodings():
         ("(;GM[1]SZ[19];B[pd])", "line 1, column 2: this is a record of Go"),
         ("(;FF[4]SZ[19]KM[6.5];B[pd])", "record of Go"),
         ("(;EV[twixt.ch.1]SZ[24])", "record of twixt"),
+        ("(;B[a1]W[a2]B[a3])", "several moves share a node"),
         ("(;SZ[7:9])", "7×9 board is not supported"),
         ("(;SZ[20])", "20×20 board is not supported"),
         ("(;SZ[big])", "'big' is not a board size"),
