@@ -15,7 +15,7 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
-from mcts.native import Stream, compile_method, jitable, mix
+from mcts.native import Stream, by_reference, compile_method, jitable, mix
 
 if TYPE_CHECKING:
     from mcts.position import Position
@@ -166,6 +166,8 @@ COMPILED = (
 )
 REQUIRED = ("facts", "start", "move_name", "to_move", "legal_moves", "apply", "rewards")
 
+_prepared: set[type] = set()
+
 for _method in COMPILED:
     compile_method(_method)
 
@@ -173,6 +175,9 @@ for _method in COMPILED:
 def with_defaults(rules: tuple[Any, ...]) -> Game:
     """Give a game's class the optional methods that it lacks; a NamedTuple cannot inherit them."""
     cls = type(rules)
+    if cls not in _prepared:
+        by_reference(cls)
+        _prepared.add(cls)
     for name, default in vars(Game).items():
         if not name.startswith("_") and not hasattr(cls, name):
             if name in REQUIRED:

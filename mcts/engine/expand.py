@@ -47,8 +47,8 @@ def expand_root(game: Game, tree: Tree, work: Workspace, settings: Settings) -> 
     """The root's moves exist from the start."""
     copy_state(tree.root_state, work.state)
     tree.nodes[ROOT].player = game.to_move(work.state)
-    if add_edges(game, tree, work, settings, np.int64(ROOT)) and settings.spot_wins:  # type: ignore[arg-type]
-        look_at_children(game, tree, work, settings, np.int64(ROOT))  # type: ignore[arg-type]
+    if add_edges(game, tree, work, settings, ROOT) and settings.spot_wins:
+        look_at_children(game, tree, work, settings, ROOT)
 
 
 @jitable
@@ -70,7 +70,7 @@ def add_node(game: Game, tree: Tree, settings: Settings, edge: int, state: Ints,
     return index
 
 
-@jitable
+@subroutine
 def add_edges(game: Game, tree: Tree, work: Workspace, settings: Settings, index: int) -> bool:
     """Give the path's last node an edge for each move, unless the tree is full or another thread is at it."""
     node = tree.nodes[index]

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from mcts.engine.parameters import Parameters
 from mcts.game import Facts
+from mcts.native import by_reference
 
 UNLIMITED = 2**62
 
@@ -13,6 +14,7 @@ RANDOM, BIASED, EXPERT = range(3)
 AVERAGE, EXPECTED, BEST = range(3)
 
 
+@by_reference
 class Settings(NamedTuple):
     """The fields without a comment are those of `Parameters`."""
 

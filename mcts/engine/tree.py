@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from mcts.engine.parameters import Parameters
 from mcts.game import Facts, Floats, Ints
-from mcts.native import add, jitable, replace
+from mcts.native import add, by_reference, jitable, replace
 
 Records: TypeAlias = NDArray[Any]
 Singles: TypeAlias = NDArray[np.float32]
@@ -48,6 +48,7 @@ EDGE = record(
 USAGE = record(nodes="i8", edges="i8", full="i8")
 
 
+@by_reference
 class Tree(NamedTuple):
     root_state: Ints
     usage: Records

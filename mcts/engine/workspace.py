@@ -6,7 +6,7 @@ import numpy as np
 
 from mcts.engine.tree import Records, Singles, record
 from mcts.game import Facts, Floats, Ints
-from mcts.native import Stream, jitable, new_stream
+from mcts.native import Stream, by_reference, jitable, new_stream
 
 TIMINGS_KEPT = 2048
 
@@ -27,6 +27,7 @@ PROGRESS = record(
 )
 
 
+@by_reference
 class Workspace(NamedTuple):
     progress: Records
     """One record."""

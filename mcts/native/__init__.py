@@ -9,6 +9,7 @@ from mcts.native.bits import bit_count, lowest_bit, mix
 from mcts.native.clock import HAS_CLOCK, nanoseconds
 from mcts.native.compiler import Kernel, compile_method, jitable, kernel, subroutine
 from mcts.native.randomness import Stream, new_stream, random_below, random_bits, random_fraction
+from mcts.native.references import by_reference
 
 __all__ = [
     "HAS_CLOCK",
@@ -16,6 +17,7 @@ __all__ = [
     "Stream",
     "add",
     "bit_count",
+    "by_reference",
     "compile_method",
     "jitable",
     "kernel",

@@ -65,7 +65,7 @@ class KernelCache(caching.NullCache):  # type: ignore[misc]
                     other.unlink()
 
     def _path(self, sig: Any, codegen: Any) -> Path | None:
-        classes = [kind.instance_class for kind in sig if isinstance(kind, numba.types.BaseNamedTuple)]
+        classes = [kind.instance_class for kind in sig if hasattr(kind, "instance_class")]
         modules = {self._function.__module__, *(cls.__module__ for cls in classes)}
         if not all(module.startswith("mcts.") and _file(module) for module in modules):
             return None  # a plug-in: its source is not ours to track

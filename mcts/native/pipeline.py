@@ -1,11 +1,62 @@
-"""Numba's compiler, with one check lifted: a function without reference counts may return part of an array.
+"""Numba's compiler, changed in two ways so that code made of many small functions costs nothing extra.
 
-Numba forbids that in case the array was made by the function. Ours never are: Python owns them all.
+Numba optimises every function to machine code, callees included, once per level of nesting. Here only a kernel
+is: the functions that it calls stay fragments of LLVM IR until then. And those may return part of an array,
+which Numba forbids without reference counts in case the array was made there. Ours never are.
 """
 
+from types import SimpleNamespace
 from typing import Any
 
-from numba.core import compiler, compiler_machinery, typed_passes
+import llvmlite.binding as llvm
+from numba.core import codegen, compiler, compiler_machinery, typed_passes
+
+SUBROUTINES: set[object] = set()
+"""The functions that LLVM inlines only where it sees fit. All others are always inlined."""
+
+
+class _Fragment(codegen.JITCodeLibrary):  # type: ignore[misc]
+    """One function's IR, with what it links to."""
+
+    inlined = True
+
+    def _optimize_functions(self, module: Any) -> None:
+        module.data_layout = self._codegen._data_layout
+        for function in module.functions:
+            if self.inlined and not function.is_declaration:
+                function.add_function_attribute("alwaysinline")
+
+    def finalize(self) -> None:
+        self._finalized = True
+
+    def get_pointer_to_function(self, name: str) -> int:
+        self._ensure_finalized()
+        return 0
+
+    @property
+    def codegen(self) -> Any:
+        return SimpleNamespace(set_env=lambda *_: None) if self._finalized else self._codegen
+
+
+class _Whole(codegen.JITCodeLibrary):  # type: ignore[misc]
+    """A kernel, with every fragment that it reaches made private to it."""
+
+    def finalize(self) -> None:
+        libraries = self._linking_libraries
+        for library in libraries:
+            if isinstance(library, _Fragment):
+                libraries += [callee for callee in library._linking_libraries if callee not in libraries]
+        super().finalize()
+
+    def _optimize_final_module(self) -> None:
+        for function in self._final_module.functions:
+            if function.linkage == llvm.Linkage.linkonce_odr:
+                function.linkage = llvm.Linkage.internal
+        # Our loops are short: unrolled, they compile slowly and run no faster.
+        tuning = llvm.create_pipeline_tuning_options(speed_level=2)
+        tuning.loop_unrolling = tuning.loop_interleaving = tuning.slp_vectorization = False
+        builder = llvm.create_pass_builder(self._codegen._tm, tuning)
+        builder.getModulePassManager().run(self._final_module, builder)
 
 
 @compiler_machinery.register_pass(mutates_CFG=True, analysis_only=False)
@@ -23,7 +74,12 @@ class _Inference(typed_passes.NopythonTypeInference):  # type: ignore[misc]
 
 class Pipeline(compiler.CompilerBase):  # type: ignore[misc]
     def define_pipelines(self) -> list[Any]:
-        manager = compiler.DefaultPassBuilder.define_nopython_pipeline(self.state)
+        state = self.state
+        kind = _Fragment if state.flags.no_cpython_wrapper else _Whole
+        state.library = kind(state.targetctx.codegen(), state.func_id.func_qualname)
+        state.library.inlined = state.func_id.func not in SUBROUTINES
+        state.library.enable_object_caching()
+        manager = compiler.DefaultPassBuilder.define_nopython_pipeline(state)
         manager.passes = [
             (_Inference if step is typed_passes.NopythonTypeInference else step, description)
             for step, description in manager.passes

@@ -1,0 +1,66 @@
+"""NamedTuples that compiled code passes by reference, and whose methods it can call.
+
+Numba passes a tuple by value: a hundred words at each call for one that holds a dozen arrays, which makes
+compiling several times slower.
+"""
+
+from typing import Any, TypeVar
+
+from llvmlite import ir
+from numba import typeof, types
+from numba.core import cgutils
+from numba.core.typing import templates
+from numba.extending import NativeValue, lower_getattr_generic, models, register_model, typeof_impl, unbox
+
+C = TypeVar("C", bound=type)
+
+
+class Reference(types.Type):  # type: ignore[misc]
+    """Numba's type for a pointer to a NamedTuple."""
+
+    def __init__(self, cls: Any, field_types: list[Any]) -> None:
+        self.instance_class = cls
+        self.contents = types.Tuple.from_types(field_types)
+        super().__init__(f"{cls.__name__}({', '.join(map(str, field_types))})")
+
+    @property
+    def key(self) -> Any:
+        return self.instance_class, self.contents
+
+    @property
+    def mangling_args(self) -> Any:
+        return self.instance_class.__name__, ()
+
+
+def by_reference(cls: C) -> C:
+    """Mark a NamedTuple class. Compiled code can then read its fields by name, but not make or unpack one."""
+    typeof_impl.register(cls, lambda value, _: Reference(type(value), [typeof(field) for field in value]))
+    return cls
+
+
+register_model(Reference)(models.OpaqueModel)
+
+
+@unbox(Reference)  # type: ignore[untyped-decorator]
+def _unbox(kind: Reference, value: Any, c: Any) -> Any:
+    contents = c.unbox(kind.contents, value)
+    pointer = c.builder.bitcast(cgutils.alloca_once_value(c.builder, contents.value), cgutils.voidptr_t)
+    return NativeValue(pointer, is_error=contents.is_error, cleanup=contents.cleanup)
+
+
+@templates.infer_getattr
+class _Fields(templates.AttributeTemplate):  # type: ignore[misc]
+    key = Reference
+
+    def generic_resolve(self, kind: Reference, name: str) -> Any:
+        fields = kind.instance_class._fields
+        return kind.contents[fields.index(name)] if name in fields else None
+
+
+@lower_getattr_generic(Reference)  # type: ignore[untyped-decorator]
+def _read_field(context: Any, builder: Any, kind: Reference, pointer: Any, name: str) -> Any:
+    contents = builder.bitcast(pointer, context.get_value_type(kind.contents).as_pointer())
+    field = builder.load(cgutils.gep_inbounds(builder, contents, 0, kind.instance_class._fields.index(name)))
+    # Tuples never change, so LLVM may keep a field in a register whatever is written elsewhere.
+    field.set_metadata("invariant.load", ir.Module.add_metadata(builder.module, []))
+    return field
