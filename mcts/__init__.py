@@ -4,5 +4,6 @@ from mcts.engine import Analysis, search
 from mcts.game import CHANCE
 from mcts.games import new_game
 from mcts.position import Position
+from mcts.records import read_records
 
-__all__ = ["CHANCE", "Analysis", "Position", "new_game", "search"]
+__all__ = ["CHANCE", "Analysis", "Position", "new_game", "read_records", "search"]

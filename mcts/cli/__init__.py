@@ -1,0 +1,43 @@
+"""The `mcts` command. Each module in `commands` adds itself with `register(app)`."""
+
+import importlib
+import pkgutil
+import sys
+
+import typer
+
+from mcts.cli import commands
+
+BAD_INPUT, INTERRUPTED = 2, 130
+
+
+def build() -> typer.Typer:
+    app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
+    app.callback(help="Monte Carlo Tree Search without a screen. The window is `mcts-lab`.")(lambda: None)
+    for module in pkgutil.iter_modules(commands.__path__):
+        importlib.import_module(f"{commands.__name__}.{module.name}").register(app)
+    return app
+
+
+def main(arguments: list[str] | None = None) -> int:
+    """Run a command and return its exit code. Bad input is one line on standard error."""
+    arguments = sys.argv[1:] if arguments is None else arguments
+    for stream in (sys.stdout, sys.stderr):
+        if hasattr(stream, "reconfigure"):  # a Windows console or a pipe may lack √ and ×
+            stream.reconfigure(errors="replace")
+    try:
+        code = build()(arguments or ["--help"], prog_name="mcts", standalone_mode=False)
+    except (KeyboardInterrupt, typer.Abort):
+        return INTERRUPTED
+    except (ValueError, OSError) as error:
+        return _refuse(str(error))
+    except Exception as error:
+        if not hasattr(error, "format_message"):  # Typer's usage errors have no public base class
+            raise
+        return _refuse(error.format_message())
+    return code if isinstance(code, int) else 0
+
+
+def _refuse(message: str) -> int:
+    print("mcts:", " ".join(message.split()), file=sys.stderr)
+    return BAD_INPUT

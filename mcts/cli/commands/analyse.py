@@ -1,0 +1,66 @@
+"""`mcts search`."""
+
+import json
+from typing import Annotated, Any
+
+import typer
+
+from mcts.cli import options
+from mcts.engine import Analysis, MoveAnalysis, search
+from mcts.position import Position
+
+
+def register(app: typer.Typer) -> None:
+    app.command("search")(analyse)
+
+
+@options.with_parameter_flags
+def analyse(
+    game: options.Source,
+    moves: options.Moves = None,
+    option: options.GameOptions = None,
+    variant: options.VariantName = "uct",
+    game_number: options.GameNumber = 1,
+    plugin: options.PluginFile = None,
+    top: Annotated[int, typer.Option(min=1, help="How many moves the table shows.")] = 10,
+    as_json: options.AsJson = False,
+    **parameters: Any,
+) -> None:
+    """Search one position and print the best move. Without a budget, it runs 10,000 iterations."""
+    position = options.position_from(game, moves, option, game_number, plugin)
+    analysis = search(position, variant, **parameters)
+    print(json.dumps(_as_data(position, analysis)) if as_json else _as_text(position, analysis, top))
+
+
+def _as_data(position: Position, analysis: Analysis) -> dict[str, Any]:
+    totals = ("best", "line", "player", "proven", "iterations", "playouts", "seconds", "nodes", "memory_full")
+    columns = ("move", "visits", "value", "headline", "proven", "line")
+    return {
+        "position": position.to_dict(),
+        **{name: getattr(analysis, name) for name in totals},
+        "moves": [{name: getattr(move, name) for name in columns} for move in analysis.moves],
+    }
+
+
+def _as_text(position: Position, analysis: Analysis, top: int) -> str:
+    headline, player = position.facts.headline, position.facts.players[analysis.player]
+    shown = analysis.moves[:top]
+    width = max(4, *(len(move.move) for move in shown))
+
+    def row(move: MoveAnalysis) -> str:
+        known = move.visits or move.proven
+        value, number = (f"{move.value:.3f}", headline.format(move.headline)) if known else ("-", "-")
+        proof = f"  proven, ends in {move.depth}" if move.proven else ""
+        return f"{move.move:{width}} {move.visits:>12,} {value:>7} {number:>12}{proof}"
+
+    lines = [
+        f"Best move for {player}: {analysis.best}",
+        f"Line: {' '.join(analysis.line)}",
+        f"{analysis.iterations:,} iterations in {analysis.seconds:.3f} s ({analysis.rate:,.0f} a second), "
+        f"{analysis.nodes:,} nodes",
+        *(["The tree reached the memory cap and stopped growing."] if analysis.memory_full else []),
+        "",
+        f"{'Move':{width}} {'Visits':>12} {'Mean':>7} {headline.label:>12}",
+        *map(row, shown),
+    ]
+    return "\n".join(lines)

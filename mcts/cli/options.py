@@ -1,0 +1,102 @@
+"""Arguments that several commands share: a position, a variant, and a flag for each parameter."""
+
+import functools
+import inspect
+import sys
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from mcts import games
+from mcts.engine import VARIANTS, Parameters
+from mcts.position import Position
+from mcts.schema import Field, fields
+
+Source = Annotated[
+    str, typer.Argument(metavar="GAME", help=f"{', '.join(games.BUILT_IN)}, or a saved game's file.")
+]
+Moves = Annotated[list[str] | None, typer.Argument(metavar="MOVES", help="Moves and dice to play first.")]
+GameOptions = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--option", "-o", metavar="NAME=VALUE", help="A game's option, such as size=7 or black=c4,d2."
+    ),
+]
+GameNumber = Annotated[
+    int, typer.Option("--game-number", min=1, help="Which game of a file that has several.")
+]
+VariantName = Annotated[str, typer.Option("--variant", "-v", help=f"{', '.join(VARIANTS)}.")]
+AsJson = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
+PluginFile = Annotated[
+    Path | None, typer.Option("--plugin", help="A Python file with a game or a heuristic.")
+]
+
+
+def position_from(
+    source: str,
+    moves: list[str] | None,
+    options: list[str] | None,
+    number: int = 1,
+    plugin: Path | None = None,
+) -> Position:
+    """The position that a command's arguments describe."""
+    if source in games.names() or not (Path(source).suffix or Path(source).exists()):
+        position = games.new_game(source, **game_options(source, options or []))
+    elif options:
+        raise ValueError("--option is for a new game; a file brings its own options")
+    else:
+        position = _from_file(Path(source), number)
+    return position.play(*" ".join(moves or []).replace(",", " ").split())
+
+
+def game_options(game: str, assignments: Iterable[str]) -> dict[str, Any]:
+    """Read NAME=VALUE texts. An option that holds cells takes them with commas between."""
+    usual, options = games.spec(game).options(), dict[str, Any]()
+    for assignment in assignments:
+        name, equals, value = assignment.partition("=")
+        if not equals:
+            raise ValueError(f"an option is written NAME=VALUE, not {assignment!r}")
+        is_list = isinstance(getattr(usual, name.strip(), None), tuple)
+        options[name.strip()] = value.replace(",", " ").split() if is_list else value.strip()
+    return options
+
+
+def _from_file(path: Path, number: int) -> Position:
+    from mcts.records import read_collection
+
+    collection = read_collection(path)
+    for problem in collection.problems:
+        print(f"mcts: skipped: {problem}", file=sys.stderr)
+    if number > len(collection.records):
+        raise ValueError(f"there is no game {number} in {path}: it has {len(collection.records)}")
+    return collection.records[number - 1].position
+
+
+def with_parameter_flags(command: Callable[..., None]) -> Callable[..., None]:
+    """Give a command a flag for each search parameter. Its `**parameters` receives those that were used."""
+    signature, declared = inspect.signature(command), {field.name: field for field in fields(Parameters)}
+    own = [argument for argument in signature.parameters.values() if argument.kind != argument.VAR_KEYWORD]
+
+    @functools.wraps(command)
+    def run(**arguments: Any) -> None:
+        given = {
+            name: value for name, value in arguments.items() if name not in declared or value is not None
+        }
+        command(
+            **{name: None if name in declared and value == "none" else value for name, value in given.items()}
+        )
+
+    flags = [_flag(field) for field in declared.values() if field.name not in signature.parameters]
+    run.__signature__ = signature.replace(parameters=own + flags)  # type: ignore[attr-defined]
+    run.__annotations__ = {argument.name: argument.annotation for argument in own + flags}
+    return run
+
+
+def _flag(field: Field) -> inspect.Parameter:
+    """Values stay text, so that the one check in `mcts.schema` gives the messages."""
+    metavar = "|".join(field.choices) if field.choices else "NUMBER"
+    option = typer.Option(help=field.help, metavar=metavar, rich_help_panel=field.group, show_default=False)
+    annotation = Annotated[bool | None, option] if field.kind == "bool" else Annotated[str | None, option]
+    return inspect.Parameter(field.name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=annotation)
