@@ -1,28 +1,27 @@
 """The `mcts-lab` command."""
 
 import argparse
+import gc
 import os
 import signal
 import subprocess
 import sys
 import threading
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from types import TracebackType
 
-NO_DISPLAY = "MCTS Lab needs a display to open its window and found none; the mcts command works without one."
 _PROBE = "from PySide6.QtGui import QGuiApplication; QGuiApplication([])"
 
 
 def display_problem() -> str:
-    """Why no window can open, if none can. Qt itself would abort the process."""
-    if sys.platform in ("win32", "darwin") or os.environ.get("QT_QPA_PLATFORM", "xcb") not in (
-        "xcb",
-        "wayland",
-    ):
+    """Why no window can open, if none can. Qt would abort this process, so another one finds out."""
+    platform = os.environ.get("QT_QPA_PLATFORM") or "xcb"
+    if sys.platform in ("win32", "darwin") or not platform.startswith(("xcb", "wayland")):
         return ""
     if not (os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")):
-        return NO_DISPLAY
+        return "MCTS Lab needs a display for its window and found none; the mcts command works without one."
     if subprocess.run([sys.executable, "-c", _PROBE], capture_output=True, check=False).returncode:
         return (
             "MCTS Lab cannot open its window: the display does not answer, or Qt lacks system libraries "
@@ -31,23 +30,30 @@ def display_problem() -> str:
     return ""
 
 
+def tune_interpreter() -> None:
+    """Keep the window fluid beside a worker thread."""
+    sys.setswitchinterval(0.001)  # each of them needs the interpreter briefly, and at once
+    gc.freeze()  # or a full collection walks all that was imported, which takes several frames
+
+
 def main(arguments: Sequence[str] | None = None) -> int:
     parser = argparse.ArgumentParser(prog="mcts-lab", description="Play against Monte Carlo Tree Search.")
     parser.add_argument("file", nargs="?", type=Path, help="a saved game or a Hex record to open")
     file = parser.parse_args(arguments).file
-    if problem := display_problem():
-        print(problem, file=sys.stderr)
+    with ThreadPoolExecutor() as meanwhile:
+        problem = meanwhile.submit(display_problem)
+        from PySide6.QtCore import QTimer
+        from PySide6.QtWidgets import QApplication
+
+        from desktop.tasks import explain
+        from desktop.window import MainWindow
+    if problem.result():
+        print(problem.result(), file=sys.stderr)
         return 1
-
-    from PySide6.QtWidgets import QApplication
-
-    from desktop.tasks import explain
-    from desktop.window import MainWindow
 
     application = QApplication(sys.argv[:1])
     application.setApplicationName("MCTS Lab")
     application.setDesktopFileName("mcts-lab")
-    sys.setswitchinterval(0.001)  # the window and the worker each need the interpreter briefly, and at once
     window = MainWindow()
 
     def report(kind: type[BaseException], error: BaseException, traceback: TracebackType | None) -> None:
@@ -55,13 +61,15 @@ def main(arguments: Sequence[str] | None = None) -> int:
             window.show_error(f"Something went wrong, and the game is kept. {explain(error)}")
 
     sys.excepthook = report
-    signal.signal(signal.SIGINT, lambda *_: window.close())
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: QTimer.singleShot(0, application.closeAllWindows))
+    heartbeat = QTimer(application, interval=300)  # Python hears a signal only while it runs
+    heartbeat.timeout.connect(lambda: None)
+    heartbeat.start()
     window.show()
-    window.start(file)
+    QTimer.singleShot(0, lambda: window.start(file))
+    tune_interpreter()
     status = application.exec()
-    if (
-        threading.active_count() > 1
-    ):  # a compilation cannot be interrupted, and Python cannot shut down under it
-        sys.stdout.flush()
-        os._exit(status)
+    if any(thread.name in ("search", "task") for thread in threading.enumerate()):
+        os._exit(status)  # all is saved; a compilation can be neither interrupted nor shut down under
     return status

@@ -5,7 +5,8 @@ from PySide6.QtWidgets import QFrame, QWidget
 
 from desktop.widgets import Action, label, row, set_role, tool_button
 
-WIDEST = 640
+WIDEST = 620
+BESIDE = 210  # pixels left free for the buttons at the top right
 LONGEST = 900  # characters
 NOTICE_MILLISECONDS = 6000
 
@@ -51,4 +52,4 @@ class Banner(QFrame):
         assert parent is not None
         wanted = self._label.fontMetrics().horizontalAdvance(self._label.text()) + 72
         width = min(wanted, WIDEST, parent.width() - 32)
-        self.setGeometry(parent.width() - width - 12, 4, width, self.heightForWidth(width))
+        self.setGeometry(max(16, parent.width() - width - BESIDE), 2, width, self.heightForWidth(width))

@@ -1,5 +1,6 @@
 """The commands that every game has. Menus and buttons share them, and they act on the tab on show."""
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
@@ -21,9 +22,8 @@ class Commands(QObject):
         self._window = window
 
         def command(
-            text: str, tip: str, run: object, icon: str, keys: str = "", on: bool | None = None
+            text: str, tip: str, run: Callable[..., object], icon: str, keys: str = "", on: bool | None = None
         ) -> Action:
-            assert callable(run)
             return Action(self, text, tip, run, icon=icon, shortcut=keys, checked=on)
 
         self.new = command(
@@ -77,13 +77,6 @@ class Commands(QObject):
             lambda: window.tab.side.show_page(window.tab.side.parameters),
             "tune-variant",
             "Ctrl+,",
-        )
-        self.rules = command(
-            "&Rules of this game",
-            "Read the rules",
-            lambda: window.show_rules(),
-            "book-open-outline",
-            "Shift+F1",
         )
         self.variants = QActionGroup(self)
         for name, variant in VARIANTS.items():

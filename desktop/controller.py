@@ -1,63 +1,29 @@
-"""Runs a game of any kind: whose turn it is, who or what must move, and what the search has found."""
+"""Runs a game of any kind: the commands, and who or what must move next."""
 
 from collections.abc import Callable
 from dataclasses import replace
 from random import Random
-from typing import Any, Literal
+from typing import Any
 
-from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtCore import QObject, QTimer
 
-from desktop.history import History
-from desktop.live import LiveSearch
 from desktop.seats import ENGINE, PERSON, Lineup, SearchSettings, Seat, choose_move
+from desktop.situation import Purpose, Situation, is_decision
 from desktop.tasks import Task
 from desktop.worker import Report
 from mcts import CHANCE, Position
-from mcts.engine import Analysis, Search
+from mcts.engine import Search
 from mcts.records import Node, Record
 from mcts.schema import fields
 
-Purpose = Literal["play", "hint", "analyse"]
-HINT_SETTINGS = SearchSettings("strongest", {"seconds": 1.0})  # an easy level would give poor advice
 
-
-class Controller(QObject):
+class Controller(Situation):
     """Every command changes the state and then calls `_proceed`, which starts whatever that state calls for."""
 
-    moved = Signal(object, str, object)
-    """(before, move, after): a move or a roll was played. A view may `hold` the game to animate it."""
-    jumped = Signal()
-    """The position changed by anything but a move. Holds are void."""
-    position_changed = Signal()
-    tree_changed = Signal()
-    """The game tree has a new node, or is another tree."""
-    analysis_changed = Signal()
-    lineup_changed = Signal()
-    state_changed = Signal()
-    """Anything that the status line or a command's availability depends on."""
-    hovered_changed = Signal()
-    resumed = Signal()
-    """A suspension has ended."""
-    failed = Signal(str)
-
     def __init__(self, position: Position, lineup: Lineup, parent: QObject | None = None) -> None:
-        super().__init__(parent)
-        self.history = History(Node.starting_at(position))
-        self.info: dict[str, str] = {}  # what a file said about this game
-        self.lineup = lineup
+        super().__init__(position, lineup, parent)
         self.dice = Random()  # the real game's rolls; no search ever sees it
         self.delay = 350  # milliseconds before a move that takes no thought, so that it can be followed
-        self.analysis: Analysis | None = None  # the latest; it stays on show after its move is played
-        self.analysed: Position | None = None  # the position that it is about
-        self.hint: str | None = None
-        self.hovered: str | None = None
-        self.purpose: Purpose | None = None  # of the search under way
-        self.analysing = self.paused = False
-        self.suspended = ""  # why a feature has stopped play
-        self._active = self._looking_back = self._hurried = False
-        self._asked: Purpose | None = None  # a search that the user wants of this position only
-        self._holds: set[object] = set()
-        self.live = LiveSearch(self)
         self.live.reported.connect(self._take_report)
         self.live.stalled.connect(self.state_changed)
         self._chooser = Task(self)
@@ -66,66 +32,6 @@ class Controller(QObject):
         self._planned = ""
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(lambda: self._play(self._planned))
-
-    # What there is to know
-
-    @property
-    def root(self) -> Node:
-        return self.history.root
-
-    @property
-    def node(self) -> Node:
-        return self.history.node
-
-    @property
-    def position(self) -> Position:
-        return self.history.node.position
-
-    @property
-    def current_analysis(self) -> Analysis | None:
-        """The analysis, if it is of the position on the board."""
-        return self.analysis if self.analysed is self.position else None
-
-    @property
-    def seated(self) -> list[int]:
-        facts = self.position.facts
-        return [player for player in range(len(facts.players)) if player not in facts.automatic]
-
-    @property
-    def mover(self) -> int | None:
-        """The seated player who must now decide, if any."""
-        player = self.position.to_move
-        return player if player in self.seated else None
-
-    @property
-    def person_to_move(self) -> bool:
-        return self._is_persons(self.position)
-
-    @property
-    def can_play(self) -> bool:
-        """Whether a click on the board would make a move."""
-        return self.person_to_move and self._asked != "play" and not self._holds
-
-    @property
-    def can_undo(self) -> bool:
-        return self.history.before(_is_decision) is not None
-
-    @property
-    def halted(self) -> bool:
-        """Whether play waits for `resume`."""
-        waiting = self._looking_back and not self.person_to_move and not self.position.is_over
-        return self.paused or bool(self.suspended) or waiting
-
-    @property
-    def held(self) -> bool:
-        return bool(self._holds)
-
-    @property
-    def out_of_budget(self) -> bool:
-        """Whether an analysis has ended that `resume` could carry on."""
-        analysis = self.current_analysis
-        ended = self.purpose == "analyse" and self.live.stage == "finished"
-        return ended and analysis is not None and not analysis.proven
 
     # Moving
 
@@ -177,10 +83,6 @@ class Controller(QObject):
     def start_from(self, position: Position) -> None:
         self.load(Record(Node.starting_at(position).root), play_on=True)
 
-    def record(self) -> Record:
-        seats = [self.lineup.seat(player).to_dict() for player in range(len(self.position.facts.players))]
-        return Record(self.root, self.node, self.info, seats, self.lineup.settings.to_dict())
-
     def load(self, record: Record, *, play_on: bool = False, trusted: bool = False) -> None:
         """Show a game, with its seats and settings if it has any. A ValueError leaves everything as it was.
 
@@ -210,13 +112,13 @@ class Controller(QObject):
 
     def undo(self) -> None:
         """Go back to a person's last decision, or to anyone's if no person has made one."""
-        self.go_to(self.history.before(self._is_persons) or self.history.before(_is_decision) or self.node)
+        self.go_to(self.history.before(self._is_persons) or self.history.before(is_decision) or self.node)
 
     def redo(self) -> None:
         stop = (
             self._is_persons
             if self.analysing or PERSON in map(self.lineup.seat, self.seated)
-            else _is_decision
+            else is_decision
         )
         self.go_to(self.history.after(stop))
 
@@ -225,6 +127,8 @@ class Controller(QObject):
     def set_analysing(self, analysing: bool) -> None:
         """While analysing, the search only looks, and the user moves for every seat."""
         self.analysing, self._asked, self.paused = analysing, None, False
+        if not analysing:
+            self.live.stop()  # its budget may have been lifted
         self._end_suspension()
         self._proceed()
 
@@ -266,11 +170,6 @@ class Controller(QObject):
         if not active:
             self.live.worker.release()
 
-    def hover(self, move: str | None) -> None:
-        if move != self.hovered:
-            self.hovered = move
-            self.hovered_changed.emit()
-
     def close(self) -> None:
         self.set_active(False)
         self.live.worker.close()
@@ -310,30 +209,7 @@ class Controller(QObject):
             self.live.start(self.position, self.search_settings().parameters(self.position.spec))
         self.live.lend(use, done)
 
-    def show_analysis(self, analysis: Analysis | None, position: Position | None = None) -> None:
-        """Put an analysis, by default of the present position, on the board and in the charts."""
-        self.analysis, self.analysed = analysis, position or self.position
-        self.analysis_changed.emit()
-
-    def search_settings(self) -> SearchSettings:
-        """What a search of this position uses."""
-        if self._asked == "hint" and self.lineup.settings.level:
-            return HINT_SETTINGS
-        return (
-            self.lineup.settings
-            if self.analysing or self.mover is None
-            else self.lineup.settings_of(self.mover)
-        )
-
     # The machinery
-
-    def _is_persons(self, position: Position) -> bool:
-        player = position.to_move
-        return (
-            player is not None
-            and _is_decision(position)
-            and (self.analysing or self.lineup.seat(player) == PERSON)
-        )
 
     def _ask(self, purpose: Purpose) -> None:
         self._asked, self.paused, self._looking_back = purpose, False, False
@@ -358,9 +234,9 @@ class Controller(QObject):
         self.live.worker.pause(self.halted)
         if not (unchanged and self._active and (purpose or self.suspended)):
             self.live.stop()
-            if request is not None and self.current_analysis is not None and not unchanged and purpose:
-                self.show_analysis(None)
             if purpose:
+                if self.current_analysis is not None:  # of other settings, so Move now must not play it
+                    self.show_analysis(None)
                 self.live.start(position, parameters)
         self.purpose = purpose or (self.purpose if self.live.request else None)
         if self.halted or self._holds or not self._active or purpose or self.person_to_move:
@@ -446,7 +322,3 @@ class Controller(QObject):
         if self.suspended:
             self.suspended = ""
             self.resumed.emit()
-
-
-def _is_decision(position: Position) -> bool:
-    return position.to_move not in (None, CHANCE, *position.facts.automatic)

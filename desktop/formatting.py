@@ -20,7 +20,7 @@ def duration(seconds: float) -> str:
     for size, unit in ((1, "s"), (1e-3, "ms"), (1e-6, "µs")):
         if seconds >= size * 0.9995:
             return f"{seconds / size:.3g} {unit}"
-    return f"{seconds * 1e9:.0f} ns" if seconds else "0 s"
+    return f"{seconds * 1e9:.0f} ns" if seconds else "0"
 
 
 def plural(number: int, noun: str) -> str:

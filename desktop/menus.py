@@ -23,7 +23,7 @@ def build_menus(window: "MainWindow") -> dict[str, QMenu]:
         "&Dark theme",
         "Switch between the light and the dark theme",
         window.set_dark,
-        icon="theme-light-dark",
+        icon="circle-half-full",
         shortcut="Ctrl+D",
         checked=appearance.theme.dark,
     )
@@ -37,16 +37,15 @@ def build_menus(window: "MainWindow") -> dict[str, QMenu]:
         "Game": [[commands.players], [commands.hint, commands.move_now, commands.pause]],
         "Search": [[commands.analyse, commands.parameters], commands.variants.actions()],
         "View": [[dark, heat]],
-        "Help": [[commands.rules]],
     }
     for name, menu in menus.items():
         menu.setToolTipsVisible(True)
         for group in groups.get(name, []):
             menu.addActions(group)
             menu.addSeparator()
-    window.corner.addWidget(
+    window.top_right.addWidget(
         tool_button(
-            Action(window, "Theme", "Switch between light and dark", dark.trigger, icon="theme-light-dark"),
+            Action(window, "Theme", "Switch between light and dark", dark.trigger, icon="circle-half-full"),
             text=False,
             flat=True,
         )

@@ -5,11 +5,11 @@ from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
 
 from desktop.cells import Cells
 from desktop.formatting import count, verdict
-from desktop.theme import Theme, appearance, sized_font, translucent
+from desktop.theme import Theme, appearance, blend, sized_font, translucent
 from mcts import Position
 from mcts.engine import Analysis, MoveAnalysis
 
-LABELLED = 6  # the most candidates that get numbers
+FEWEST_LABELS, MOST_LABELS = 3, 6  # candidates that get numbers on a crowded board
 SERIOUS = 0.12  # of the leader's visits
 SMALLEST_TYPE = 7  # pixels
 CENTRED = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip
@@ -76,24 +76,27 @@ def paint_heat(painter: QPainter, cells: Cells, position: Position, analysis: An
     floor = (
         min(moves[-1].visits, most - 1) if len(moves) > 20 else 0
     )  # or an even spread would hide the leaders
-    shade = QColor(theme.blue)
-    for move in moves:
-        heat = (move.visits - floor) / (most - floor)
-        if heat > 0.03:
-            shade.setAlphaF(0.06 + 0.5 * heat)
-            painter.fillPath(cells.outlines[move.move], shade)
-    shown = LABELLED if len(analysis.moves) > 12 else len(moves)
+    shade = blend(theme.blue, theme.surface, 0.0 if theme.dark else 0.15)
+    sparse = len(analysis.moves) < 10
     for rank, move in enumerate(moves):
-        serious = rank < shown and (shown > LABELLED or len(moves) <= shown or move.visits >= most * SERIOUS)
-        if serious or move.move == analysis.best:
+        heat = (move.visits - floor) / (most - floor)
+        serious = rank < FEWEST_LABELS or (rank < MOST_LABELS and move.visits >= most * SERIOUS)
+        if sparse or serious or heat > 0.01:
+            shade.setAlphaF((0.3 if serious and not sparse else 0.06) + 0.36 * heat)
+            painter.fillPath(cells.outlines[move.move], shade)
+        if sparse or serious or move.move == analysis.best:
             paint_candidate(painter, cells, position, move, theme, best=move.move == analysis.best)
 
 
 def paint_candidate(
     painter: QPainter, cells: Cells, position: Position, move: MoveAnalysis, theme: Theme, *, best: bool
 ) -> None:
-    centre, radius = cells.centres[move.move], min(cells.radius * 0.92, 36 * appearance.scale)
-    disc(painter, centre, radius, theme.blue if best else translucent(theme.surface, 0.86))
+    largest = 40 * appearance.scale
+    centre, radius = cells.centres[move.move], min(cells.radius, largest)
+    if best and cells.radius > largest:
+        disc(painter, centre, radius * 1.1, theme.blue)
+    elif best:
+        painter.fillPath(cells.outlines[move.move], QColor(theme.blue))
     ink = theme.on_accent if best else theme.text
     value = verdict(move, position.facts) or position.facts.headline.format(move.headline).split()[0]
     if radius < 16:
@@ -106,12 +109,12 @@ def paint_candidate(
             bold=best,
         )
         return
-    size = radius * (0.58 if len(value) < 4 else 0.5)
+    size = radius * (0.66 if len(value) < 4 else 0.55) * (0.82 if radius > 28 else 1)
     write(painter, centre - QPointF(0, radius * 0.2), value, size, ink, bold=True)
     write(
         painter,
-        centre + QPointF(0, radius * 0.42),
+        centre + QPointF(0, radius * 0.44),
         count(move.visits),
-        max(7, radius * 0.4),
-        translucent(ink, 0.8),
+        max(8, radius * 0.36),
+        translucent(ink, 0.85),
     )

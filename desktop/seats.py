@@ -17,6 +17,10 @@ from mcts.schema import fields
 _KEPT = {field.name for field in fields(Parameters) if field.group in ("Budget", "Running")}
 
 
+def budget_of(parameters: Parameters) -> dict[str, Any]:
+    return {name: value for name in BUDGETS if (value := getattr(parameters, name)) is not None}
+
+
 @dataclass(frozen=True)
 class SearchSettings:
     """A variant and the parameters that differ from it, the budget among them."""

@@ -1,7 +1,7 @@
 """The words of the status line."""
 
 from desktop.controller import Controller
-from desktop.seats import PERSON
+from desktop.seats import PERSON, budget_of
 from mcts import CHANCE, Position
 
 
@@ -33,21 +33,23 @@ def status(controller: Controller) -> str:
     position, player = controller.position, controller.position.to_move
     if player is None:
         return result(controller)
-    name = "The dice" if player == CHANCE else position.facts.players[player]
+    if player == CHANCE:
+        return "Paused before the roll" if controller.halted else "Rolling…"
+    name = position.facts.players[player]
     if controller.halted:
         return f"Paused · {name} to move"
-    if player == CHANCE:
-        return "Rolling…"
     if controller.purpose == "hint":
         return "Looking for a hint…"
     if controller.purpose == "analyse":
         return f"{'Analysed' if controller.live.stage == 'finished' else 'Analysing'} · {name} to move"
-    if controller.purpose == "play" or not controller.person_to_move:
-        return (
-            f"{name} is thinking…"
-            if controller.mover is not None and not controller.held
-            else f"{name} to move"
-        )
+    if controller.held or controller.mover is None:
+        return f"{name} to move"
+    if controller.purpose == "play" and not budget_of(controller.search_settings().parameters(position.spec)):
+        return f"{name} thinks until you press Move now"
+    if controller.purpose == "play":
+        return f"{name} is thinking… ({controller.search_settings().title})"
+    if not controller.person_to_move:
+        return f"{name} is thinking… ({controller.lineup.title(player)})"
     turn = f"Your move ({name})" if player == sole_person(controller) else f"{name} to move"
     return f"{turn} · hint: {controller.hint}" if controller.hint else turn
 

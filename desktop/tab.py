@@ -4,7 +4,7 @@ import contextlib
 from collections.abc import Mapping
 from typing import Any
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QSize
 from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QHBoxLayout, QProgressBar, QSplitter, QStackedWidget, QWidget
 
@@ -17,7 +17,7 @@ from desktop.side import GAP, SideColumn
 from desktop.status import status, urgent_status, winners
 from desktop.tabs import view_class
 from desktop.theme import appearance, pixels
-from desktop.widgets import STRETCH, Line, card, column, describe, plain_tip, row, tool_button
+from desktop.widgets import STRETCH, Line, card, column, describe, plain_tip, row, show_words, tool_button
 from desktop.worker import AUTOMATIC, UNLIMITED
 from mcts import Position
 from mcts.game import GameSpec
@@ -67,10 +67,10 @@ class CommandRow(QWidget):
 
     def _fit(self) -> None:
         for button in self._plainest_first:
-            button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+            show_words(button, True)
         for button in self._plainest_first:
             if sum(each.sizeHint().width() + 7 for each in self._plainest_first) > self.width():
-                button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonIconOnly)
+                show_words(button, False)
 
 
 class GameTab(QWidget):
@@ -95,10 +95,11 @@ class GameTab(QWidget):
         self.progress = describe(
             QProgressBar(textVisible=False), "Progress", "How much of the search's budget is spent"
         )
+        self.progress.setObjectName("budget")
         self.progress.setFixedHeight(3)
         self.header: QHBoxLayout = row(self._dot)
         self.header.addWidget(self.status, 1)
-        for control in (*self.view.controls(), tool_button(commands.rules, text=False, flat=True)):
+        for control in self.view.controls():
             self.header.addWidget(control)
         self.board_area = QSplitter(handleWidth=GAP, childrenCollapsible=False)
         self.board_area.addWidget(self.view)

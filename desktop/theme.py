@@ -59,9 +59,9 @@ LIGHT = Theme(
     purple="#8358cf",
     red="#d23c3c",
     on_accent="#ffffff",
-    board="#f1e5cd",
-    board_alternate="#e0cda8",
-    board_line="#b9a47c",
+    board="#f0e9db",
+    board_alternate="#dfd3bb",
+    board_line="#bfb092",
 )
 DARK = Theme(
     name="dark",
@@ -78,14 +78,14 @@ DARK = Theme(
     purple="#b392f0",
     red="#f26d6d",
     on_accent="#0e1218",
-    board="#4b5466",
-    board_alternate="#3e4656",
-    board_line="#2b313d",
+    board="#566075",
+    board_alternate="#475064",
+    board_line="#39414f",
 )
 PAPER = replace(LIGHT, name="paper", window="#ffffff")  # for export
 THEMES = {"light": LIGHT, "dark": DARK}
 
-TYPE_SCALE = {"small": 11, "body": 12, "title": 15, "headline": 21, "display": 28}  # pixels
+TYPE_SCALE = {"small": 11, "body": 12, "reading": 13, "title": 15, "headline": 21, "display": 28}  # pixels
 
 
 class Appearance(QObject):

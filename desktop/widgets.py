@@ -40,8 +40,12 @@ def describe(widget: W, name: str, tip: str) -> W:
 
 def set_role(widget: QWidget, role: str) -> None:
     """Pick one of the looks in resources/style.qss."""
-    if widget.property("role") != role:
-        widget.setProperty("role", role)
+    _restyle(widget, "role", role)
+
+
+def _restyle(widget: QWidget, name: str, value: object) -> None:
+    if widget.property(name) != value:
+        widget.setProperty(name, value)
         widget.style().unpolish(widget)
         widget.style().polish(widget)
 
@@ -130,11 +134,18 @@ def tool_button(action: QAction, *, text: bool = True, flat: bool = False) -> QT
     result.setDefaultAction(action)
     result.setAccessibleName(action.iconText())
     result.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-    if text and not action.icon().isNull():
-        result.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
     if flat:
         result.setProperty("role", "flat")
+    if text and not action.icon().isNull():
+        show_words(result, True)
     return result
+
+
+def show_words(button: QToolButton, shown: bool) -> None:
+    """Whether a button has its words beside its icon."""
+    style = Qt.ToolButtonStyle
+    _restyle(button, "worded", shown)
+    button.setToolButtonStyle(style.ToolButtonTextBesideIcon if shown else style.ToolButtonIconOnly)
 
 
 def button(text: str, tip: str, run: Callable[[], object], *, primary: bool = False) -> QPushButton:

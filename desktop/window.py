@@ -33,7 +33,6 @@ class MainWindow(QMainWindow):
     """The window is up: time to restore what was open."""
     open_requested = Signal(object)
     """The path of a file that was named on the command line."""
-    rules_requested = Signal()
     closing = Signal()
     """The tabs still exist, and the preferences are not yet saved."""
     tab_closing = Signal(object)
@@ -53,11 +52,13 @@ class MainWindow(QMainWindow):
         self.setWindowTitle("MCTS Lab")
         self.setWindowIcon(QIcon(str(resource("icons/mcts-lab.svg"))))
 
-        self.tab_bar = QTabBar(objectName="games", expanding=False, accessibleName="Games")
+        self.tab_bar = QTabBar(expanding=False)
+        self.tab_bar.setObjectName("games")
+        self.tab_bar.setAccessibleName("Games")
         self._stack = QStackedWidget()
-        self.corner = row()
+        self.top_right = row(spacing=2)
         """Room for a few buttons at the right of the games' names."""
-        layout = column(row(self.tab_bar, STRETCH, self.corner), self._stack)
+        layout = column(row(self.tab_bar, STRETCH, self.top_right), self._stack)
         layout.setContentsMargins(8, 2, 8, 8)
         centre = boxed(layout)
         self.setCentralWidget(centre)
@@ -154,9 +155,6 @@ class MainWindow(QMainWindow):
 
     def show_error(self, text: str) -> None:
         self.banner.show_message(text, error=True)
-
-    def show_rules(self) -> None:
-        self.rules_requested.emit()
 
     def set_dark(self, dark: bool) -> None:
         appearance.set_theme(DARK if dark else LIGHT)

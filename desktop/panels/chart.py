@@ -11,8 +11,8 @@ from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from desktop.controller import Controller
 from desktop.formatting import count
-from desktop.panels.panel import Panel
-from desktop.theme import Theme, appearance, font, translucent
+from desktop.panels.panel import Display
+from desktop.theme import Theme, appearance, font
 from desktop.widgets import Line, column, describe, label, row
 
 Key = tuple[str, str]  # a legend's entry: colour and text
@@ -81,11 +81,11 @@ def count_ticks(low: float, high: float) -> list[tuple[float, str]]:
     return list(zip(values, names, strict=True))
 
 
-class Chart(Panel):
+class Figure(Display):
     """A subclass makes its plot items once, and updates them in `plot_analysis`."""
 
-    def __init__(self, controller: Controller, title: str, help: str) -> None:
-        super().__init__(controller)
+    def __init__(self, title: str, help: str) -> None:
+        super().__init__()
         self.title = title
         describe(self, title, help)
         self.heading = label(title, "heading")
@@ -94,6 +94,7 @@ class Chart(Panel):
         self.legend = Legend()
         self.view = pg.PlotWidget(enableMenu=False)
         self.view.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.view.viewport().setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.view.setMinimumHeight(48)
         self.view.setAntialiasing(True)
         self.plot = self.view.getPlotItem()
@@ -101,6 +102,10 @@ class Chart(Panel):
         self.plot.hideButtons()
         self.plot.disableAutoRange()
         self.plot.layout.setContentsMargins(0, 7, 0, 0)
+        self._rules = [pg.InfiniteLine(angle=0) for _ in range(3)]  # an axis's own grid would clip its labels
+        for rule in self._rules:
+            rule.hide()
+            self.plot.addItem(rule)
         self.placeholder = label(role="muted", wrap=True)
         self.placeholder.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._stack = QStackedWidget()
@@ -115,7 +120,7 @@ class Chart(Panel):
         self._ticks: dict[str, object] = {}
 
     def plot_analysis(self, theme: Theme) -> str:
-        """Update the plot items from the controller's analysis. Returns why there is nothing to plot, or ""."""
+        """Update the plot items. Returns why there is nothing to plot, or ""."""
         raise NotImplementedError
 
     def rows(self) -> list[list[Any]]:
@@ -172,17 +177,28 @@ class Chart(Panel):
         if self._ticks.get(side) != ticks:  # an axis is slow to repaint
             self._ticks[side] = ticks
             self.plot.getAxis(side).setTicks([ticks])
+            for rule, (value, _) in zip(self._rules if side == "left" else (), ticks, strict=False):
+                rule.setValue(value)
+                rule.show()
 
     def _dress(self, theme: Theme) -> None:
         self.view.setBackground(theme.surface)
         for side in ("left", "bottom", "right"):
             axis = self.plot.getAxis(side)
-            axis.setPen(translucent(theme.muted, 0))
-            axis.setTickPen(translucent(theme.muted, 0.5))
+            axis.setPen(pg.mkPen(None))
+            axis.setTickPen(pg.mkPen(None))
             axis.setTextPen(theme.muted)
             axis.setStyle(tickFont=font("small"), tickLength=0, hideOverlappingLabels=side == "bottom")
             if side != "bottom":
                 axis.setWidth(round(46 * appearance.scale))
         self.plot.getAxis("bottom").setHeight(round(17 * appearance.scale))
-        self.plot.getAxis("left").setGrid(60)
-        self.plot.getAxis("left").setZValue(-1000)
+        for rule in self._rules:
+            rule.setPen(theme.border)
+
+
+class Chart(Figure):
+    """A figure of a controller's analysis."""
+
+    def __init__(self, controller: Controller, title: str, help: str) -> None:
+        super().__init__(title, help)
+        self.follow(controller)

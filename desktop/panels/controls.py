@@ -8,10 +8,10 @@ from PySide6.QtWidgets import QGridLayout, QSlider, QWidget
 from desktop.controller import Controller
 from desktop.formatting import count
 from desktop.panels.parameters import VARIANT_ITEMS
-from desktop.seats import SearchSettings
+from desktop.seats import SearchSettings, budget_of
 from desktop.widgets import Choice, Line, describe, plain_tip
 from desktop.worker import AUTOMATIC, UNLIMITED
-from mcts.engine import BUDGETS, VARIANTS, Parameters, formula
+from mcts.engine import VARIANTS, formula
 
 BUDGET_PRESETS: list[dict[str, Any]] = [
     *({"iterations": 10**power} for power in range(1, 8)),
@@ -19,10 +19,6 @@ BUDGET_PRESETS: list[dict[str, Any]] = [
     {},
 ]
 PACES = (AUTOMATIC, 1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 2000, 5000, 10_000, 20_000, UNLIMITED)
-
-
-def budget_of(parameters: Parameters) -> dict[str, Any]:
-    return {name: value for name in BUDGETS if (value := getattr(parameters, name)) is not None}
 
 
 def budget_title(budget: dict[str, Any]) -> str:
@@ -55,11 +51,13 @@ class SearchControls(QWidget):
             chosen=lambda budget: self._set(self._settings.with_budget(**budget)),
         )
         self.pace = describe(
-            QSlider(Qt.Orientation.Horizontal, maximum=len(PACES) - 1, pageStep=1),
+            QSlider(Qt.Orientation.Horizontal),
             "Pace",
             "Iterations per frame, from 1 to unlimited: slow the search down to watch it. At the far left it "
             "is automatic, and spreads a search over a second or so.",
         )
+        self.pace.setRange(0, len(PACES) - 1)
+        self.pace.setPageStep(1)
         self.pace.valueChanged.connect(lambda index: controller.set_pace(PACES[index]))
         self._pace_caption = Line(role="small")
         captions = (

@@ -52,7 +52,7 @@ class HeadlinePanel(Panel):
             headline, chosen = position.facts.headline, analysis.chosen
             captions = (
                 whose(
-                    "Best move" if position is self.controller.position else "Last best",
+                    "Best move" if position is self.controller.position else "Was best",
                     position,
                     analysis.player,
                 ),

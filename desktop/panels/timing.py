@@ -22,7 +22,8 @@ class TimingChart(Chart):
             controller,
             "Time per iteration",
             "How long recent iterations took, by iteration number. A clock inside the search loop times a sample "
-            "of them; each bar is the mean of neighbouring samples. The legend has each phase's share of the time.",
+            "of them; each bar is the mean of neighbouring samples, capped at the 99th percentile. The legend "
+            "has each phase's share of the time.",
         )
         self._bars = [pg.BarGraphItem(x=[], height=[], width=1, pen=pg.mkPen(None)) for _ in PHASES]
         for bars in self._bars:
@@ -39,10 +40,15 @@ class TimingChart(Chart):
             return "Each iteration's four phases are timed here while a search runs."
         numbers, times = analysis.timings[:, 0], analysis.timings[:, 1:]
         starts = np.linspace(0, len(times), min(len(times), MOST_BARS), endpoint=False).astype(int)
-        means = np.add.reduceat(times, starts) / np.diff(starts, append=len(times))[:, None]
-        first, last = float(numbers.min()), float(numbers.max())
-        step = (last - first + 1) / len(starts)
-        centres = first - 0.5 + step * (np.arange(len(starts)) + 0.5)
+        totals = times.sum(axis=1)
+        median, slow = np.percentile(totals, (50, 99))
+        # One iteration that the system interrupted would outweigh thousands, so the slowest are capped.
+        capped = times * np.minimum(1, slow / np.maximum(totals, 1))[:, None]
+        means = np.add.reduceat(capped, starts) / np.diff(starts, append=len(times))[:, None]
+        # The first iterations are sampled more densely, so the axis counts samples and names their iterations.
+        step = len(times) / len(starts)
+        centres = step * (np.arange(len(starts)) + 0.5) - 0.5
+        marks = count_ticks(float(numbers.min()), float(numbers.max()))
         tops = means.cumsum(axis=1)
         for phase, bars in enumerate(self._bars):
             floor = tops[:, phase] - means[:, phase]
@@ -50,20 +56,18 @@ class TimingChart(Chart):
                 x=centres, y0=floor, height=means[:, phase], width=step * 0.8, brush=theme.phases[phase]
             )
 
-        # One iteration that the system interrupted would flatten the rest, so the tallest bars may be cut off.
         top = round_up(float(np.percentile(tops[:, -1], 85)) * 1.1)
-        self.plot.setRange(xRange=(first - 0.5, last + 0.5), yRange=(0, top), padding=0)
-        self.set_ticks("left", [(top * share, duration(top * share / 1e9)) for share in (0.5, 1)])
-        self.set_ticks("bottom", count_ticks(first, last))
-        shares = times.sum(axis=0) / max(1, times.sum())
+        self.plot.setRange(xRange=(-0.5, len(times) - 0.5), yRange=(0, top), padding=0)
+        self.set_ticks("left", [(top * share, duration(top * share / 1e9)) for share in (0, 0.5, 1)])
+        self.set_ticks("bottom", [(float(np.searchsorted(numbers, mark)), name) for mark, name in marks])
+        shares = capped.sum(axis=0) / max(1, capped.sum())
         self.legend.set_keys(
             [
                 (colour, f"{phase} {share:.0%}")
                 for colour, phase, share in zip(theme.phases, PHASES, shares, strict=True)
             ]
         )
-        median, slow = np.percentile(times.sum(axis=1), (50, 99)) / 1e9
-        self.caption.setText(f"median {duration(median)} · 99th percentile {duration(slow)}")
+        self.caption.setText(f"median {duration(median / 1e9)} · 99th percentile {duration(slow / 1e9)}")
         return ""
 
     def rows(self) -> list[list[Any]]:

@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping
 from typing import Any
 
-from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPolygonF, QRadialGradient
 from PySide6.QtWidgets import QWidget
 
@@ -26,7 +26,7 @@ ROW_HEIGHT = math.sqrt(3) / 2  # in cell widths
 CORNERS = [
     QPointF(math.sin(turn * math.pi / 3), -math.cos(turn * math.pi / 3)) / math.sqrt(3) for turn in range(6)
 ]
-EDGE = 0.8  # how far the coloured edges reach beyond the outer cells' centres, in rows and columns
+EDGE = 0.95  # how far the coloured edges reach beyond the outer cells' centres, in rows and columns
 THUMBNAIL = 150  # pixels; a narrower board has no coordinates
 
 
@@ -38,7 +38,7 @@ class HexBoard(Board):
     def arrange(self, rect: QRectF, position: Position) -> Cells:
         size = position.options["size"]
         span = size - 1 + 2 * EDGE
-        margin = 18 * appearance.scale if self._lettered(rect) else 1
+        margin = 20 * appearance.scale if self._lettered(rect) else 2
         width = min(
             (rect.width() - margin) / (1.5 * span), (rect.height() - 2 * margin) / (ROW_HEIGHT * span), 130
         )
@@ -49,7 +49,8 @@ class HexBoard(Board):
         hexagon.addPolygon(QPolygonF([corner * width for corner in CORNERS]))
         hexagon.closeSubpath()
         for cell in range(size * size):
-            cells.add(cell_name(cell, size), hexagon.translated(self.point(cells, *divmod(cell, size), size)))
+            row, column = divmod(cell, size)
+            cells.add(cell_name(cell, size), hexagon.translated(self.point(cells, row, column, size)))
         return cells
 
     def point(self, cells: Cells, row: float, column: float, size: int) -> QPointF:
@@ -102,21 +103,23 @@ class HexBoard(Board):
             for row, column in ((low, low), (low, high), (high, high), (high, low))
         ]
         sides = list(zip(corners, [*corners[1:], corners[0]], strict=True))
-        rounding = 0.55 / (high - low)
+        rounding = 0.8 / (high - low)
         halves = [
             _rounded_corner(before, corner, after, rounding)
             for (before, corner), (_, after) in zip([sides[-1], *sides], sides, strict=False)
         ]
-        painter.setPen(pen(theme.faint, max(0.4, min(1.0, cells.radius * 0.05))))
+        rim = theme.board if theme.dark else theme.board_line  # sets the edges off from the page
+        painter.setPen(pen(rim, cells.radius * 0.2))
+        painter.drawPolygon(QPolygonF([point for first, second in halves for point in (*first, *second)]))
+        painter.setPen(Qt.PenStyle.NoPen)
         for side in range(4):
-            painter.setBrush(QColor(STONES[side % 2]))
-            painter.drawPolygon(
-                QPolygonF([cells.frame.center(), *halves[side][1], *halves[(side + 1) % 4][0]])
-            )
+            painter.setBrush(blend(STONES[side % 2], rim, 0.16 if side % 2 and theme.dark else 0))
+            outer = [*halves[side][1], *halves[(side + 1) % 4][0]]
+            painter.drawPolygon(QPolygonF([cells.frame.center(), *outer]))
 
     def _paint_coordinates(self, painter: QPainter, cells: Cells, size: int, theme: Theme) -> None:
         type_size = max(8.0, min(12 * appearance.scale, cells.radius * 0.8))
-        beyond = EDGE + type_size * 0.52 / cells.radius
+        beyond = EDGE + 0.05 + type_size * 0.52 / cells.radius
         for index in range(size):
             for outside in (-beyond, size - 1 + beyond):
                 write(

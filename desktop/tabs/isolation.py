@@ -41,6 +41,9 @@ def crown() -> QPainterPath:
 
 
 class IsolationBoard(Board):
+    veiled = False
+    """Behind the start card."""
+
     def arrange(self, rect: QRectF, position: Position) -> Cells:
         return square_cells(rect, position.options["size"], gap=0.05, rounding=0.09)
 
@@ -65,10 +68,12 @@ class IsolationBoard(Board):
         paint_square_coordinates(painter, cells, described["size"], theme)
 
     def paint_live(self, painter: QPainter, cells: Cells, position: Position, theme: Theme) -> None:
-        if self.accepts_moves and self.controller.current_analysis is None:
+        if self.veiled:
+            painter.fillRect(self.rect(), translucent(theme.surface, 0.6))
+        elif self.accepts_moves and self.controller.current_analysis is None:
             colour = self.player_colour(position.to_move or 0, theme)
             for move in position.legal_moves():
-                painter.fillPath(cells.outlines[move], translucent(colour, 0.26))
+                painter.fillPath(cells.outlines[move], translucent(blend(colour, theme.surface, 0.62), 0.9))
                 disc(painter, cells.centres[move], cells.radius * 0.16, colour)
 
     def _paint_last_move(self, painter: QPainter, cells: Cells, position: Position, theme: Theme) -> None:
@@ -92,6 +97,7 @@ def sheet(*items: QWidget | QLayout, width: int) -> QFrame:
 
 class IsolationView(GameView):
     board_class = IsolationBoard
+    board: IsolationBoard
 
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
@@ -165,6 +171,7 @@ class IsolationView(GameView):
         controller = self.controller
         if controller.root.variations or controller.purpose or controller.suspended:
             self._starting = False
+        self.board.veiled = self._starting
         self.start_card.setVisible(self._starting)
 
     def _show_ending(self) -> None:
