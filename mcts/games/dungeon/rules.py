@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from mcts.game import CHANCE, NO_SHORTCUT, OVER, Facts, Floats, Headline, Ints, two_player_rewards
+from mcts.games.dungeon import heuristic
 from mcts.games.dungeon import state as s
 from mcts.games.dungeon.maps import Map
 from mcts.games.dungeon.things import (
@@ -40,6 +41,11 @@ class Dungeon(NamedTuple):
     """walks[from, to] is the time between two places."""
     guards: Ints
     """guards[place] is the set of monsters that attack there; empty if they sleep."""
+    dangers: Ints
+    """The same, with the monster that stands there, asleep or not."""
+    tours: Ints
+    survival: Floats
+    """The heuristic's two tables."""
 
     def facts(self) -> Facts:
         # An exchange is two moves in a second; an object is one, and pays for at most two more.
@@ -105,9 +111,13 @@ class Dungeon(NamedTuple):
 
     def rewards(self, state: Ints, out: Floats) -> None:
         won = state[s.HP] > 0 and state[s.CLOCK] <= s.TIME_LIMIT
-        opened = bit_count(self.chests & ~state[s.PRESENT]) / bit_count(self.chests)
-        two_player_rewards(1 - s.MARGIN * state[s.CLOCK] / s.TIME_LIMIT if won else s.MARGIN * opened, out)
-        out[2] = 1.0 if won else 0.0
+        _score(self, state, 1.0 if won else 0.0, out)
+
+    def evaluate(self, state: Ints, out: Floats, scratch: Ints) -> None:
+        _score(self, state, heuristic.winning_chance(self, state), out)
+
+    def weights(self, state: Ints, moves: Ints, out: Floats, scratch: Ints) -> None:
+        heuristic.weigh(self, state, moves, out)
 
     def move_name(self, move: int) -> str:
         if move <= s.ENEMY_ATTACK:
@@ -148,14 +158,34 @@ def build(plan: Map, dice: bool, awake: bool) -> Dungeon:
     walks = np.ascontiguousarray(plan.times[:, rows, columns], np.int64)
     bits = 1 << np.arange(len(kinds), dtype=np.int64)
     guards = ((walks[:, :-1] <= s.ATTACK_RANGE) & (kinds <= DRAGON) & awake) @ bits
-    sets = [int(bits[kinds == kind].sum()) for kind in (CHEST, SKELETON, HEALTH, MANA)]
-    return Dungeon(dice, len(kinds), kinds, sets[0], sets[1], sets[2], sets[3], walks, guards)
+    return Dungeon(
+        dice=dice,
+        objects=len(kinds),
+        kinds=kinds,
+        chests=int((kinds == CHEST) @ bits),
+        skeletons=int((kinds == SKELETON) @ bits),
+        health_potions=int((kinds == HEALTH) @ bits),
+        mana_potions=int((kinds == MANA) @ bits),
+        walks=walks,
+        guards=guards,
+        dangers=guards[:-1] | bits * (kinds <= DRAGON),
+        tours=heuristic.tour_table(walks, np.flatnonzero(kinds == CHEST).tolist()),
+        survival=heuristic.survival_table(dice),
+    )
 
 
 @jitable
 def outcome(move: int) -> tuple[bool, int]:
     """Whether his blow kills, and the damage that he takes."""
     return move > s.HIT, move - (s.HIT if move > s.HIT else s.MISS)
+
+
+@jitable
+def _score(game: Dungeon, state: Ints, winning_chance: float, out: Floats) -> None:
+    win = 1 - s.MARGIN * state[s.CLOCK] / s.TIME_LIMIT
+    loss = s.MARGIN * bit_count(game.chests & ~state[s.PRESENT]) / bit_count(game.chests)
+    two_player_rewards(winning_chance * win + (1 - winning_chance) * loss, out)
+    out[2] = winning_chance
 
 
 @jitable

@@ -32,7 +32,7 @@ class Monster(NamedTuple):
     @property
     def damage_chances(self) -> dict[int, float]:
         counts = Counter(sum(faces) + self.bonus for faces in self.throws)
-        return {damage: count / counts.total() for damage, count in counts.items()}
+        return {damage: count / self.sides**self.dice for damage, count in counts.items()}
 
     @property
     def damage_dice(self) -> str:
