@@ -11,6 +11,7 @@ import typer
 
 from mcts import games
 from mcts.engine import VARIANTS, Parameters
+from mcts.plugins import load
 from mcts.position import Position
 from mcts.schema import Field, fields
 
@@ -42,6 +43,10 @@ def position_from(
     plugin: Path | None = None,
 ) -> Position:
     """The position that a command's arguments describe."""
+    if plugin is not None:
+        loaded = load(plugin)
+        loaded.install()
+        print(f"mcts: {loaded.summary}", file=sys.stderr)
     if source in games.names() or not (Path(source).suffix or Path(source).exists()):
         position = games.new_game(source, **game_options(source, options or []))
     elif options:

@@ -1,0 +1,7 @@
+"""A user's own game, heuristic or evaluation, from one Python file. See docs/plug-ins.md."""
+
+from mcts.plugins.errors import PluginError
+from mcts.plugins.plugin import Plugin, installed
+from mcts.plugins.trial import load
+
+__all__ = ["Plugin", "PluginError", "installed", "load"]

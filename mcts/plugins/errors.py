@@ -1,0 +1,41 @@
+"""Errors in a plug-in, told by file and line."""
+
+import re
+import traceback
+from pathlib import Path
+
+
+class PluginError(ValueError):
+    """A plug-in cannot be used. The message is one line, and starts with the file and, if known, the line."""
+
+    def __init__(self, path: str, cause: str, line: int | None = None) -> None:
+        super().__init__(path, cause, line)
+        self.path, self.cause, self.line = path, cause, line
+
+    def __str__(self) -> str:
+        return f"{Path(self.path).name}{f', line {self.line}' if self.line else ''}: {self.cause}"
+
+
+def located(error: BaseException, path: str) -> PluginError:
+    """Blame the plug-in's innermost line that led to `error`."""
+    if isinstance(error, PluginError):
+        return error
+    if isinstance(error, SyntaxError) and error.filename == path:
+        return PluginError(path, f"{type(error).__name__}: {error.msg}", error.lineno)
+    lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == path]
+    cause = " ".join(f"{type(error).__name__}: {error}".split()).rstrip(":")
+    return PluginError(path, cause, lines[-1] if lines else None)
+
+
+def line_in(report: str, path: str) -> int | None:
+    """The first of the plug-in's lines that a compiler's report or a dumped stack mentions."""
+    name = re.escape(Path(path).name.encode("ascii", "backslashreplace").decode())
+    plain = report.encode("ascii", "backslashreplace").decode()  # as a dumped stack spells it
+    found = re.search(rf'[/\\"]{name}(?:", line | \()(\d+)', plain)
+    return int(found[1]) if found else None
+
+
+def line_of(name: str, source: str) -> int | None:
+    """Where a function or a variable is defined."""
+    found = re.search(rf"^(?:[ \t]*def )?{re.escape(name)}\b", source, re.MULTILINE)
+    return source.count("\n", 0, found.start()) + 1 if found else None

@@ -1,0 +1,116 @@
+"""The trial's own process. It runs the plug-in as plain Python first, where errors have lines, then compiled."""
+
+import faulthandler
+import os
+import re
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO
+
+import msgspec
+
+from mcts.conformance import ConformanceError, check
+from mcts.game import Game
+from mcts.plugins.errors import PluginError, line_in, line_of, located
+from mcts.plugins.plugin import Plugin, identify
+from mcts.plugins.probe import probe
+from mcts.plugins.trial import Outcome, Request
+from mcts.position import Position
+
+COMPILE_SECONDS = 120.0
+COMPILED_GAMES = 300
+
+
+class Trial:
+    def __init__(self, request: Request, log: BinaryIO, stack: BinaryIO) -> None:
+        self.request, self.outcome = request, Outcome()
+        self._log, self._stack = log, stack
+        faulthandler.enable(stack)
+
+    def run(self) -> None:
+        try:
+            self.outcome.plugin = self._steps()
+        except BaseException as error:
+            failure = located(error, self.request.path)
+            self.outcome.cause, self.outcome.line = failure.cause, failure.line
+        self._write()
+
+    def _steps(self) -> Plugin:
+        with self._step("running the file"):
+            plugin = identify(self.request.path, self.request.source)
+            plain = Position.start(msgspec.structs.replace(plugin, obstacle="not yet tried").spec(), {})
+        with self._step("checking the rules"):
+            self._check(plain)
+        with self._step("playing as plain Python"):
+            self._play(plain, 1, compiled=False)
+        with self._step("compiling", max(COMPILE_SECONDS, self.request.seconds)):
+            native = Position.start(plugin.spec(), {})
+            obstacle = _obstacle(native, plugin)
+        if not obstacle:
+            with self._step("playing compiled"):
+                self._play(native, COMPILED_GAMES, compiled=True)
+        return msgspec.structs.replace(plugin, obstacle=obstacle)
+
+    def _check(self, position: Position) -> None:
+        for seed in range(self.request.games):
+            self._allow(self.request.seconds)
+            try:
+                check(position, games=1, seed=seed)
+            except ConformanceError as error:  # nothing was raised in the file, so blame the method named
+                methods = (word for word in re.findall(r"\w+", str(error)) if word in vars(Game))
+                line = line_of(next(methods, "SPEC"), self.request.source)
+                raise PluginError(self.request.path, str(error), line) from error
+
+    def _play(self, position: Position, games: int, *, compiled: bool) -> None:
+        for seed in range(games):
+            self._allow(self.request.seconds)
+            try:
+                probe(position, seed, compiled=compiled)
+            except Exception:
+                probe(position, seed, compiled=False)  # the same game again, this time with the line
+                raise
+
+    @contextmanager
+    def _step(self, name: str, seconds: float | None = None) -> Iterator[None]:
+        self.outcome.step = name
+        self._write()
+        self._allow(seconds or self.request.seconds)
+        yield
+        self.outcome.passed.append(name)
+
+    def _allow(self, seconds: float) -> None:
+        """After this long, note where Python is and end the process, even from inside native code."""
+        faulthandler.dump_traceback_later(seconds, exit=True, file=self._stack)
+
+    def _write(self) -> None:
+        self._log.write(msgspec.json.encode(self.outcome) + b"\n")
+
+
+def _obstacle(position: Position, plugin: Plugin) -> str:
+    """Why the search cannot be compiled for this game, or nothing if it can."""
+    if not position.spec.compiled:
+        return "its SPEC says so"
+    if not hasattr(position.game, "_fields"):
+        return f"{type(position.game).__name__} is not a NamedTuple"
+    try:
+        probe(position, 0, compiled=True)
+    except Exception as error:  # it has just run as plain Python, so the fault is the compiler's
+        report = re.sub(r"\x1b\[\d*m", "", str(error))
+        line = line_in(report, plugin.path)
+        if line is None:
+            return "Numba cannot compile it: keep to numbers, tuples and the arrays that it is given"
+        return f"Numba cannot compile line {line}: {plugin.source.splitlines()[line - 1].strip()}"
+    return ""
+
+
+def main(folder: Path) -> None:
+    request = msgspec.json.decode((folder / "request").read_bytes(), type=Request)
+    with (folder / "log").open("wb", buffering=0) as log, (folder / "stack").open("wb") as stack:
+        Trial(request, log, stack).run()
+    os._exit(0)  # without waiting for any thread that the plug-in started
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))

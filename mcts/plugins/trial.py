@@ -1,0 +1,106 @@
+"""Loading a plug-in: nothing of it runs in this process until it has survived a trial in another."""
+
+import importlib.util
+import os
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+import msgspec
+
+from mcts.plugins.errors import PluginError, line_in
+from mcts.plugins.plugin import Plugin
+
+SECONDS = 10.0
+"""How long any one step of a trial may take, compilation apart."""
+GAMES = 5
+_POLL_SECONDS = 0.05
+_LONGEST = 900.0  # the trial stops itself long before this, unless it is stuck beyond its own watchdog
+
+
+class Request(msgspec.Struct):
+    path: str
+    source: str
+    games: int
+    seconds: float
+
+
+class Outcome(msgspec.Struct):
+    """How far the trial has come. It is written down at every step, since the next may be its last."""
+
+    step: str = "starting"
+    passed: list[str] = []
+    plugin: Plugin | None = None
+    cause: str = ""
+    line: int | None = None
+
+
+def load(
+    path: str | os.PathLike[str],
+    *,
+    games: int = GAMES,
+    seconds: float = SECONDS,
+    passed: Callable[[str], object] = lambda step: None,
+    cancel: threading.Event | None = None,
+) -> Plugin:
+    """Read a plug-in and try it, telling `passed` of each step. Raises a PluginError if it fails one."""
+    name = os.path.abspath(path)
+    request = Request(name, _read(name), games, seconds)
+    with tempfile.TemporaryDirectory(prefix="mcts-trial-") as temporary:
+        folder = Path(temporary)
+        (folder / "request").write_bytes(msgspec.json.encode(request))
+        outcome, status = _watch(folder, passed, cancel or threading.Event())
+        if outcome.plugin is not None:
+            return outcome.plugin
+        if outcome.cause:
+            raise PluginError(name, outcome.cause, outcome.line)
+        stack = (folder / "stack").read_text(errors="replace") if (folder / "stack").exists() else ""
+    if stack.startswith("Timeout"):
+        cause = f"stopped at the time limit while {outcome.step}; is there an endless loop?"
+    else:
+        cause = f"the trial crashed (exit status {status}) while {outcome.step}"
+    raise PluginError(name, cause, line_in(stack, name))
+
+
+def _read(path: str) -> str:
+    try:
+        return importlib.util.decode_source(Path(path).read_bytes())
+    except OSError as error:
+        raise PluginError(path, f"cannot be read: {error.strerror}") from error
+    except (SyntaxError, UnicodeError) as error:
+        raise PluginError(path, "is not Python source in UTF-8") from error
+
+
+def _watch(folder: Path, passed: Callable[[str], object], cancel: threading.Event) -> tuple[Outcome, int]:
+    environment = {
+        **os.environ,
+        "PYTHONPATH": os.pathsep.join([str(Path(__file__).parents[2]), *filter(None, sys.path)]),
+        "NUMBA_BOUNDSCHECK": "1",
+    }
+    command = [sys.executable, "-P", "-m", "mcts.plugins.subject", str(folder)]
+    silent = subprocess.DEVNULL
+    outcome, deadline = Outcome(), time.monotonic() + _LONGEST
+    with subprocess.Popen(command, env=environment, stdin=silent, stdout=silent, stderr=silent) as process:
+        try:
+            while True:
+                status = process.poll()
+                told, outcome = len(outcome.passed), _latest(folder)
+                for step in outcome.passed[told:]:
+                    passed(step)
+                if status is not None:
+                    return outcome, status
+                if cancel.wait(_POLL_SECONDS) or time.monotonic() > deadline:
+                    return Outcome(cause=f"the trial was stopped while {outcome.step}"), 0
+        finally:
+            process.kill()
+
+
+def _latest(folder: Path) -> Outcome:
+    """The last whole line of the trial's log."""
+    log = folder / "log"
+    lines = log.read_bytes().split(b"\n")[:-1] if log.exists() else []
+    return msgspec.json.decode(lines[-1], type=Outcome) if lines else Outcome()

@@ -1,0 +1,141 @@
+"""What a plug-in does once it is loaded. `identify` skips the trial, which has its own tests."""
+
+import pickle
+import subprocess
+import sys
+
+import msgspec
+import numpy as np
+import pytest
+
+import mcts
+from mcts import games
+from mcts.locations import resource
+from mcts.native import kernel
+from mcts.plugins import Plugin, PluginError, installed
+from mcts.plugins.plugin import identify
+
+FAVOURITE = """GAME = "tictactoe"
+
+def liking(move):
+    return 1000.0 if move == {cell} else 1.0
+
+def weights(game, state, moves, out, scratch):
+    for i in range(len(moves)):
+        out[i] = liking(moves[i])
+"""
+
+
+def plain(source):
+    return msgspec.structs.replace(identify("mine.py", source), obstacle="a test")
+
+
+def connect_four():
+    return plain(resource("examples/connect_four.py").read_text())
+
+
+def favourite(position):
+    return max(mcts.search(position, "puct", iterations=5, seed=1).moves, key=lambda move: move.prior).move
+
+
+def test_a_heuristic_guides_only_the_positions_that_it_adapts():
+    position = mcts.new_game("tictactoe").play("a1")
+    adapted = plain(FAVOURITE.format(cell=5)).adapt(position)
+    assert (adapted.history, adapted.legal_moves()) == (position.history, position.legal_moves())
+    assert favourite(adapted) == "c2"
+    assert favourite(position) != "c2"
+    with pytest.raises(PluginError, match="for tictactoe, not for hex"):
+        plain(FAVOURITE.format(cell=5)).adapt(mcts.new_game("hex"))
+
+
+def test_installing_replaces_the_earlier_plugin_and_uninstalling_restores_the_game():
+    original = games.spec("tictactoe")
+    first, second = (plain(FAVOURITE.format(cell=cell)) for cell in (1, 5))
+    first.install()
+    assert favourite(mcts.new_game("tictactoe")) == "b1"
+    second.install()
+    first.uninstall()
+    assert favourite(mcts.new_game("tictactoe")) == "c2"
+    assert installed() == [second]
+    second.uninstall()
+    assert games.spec("tictactoe") is original
+
+
+def test_an_evaluation_scores_cut_off_playouts():
+    plugin = plain(
+        'GAME = "hex"\ndef evaluate(game, state, out, scratch):\n    out[0], out[1] = 0.875, 0.125'
+    )
+    analysis = mcts.search(plugin.adapt(mcts.new_game("hex", size=5)), playout_depth=0, iterations=30)
+    assert {move.value for move in analysis.moves} == {0.875}
+
+
+def test_an_edited_plugin_runs_its_new_code_when_compiled():
+    @kernel
+    def weigh(game, state, moves, out):
+        game.weights(state, moves, out, moves)
+
+    for cell in (1, 5):
+        position, out = (
+            identify("mine.py", FAVOURITE.format(cell=cell)).adapt(mcts.new_game("tictactoe")),
+            np.zeros(9),
+        )
+        weigh(position.game, position.state, np.arange(9), out)
+        assert out.argmax() == cell
+
+
+def test_a_plugin_travels_to_a_process_that_has_no_such_file():
+    plugin = connect_four()
+    assert msgspec.json.decode(msgspec.json.encode(plugin), type=Plugin) == plugin
+    worker = (
+        "import pickle, sys, mcts; pickle.load(sys.stdin.buffer).install();"
+        "print(mcts.new_game('connectfour').play(*'1212121').rewards)"
+    )
+    done = subprocess.run(
+        [sys.executable, "-c", worker], input=pickle.dumps(plugin), capture_output=True, check=True
+    )
+    assert done.stdout.strip() == b"(1.0, 0.0)"
+
+
+@pytest.mark.parametrize(
+    ("source", "message"),
+    [
+        ("GAME = 'hex'\ndef weights(:\n", "mine.py, line 2: SyntaxError"),
+        ("def f():\n    return 1 / 0\nf()", "mine.py, line 2: ZeroDivisionError"),
+        ("\n\nimport no_such_module", "mine.py, line 3: ModuleNotFoundError"),
+        ("raise SystemExit(3)", "mine.py, line 1: SystemExit"),
+        ("", "needs SPEC = GameSpec"),
+        ("\nGAME = 'chess'", "line 2: GAME must be one of dungeon"),
+        ("GAME = 'hex'\ndef weight(): ...", "at least one of the functions weights, evaluate"),
+        ("GAME = 'hex'\ndef evaluate(state): ...", "line 2: evaluate must take (game, state, out, scratch)"),
+        ("SPEC = 3", "line 1: SPEC must be a GameSpec"),
+        ("from mcts.games.hex import SPEC", "cannot be named 'hex'"),
+    ],
+)
+def test_a_wrong_file_is_told_by_line(source, message):
+    with pytest.raises(PluginError) as caught:
+        identify("mine.py", source)
+    assert message in str(pickle.loads(pickle.dumps(caught.value)))
+
+
+@pytest.mark.parametrize(
+    ("moves", "rewards"),
+    [
+        ("1122334", (1, 0)),
+        ("12121232", (0, 1)),
+        ("12233434474", (1, 0)),
+        ("76655454414", (1, 0)),
+        ("21717116161", None),  # the top of one column and the foot of the next do not join
+        ("121212212121343434434343565656656565777777", (0.5, 0.5)),
+    ],
+)
+def test_connect_four_knows_its_lines(moves, rewards):
+    connect_four().install()
+    assert mcts.new_game("connectfour").play(*moves).rewards == rewards
+
+
+def test_the_search_of_connect_four_blocks_a_threat():
+    connect_four().install()
+    assert (
+        mcts.search(mcts.new_game("connectfour").play(*"41414"), "strongest", iterations=150, seed=1).best
+        == "4"
+    )
