@@ -2,6 +2,7 @@
 
 import threading
 from dataclasses import dataclass
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -89,18 +90,27 @@ class Workspace(NamedTuple):
     tally: NDArray[np.void]  # one TALLY
 
 
-def new_workspace(size: int) -> Workspace:
-    board = geometry(size)
-    area, ends = board.area, board.area + 2
-    words = 2 if area <= 128 else 6  # two widths, so at most two compilations
+def _words(size: int) -> int:
+    return 2 if size <= 11 else 6  # two widths, so at most two compilations
+
+
+@cache
+def _constants(size: int) -> tuple[NDArray[np.int16], Bitsets]:
+    board, area = geometry(size), size * size
     neighbours = np.full((2, area, 6), NONE, np.int16)
-    single = new_bitsets(ends, words)
+    single = new_bitsets(area + 2, _words(size))
     for cell in range(area):
         store(single, cell, 1 << cell)
         for colour, borders in enumerate(board.borders):
             edges = [area + side for side, border in enumerate(borders) if border >> cell & 1]
             beside = [*members(board.around(1 << cell)), *edges]
             neighbours[colour, cell, : len(beside)] = beside
+    return neighbours, single
+
+
+def new_workspace(size: int) -> Workspace:
+    area, ends, words = size * size, size * size + 2, _words(size)
+    neighbours, single = _constants(size)
     capacity, lists = CAPACITY_PER_CELL * area, ends * ends + 2
     return Workspace(
         neighbours=neighbours,

@@ -1,0 +1,47 @@
+"""The overlay's on/off switches, remembered between runs."""
+
+from PySide6.QtCore import QObject, Signal
+
+from desktop.preferences import Preferences
+from desktop.widgets import Action
+
+_SWITCHES = {
+    "overlay": ("Connections", "Draw virtual connections, and shade the must-play region in orange", True),
+    "black": ("Black", "Draw Black's links", True),
+    "white": ("White", "Draw White's links", True),
+    "full": (
+        "Full",
+        "Draw full connections, as solid lines: they hold even if the opponent moves first",
+        True,
+    ),
+    "semi": ("Semi", "Draw semi connections, as dashed lines: they hold once their key, ◆, is played", True),
+    "inferior": (
+        "Dead cells",
+        "Mark cells that are not worth playing: × if dead, a small stone if that colour has captured it",
+        False,
+    ),
+}
+
+
+class Switches(QObject):
+    changed = Signal()
+
+    def __init__(self, preferences: Preferences, parent: QObject) -> None:
+        super().__init__(parent)
+        self._preferences = preferences
+        self.actions: dict[str, Action] = {}
+        for name, (text, tip, default) in _SWITCHES.items():
+            self.actions[name] = Action(
+                self, text, tip, checked=preferences.get(f"connections.{name}", default)
+            )
+            self.actions[name].toggled.connect(self._store)
+        self._store()
+
+    def on(self, *names: str) -> bool:
+        return all(self.actions[name].isChecked() for name in names)
+
+    def _store(self) -> None:
+        for name, action in self.actions.items():
+            self._preferences.set(f"connections.{name}", action.isChecked())
+            action.setEnabled(name == "overlay" or self.on("overlay"))
+        self.changed.emit()
