@@ -6,4 +6,6 @@ from mcts.games import new_game
 from mcts.position import Position
 from mcts.records import read_records
 
+__version__ = "0.1.0"
+
 __all__ = ["CHANCE", "Analysis", "Position", "new_game", "read_records", "search"]

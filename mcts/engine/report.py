@@ -9,9 +9,9 @@ from mcts.engine.analysis import MoveAnalysis
 from mcts.engine.proofs import proof_rank
 from mcts.engine.select import rave_share, score_edges
 from mcts.engine.settings import AVERAGE, EVEN, Settings
-from mcts.engine.tree import NONE, OPEN, RULED_OUT, Singles, Tree, edges_of
+from mcts.engine.tree import NONE, OPEN, RULED_OUT, Tree, edges_of
 from mcts.game import CHANCE, Facts, Ints
-from mcts.native import jitable, kernel
+from mcts.native import LANES, Singles, jitable, kernel
 
 LINE_LENGTH = 80
 
@@ -39,8 +39,9 @@ def moves_at(
             headline = np.where(children == NONE, value, tally if player == 0 else 1 - tally)
 
     leading = np.argsort(-visits, kind="stable")[:lines]
-    scores, paths = np.zeros(len(edges), np.float32), np.full((len(leading), LINE_LENGTH), -1)
+    scores, paths = np.zeros(len(edges) + LANES, np.float32), np.full((len(leading), LINE_LENGTH), -1)
     _look(tree, settings, index, scores, leading + first, paths)
+    scores = scores[: len(edges)]
     names = [name(move) for move in tree.move[span].tolist()]
     line: list[tuple[str, ...]] = [(move,) for move in names]
     for i, path in zip(leading.tolist(), paths.tolist(), strict=True):
@@ -77,7 +78,7 @@ def moves_at(
 
 @kernel
 def _look(tree: Tree, settings: Settings, index: int, scores: Singles, edges: Ints, lines: Ints) -> None:
-    if len(scores) and tree.nodes[index].player != CHANCE:
+    if tree.nodes[index].edge_count > 0 and tree.nodes[index].player != CHANCE:
         score_edges(tree, settings, index, scores)
     for row in range(len(edges)):
         edge = edges[row]

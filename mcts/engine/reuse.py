@@ -44,7 +44,8 @@ def copy_subtree(source: Tree, node: int, target: Tree) -> int:
 @kernel
 def _enter_keys(tree: Tree, nodes: int) -> None:
     for node in range(ROOT + 1, nodes):
-        remember(tree, node, tree.keys[node], False)
+        if tree.links[node].key:  # a node that lost a race, or that a proof made, was never entered
+            remember(tree, node, tree.links[node].key, False)
 
 
 @kernel
@@ -60,8 +61,8 @@ def _copy_subtree(source: Tree, top: int, target: Tree, new_index: Ints, old_ind
         visited += source.nodes[old].visits > 0
         for player in range(source.values.shape[1] if len(source.values) else 0):
             target.values[new, player] = source.values[old, player]
-        if len(source.keys):
-            target.keys[new] = source.keys[old]
+        if len(source.links):
+            target.links[new] = source.links[old]
         for edge in edges_of(source.nodes[old]):
             child = source.edges[edge].child
             if child != NONE and new_index[child] == NONE:

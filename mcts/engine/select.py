@@ -5,12 +5,13 @@ import math
 import numpy as np
 
 from mcts.engine.settings import EVEN, PUCT, Settings
-from mcts.engine.tree import NONE, OPEN, ROOT, Singles, Tree, edges_of, look_up, refresh
+from mcts.engine.tree import NONE, OPEN, ROOT, Tree, edges_of, look_up, refresh
 from mcts.engine.workspace import Workspace, copy_state
 from mcts.game import CHANCE, Game
-from mcts.native import Stream, add, jitable, random_fraction
+from mcts.native import Singles, Stream, add, argmax, jitable, padded, random_fraction
 
 _ONE = np.float32(1)
+_ROOTS_OF_LOGS = np.sqrt(np.log(np.arange(4096).clip(1)))
 
 
 @jitable
@@ -57,27 +58,28 @@ def choose_edge(tree: Tree, work: Workspace, settings: Settings, index: int) -> 
             and tree.edges[edge].status == OPEN
         ):
             return edge
-    scores = work.scores[: node.edge_count]
-    score_edges(tree, settings, index, scores)
-    return node.first_edge + highest(scores)  # edges were shuffled when made, so a tie is broken at random
+    score_edges(tree, settings, index, work.scores)
+    return node.first_edge + argmax(
+        work.scores, node.edge_count
+    )  # edges are shuffled, so ties fall at random
 
 
 @jitable
 def score_edges(tree: Tree, settings: Settings, index: int, scores: Singles) -> None:
     """Score each of a node's moves: its mean reward, plus a bonus for being little tried."""
     node = tree.nodes[index]
-    edges = slice(node.first_edge, node.first_edge + len(scores))
+    size, edges = padded(node.edge_count), slice(node.first_edge, None)
     mean, count = tree.mean[edges], tree.count[edges]
     visits = max(tree.nodes[ROOT if settings.count_root else index].visits, 1)
 
     if settings.selection == EVEN:
-        for i in range(len(scores)):
+        for i in range(size):
             scores[i] = -count[i]
         return
 
     if settings.rave:
         rave_mean, rave_count = tree.rave_mean[edges], tree.rave_count[edges]
-        for i in range(len(scores)):
+        for i in range(size):
             scores[i] = mean[i] + rave_share(count[i], rave_count[i], settings.rave) * (
                 rave_mean[i] - mean[i]
             )
@@ -86,19 +88,19 @@ def score_edges(tree: Tree, settings: Settings, index: int, scores: Singles) -> 
     if settings.selection == PUCT:  # mean + c·prior·√N ÷ (n + 1)
         prior, weight = tree.prior[edges], np.float32(settings.exploration * math.sqrt(visits))
         guess = np.float32(tree.values[index, node.player])  # an untried move is as good as its parent
-        for i in range(len(scores)):
+        for i in range(size):
             scores[i] = (mean[i] if count[i] or settings.rave else guess) + weight * prior[i] / (
                 count[i] + _ONE
             )
     else:  # mean + c·√(ln N ÷ n)
-        weight = np.float32(settings.exploration * math.sqrt(math.log(visits)))
+        weight = np.float32(settings.exploration * root_of_log(visits))
         head_start = np.float32(not settings.try_all_first)
-        for i in range(len(scores)):
+        for i in range(size):
             scores[i] = mean[i] + weight / np.sqrt(count[i] + head_start)
 
     if settings.prior_bias:
         prior, weight = tree.prior[edges], np.float32(settings.prior_bias)
-        for i in range(len(scores)):
+        for i in range(size):
             scores[i] += weight * prior[i] / np.sqrt(count[i] + _ONE)
 
 
@@ -109,12 +111,8 @@ def rave_share(count: Singles, rave_count: Singles, k: float) -> Singles:
 
 
 @jitable
-def highest(scores: Singles) -> int:
-    best, best_score = 0, np.float32(-np.inf)
-    for i in range(len(scores)):
-        if scores[i] > best_score:
-            best, best_score = i, scores[i]
-    return best
+def root_of_log(visits: int) -> float:
+    return _ROOTS_OF_LOGS[visits] if visits < len(_ROOTS_OF_LOGS) else math.sqrt(math.log(visits))
 
 
 @jitable

@@ -11,17 +11,16 @@ from numpy.typing import NDArray
 
 from mcts.engine.parameters import Parameters
 from mcts.game import Facts, Floats, Ints
-from mcts.native import add, by_reference, jitable, replace
+from mcts.native import LANES, Singles, add, by_reference, jitable, mix, replace
 
 Records: TypeAlias = NDArray[Any]
-Singles: TypeAlias = NDArray[np.float32]
 
 NONE, ROOT = 0, 1  # node 0 is never used, so a zero means "no node"
 EXPANDING = -1  # a node's edge count while a thread is making its edges
 OPEN, PROVEN, RULED_OUT = range(3)  # an edge's status
 FOREVER = 1e18  # the count of an edge that is not open: with so many visits, its bonus is nothing
 MEGABYTE = 2**20
-_PROBES = 8
+_MOST_BUCKETS = 2**20
 
 
 def record(**fields: str) -> np.dtype[Any]:
@@ -45,6 +44,7 @@ EDGE = record(
     pending="i1",  # threads now below this edge; each counts as a virtual loss
     status="i1",
 )
+LINK = record(key="i8", next="i4")  # a state's key, and the next node in its bucket of the table
 USAGE = record(nodes="i8", edges="i8", full="i8")
 
 
@@ -56,7 +56,7 @@ class Tree(NamedTuple):
     nodes: Records
     values: Floats
     """Per node, a reward for each player: exact if the node is proven, and otherwise an estimate."""
-    keys: Ints
+    links: Records
     edges: Records
     move: NDArray[np.int16]
     mean: Singles
@@ -67,7 +67,7 @@ class Tree(NamedTuple):
     rave_mean: Singles
     rave_count: Singles
     table: Records
-    """A hash table from a state's key to its node."""
+    """A hash table from a state's key to its node: the first node of each bucket."""
     node_bytes: int
     edge_bytes: int
     room: int
@@ -76,7 +76,7 @@ class Tree(NamedTuple):
     """Whether `values` is kept up for nodes that are not proven."""
 
 
-NODE_ARRAYS = ("nodes", "values", "keys")
+NODE_ARRAYS = ("nodes", "values", "links")
 EDGE_ARRAYS = ("edges", "move", "mean", "count", "probability", "prior", "rave_mean", "rave_count")
 
 
@@ -88,7 +88,7 @@ def new_tree(state: Ints, facts: Facts, parameters: Parameters, grow_from: Tree 
     p = parameters
     estimates = facts.headline.tallied or p.backup != "average" or p.selection == "puct"
     has_values = bool(estimates or p.solver or p.spot_wins or p.examine_after)
-    node_bytes = NODE.itemsize + 8 * facts.width * has_values + 8 * p.transpositions
+    node_bytes = NODE.itemsize + 8 * facts.width * has_values + LINK.itemsize * p.transpositions
     edge_bytes = EDGE.itemsize + 10 + 8 * facts.chance + 4 * p.uses_priors + 8 * bool(p.rave)
     cap = int(p.memory_mb * MEGABYTE) // (p.threads if p.parallel == "independent" else 1)
     cap = max(cap, 2 * facts.moves * (node_bytes + edge_bytes))  # the root and its children always fit
@@ -98,26 +98,29 @@ def new_tree(state: Ints, facts: Facts, parameters: Parameters, grow_from: Tree 
     nodes_each = facts.moves if p.expansion == "all_simulated" else 2
     nodes = min(held_nodes + (iterations + 4) * nodes_each, cap // node_bytes)
     edges = min(held_edges + (iterations + 1) * facts.moves, cap // edge_bytes, 2**31 - 1)
-    slots = 1 << (min(4 * nodes, cap // 32).bit_length() - 1) if p.transpositions else 0
+    buckets = 1 << min(2 * nodes, cap // 64, _MOST_BUCKETS).bit_length() - 1 if p.transpositions else 0
+
+    def singles(needed: bool) -> Singles:
+        return np.zeros(edges + LANES if needed else 0, np.float32)
 
     tree = Tree(
         root_state=state.copy(),
         usage=np.zeros(1, USAGE),
         nodes=np.zeros(nodes, NODE),
         values=np.zeros((nodes * has_values, facts.width)),
-        keys=np.zeros(nodes * p.transpositions, np.int64),
+        links=np.zeros(nodes * p.transpositions, LINK),
         edges=np.zeros(edges, EDGE),
         move=np.zeros(edges, np.int16),
-        mean=np.zeros(edges, np.float32),
-        count=np.zeros(edges, np.float32),
+        mean=singles(True),
+        count=singles(True),
         probability=np.zeros(edges * facts.chance),
-        prior=np.zeros(edges * p.uses_priors, np.float32),
-        rave_mean=np.zeros(edges * bool(p.rave), np.float32),
-        rave_count=np.zeros(edges * bool(p.rave), np.float32),
-        table=np.zeros(slots, record(node="i4")),
+        prior=singles(p.uses_priors),
+        rave_mean=singles(p.rave > 0),
+        rave_count=singles(p.rave > 0),
+        table=np.zeros(buckets, record(node="i4")),
         node_bytes=node_bytes,
         edge_bytes=edge_bytes,
-        room=cap - 4 * slots,
+        room=cap - 4 * buckets,
         keeps_estimates=estimates,
     )
     tree.usage[0].nodes = ROOT + 1
@@ -189,20 +192,16 @@ def close(tree: Tree, index: int, status: int, score: float) -> None:
 @jitable
 def look_up(tree: Tree, key: int) -> int:
     """The node of the state with this key, or NONE."""
-    for probe in range(_PROBES):
-        node = tree.table[((key >> 8) + probe) & (len(tree.table) - 1)].node
-        if node == NONE or tree.keys[node] == key:
-            return node
-    return NONE
+    node = tree.table[mix(key) & (len(tree.table) - 1)].node
+    while node != NONE and tree.links[node].key != key:
+        node = tree.links[node].next
+    return node
 
 
 @jitable
 def remember(tree: Tree, node: int, key: int, shared: bool) -> None:
-    """Enter a node in the table. If its place is crowded, it just goes unshared."""
-    tree.keys[node] = key
-    for probe in range(_PROBES):
-        if (
-            replace(tree.table[((key >> 8) + probe) & (len(tree.table) - 1)], "node", NONE, node, shared)
-            == NONE
-        ):
-            return
+    """Put a node at the head of its bucket, trying again if another thread changes that meanwhile."""
+    bucket, link = tree.table[mix(key) & (len(tree.table) - 1)], tree.links[node]
+    link.key, link.next = key, bucket.node
+    while replace(bucket, "node", link.next, node, shared) != link.next:
+        link.next = bucket.node

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mcts.engine.tree import Records, Singles, record
+from mcts.engine.tree import Records, record
 from mcts.game import Facts, Floats, Ints
-from mcts.native import Stream, by_reference, jitable, new_stream
+from mcts.native import LANES, Singles, Stream, by_reference, jitable, new_stream
 
 TIMINGS_KEPT = 2048
 
@@ -69,7 +69,7 @@ def new_workspace(state: Ints, facts: Facts, seed: int, thread: int, with_trail:
         played=np.zeros(facts.moves, np.int64),
         moves=np.zeros(facts.moves, np.int64),
         odds=np.zeros(facts.moves),
-        scores=np.zeros(facts.moves, np.float32),
+        scores=np.zeros(facts.moves + LANES, np.float32),
         scratch=np.zeros(facts.scratch, np.int64),
         timings=np.zeros((TIMINGS_KEPT, 6), np.int64),
     )

@@ -10,12 +10,16 @@ from mcts.native.clock import HAS_CLOCK, nanoseconds
 from mcts.native.compiler import Kernel, compile_method, jitable, kernel, subroutine
 from mcts.native.randomness import Stream, new_stream, random_below, random_bits, random_fraction
 from mcts.native.references import by_reference
+from mcts.native.vectors import LANES, Singles, argmax, padded
 
 __all__ = [
     "HAS_CLOCK",
+    "LANES",
     "Kernel",
+    "Singles",
     "Stream",
     "add",
+    "argmax",
     "bit_count",
     "by_reference",
     "compile_method",
@@ -25,6 +29,7 @@ __all__ = [
     "mix",
     "nanoseconds",
     "new_stream",
+    "padded",
     "publish",
     "random_below",
     "random_bits",
