@@ -61,6 +61,8 @@ class _Reader:
                 first_move = node
                 break
         self.info = {name: value for key, name in INFO.items() if (value := self._header(key))}
+        if self.info.get("event") == "null":  # Little Golem's word for a game outside any tournament
+            del self.info["event"]
         site = "littlegolem" in self._header("SO").lower().replace(" ", "")
         opening = first_move.get("W", [""])[0].strip()
         lettered = len(opening) == 2 and opening.isalpha()

@@ -1,0 +1,17 @@
+"""Opening, saving, pasting and copying games, and saving every tab automatically."""
+
+from typing import TYPE_CHECKING
+
+from desktop.features.files.autosave import Autosave
+from desktop.features.files.clipboard import Clipboard
+from desktop.features.files.documents import Documents
+from desktop.features.files.opener import Opener
+
+if TYPE_CHECKING:
+    from desktop.window import MainWindow
+
+
+def install(window: "MainWindow") -> None:
+    opener = Opener(window)
+    Documents(window, opener, Autosave(window).store)
+    Clipboard(window, opener)

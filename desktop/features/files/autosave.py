@@ -1,0 +1,107 @@
+"""Saves every tab soon after it changes, and brings it back after a restart or a crash."""
+
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, QTimer
+
+from desktop.features.files.opener import load
+from desktop.features.files.store import AutosaveStore
+from desktop.tab import GameTab
+from desktop.tasks import Task
+from mcts.locations import data_folder
+from mcts.records import Record, read_collection
+from mcts.records.json_format import to_json
+
+if TYPE_CHECKING:
+    from desktop.window import MainWindow
+
+DELAY = 500  # milliseconds: the most play that a crash can lose
+
+
+class Autosave(QObject):
+    def __init__(self, window: "MainWindow") -> None:
+        super().__init__(window)
+        self._window = window
+        self.store = AutosaveStore(data_folder() / "autosave")
+        self._changed: set[str] = set()
+        self._told = False
+        self._timer = QTimer(self, singleShot=True, interval=DELAY)
+        self._timer.timeout.connect(self._save_in_background)
+        self._writer = Task(self)  # waiting for the disk would make the window stutter
+        self._writer.finished.connect(self._succeed)
+        self._writer.failed.connect(self._fail)
+        window.started.connect(lambda: window.for_each_tab(self._equip))
+        window.tab_closing.connect(self.save_now)
+        window.closing.connect(self._close)
+
+    def save_now(self) -> None:
+        self._queue()
+        try:
+            self.store.flush()
+        except (OSError, ValueError) as error:
+            self._fail(str(error))
+
+    def _equip(self, tab: GameTab) -> None:
+        self._restore(tab)
+        controller = tab.controller
+        for signal in (controller.position_changed, controller.tree_changed, controller.lineup_changed):
+            signal.connect(partial(self._note_change, tab.name))
+
+    def _restore(self, tab: GameTab) -> None:
+        while path := self.store.claim(tab.name):
+            try:
+                record = _read(path, tab.name)
+            except ValueError as error:
+                kept, cause = self.store.set_aside(path), str(error).removeprefix(f"{path}: ")
+                self._window.show_error(
+                    f"The last game of {tab.spec.title} cannot be brought back: {cause}. It is kept as {kept}"
+                )
+                if kept == path:
+                    return
+            else:
+                # The user's own seats are trusted, and a game that has begun waits for them to resume it.
+                if problem := load(tab.controller, record, play_on=not record.root.variations, trusted=True):
+                    self._window.show_error(f"The last game of {tab.spec.title} is back. {problem}")
+                return
+
+    def _note_change(self, name: str) -> None:
+        self._changed.add(name)
+        if not self._timer.isActive():
+            self._timer.start()
+
+    def _queue(self) -> None:
+        self._timer.stop()
+        names, self._changed = self._changed & self._window.tabs.keys(), set()
+        for name in names:
+            try:
+                self.store.queue(name, to_json(self._window.tabs[name].controller.record()))
+            except ValueError as error:
+                self._fail(str(error))
+
+    def _save_in_background(self) -> None:
+        if self._writer.running:
+            self._timer.start()
+        else:
+            self._queue()
+            self._writer.start(lambda _: self.store.flush())
+
+    def _succeed(self) -> None:
+        self._told = False
+
+    def _fail(self, cause: str) -> None:
+        if not self._told:
+            self._window.show_error(f"Games are not being saved automatically; use File > Save. {cause}")
+        self._told = True
+
+    def _close(self) -> None:
+        self.save_now()
+        self.store.close()
+
+
+def _read(path: Path, game: str) -> Record:
+    record = read_collection(path).records[0]
+    if record.game != game:
+        raise ValueError(f"it holds a game of {record.root.spec.title}")
+    return record

@@ -1,0 +1,180 @@
+"""The dialog that picks one game from a file of many."""
+
+from collections.abc import Callable
+from typing import Any
+
+from PySide6.QtCore import (
+    QAbstractTableModel,
+    QModelIndex,
+    QObject,
+    QPersistentModelIndex,
+    QRectF,
+    Qt,
+    Signal,
+)
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import (
+    QAbstractItemView,
+    QDialog,
+    QHeaderView,
+    QLineEdit,
+    QPlainTextEdit,
+    QTableView,
+    QWidget,
+)
+
+from desktop.board import Board
+from desktop.formatting import plural
+from desktop.theme import appearance, pixels
+from desktop.widgets import STRETCH, Line, button, card, column, describe, label, plain_tip, row
+from mcts import Position
+from mcts.records import Collection, Record
+from mcts.records.summary import result_in_words
+
+Index = QModelIndex | QPersistentModelIndex
+TOP = QModelIndex()
+PROBLEMS_SHOWN = 200
+COLUMNS: dict[str, Callable[[Record], str]] = {
+    "Black": lambda record: record.info.get("black", ""),
+    "White": lambda record: record.info.get("white", ""),
+    "Size": lambda record: str((record.root.setup or {}).get("size", "")),
+    "Moves": lambda record: str(len(record.root.line()) - 1),
+    "Result": lambda record: result_in_words(record.info.get("result", "")),
+    "About": lambda record: " · ".join(
+        record.info[key] for key in ("title", "event", "date", "about") if key in record.info
+    ),
+}
+
+
+class GamesModel(QAbstractTableModel):
+    """Works a cell out only when it is shown, so thousands of games appear at once."""
+
+    def __init__(self, parent: QObject, records: list[Record]) -> None:
+        super().__init__(parent)
+        self._all = self.records = records
+
+    def keep(self, wanted: str) -> None:
+        words = wanted.casefold().split()
+        texts = (" ".join(record.info.values()).casefold() for record in self._all)
+        self.beginResetModel()
+        self.records = [
+            record for record, text in zip(self._all, texts, strict=True) if all(w in text for w in words)
+        ]
+        self.endResetModel()
+
+    def rowCount(self, parent: Index = TOP) -> int:
+        return 0 if parent.isValid() else len(self.records)
+
+    def columnCount(self, parent: Index = TOP) -> int:
+        return 0 if parent.isValid() else len(COLUMNS)
+
+    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
+        if role not in (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.ToolTipRole):
+            return None
+        text = list(COLUMNS.values())[index.column()](self.records[index.row()])[:300]
+        return " ".join(text.split()) if role == Qt.ItemDataRole.DisplayRole else plain_tip(text)
+
+    def headerData(
+        self, section: int, orientation: Qt.Orientation, role: int = Qt.ItemDataRole.DisplayRole
+    ) -> Any:
+        named = role == Qt.ItemDataRole.DisplayRole and orientation == Qt.Orientation.Horizontal
+        return list(COLUMNS)[section] if named else None
+
+
+class Preview(QWidget):
+    def __init__(self, board: Board) -> None:
+        super().__init__()
+        self._board = board
+        self.position: Position | None = None
+        self.setFixedWidth(300)
+        describe(self, "Preview", "How the selected game ends")
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            if self.position is None:
+                painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter, "No game matches.")
+            else:
+                self._board.draw(painter, QRectF(self.rect()), self.position, appearance.theme)
+
+
+class GameChooser(QDialog):
+    chosen = Signal(object)
+
+    def __init__(self, parent: QWidget, source: str, collection: Collection, board: Board) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Choose a game")
+        self.model = GamesModel(self, collection.records)
+        self.filter = describe(
+            QLineEdit(placeholderText="Find a player, event or date", clearButtonEnabled=True),
+            "Find",
+            "List only the games whose details hold all of these words",
+        )
+        self.filter.setFixedWidth(324)
+        self.filter.textChanged.connect(self._filter)
+        self.table = self._make_table()
+        self._preview = Preview(board)
+        self.open_button = button("Open", "Open the selected game", self._choose, primary=True)
+        self.open_button.setDefault(True)
+        heading = row()
+        heading.addWidget(Line(f"{plural(len(collection.records), 'game')} in {source}", "title"), 1)
+        heading.addWidget(self.filter)
+        layout = column(heading, spacing=10)
+        layout.addLayout(row(card(column(self.table)), card(column(self._preview)), spacing=10), 1)
+        self.problems = describe(
+            QPlainTextEdit("\n".join(collection.problems[:PROBLEMS_SHOWN]), readOnly=True),
+            "Skipped games",
+            "The games that cannot be read, each with the place and the cause",
+        )
+        self.problems.setFixedHeight(pixels() * 5)
+        skipped = label(f"{plural(len(collection.problems), 'game')} skipped", "error")
+        problems = card(column(skipped, self.problems, spacing=2))
+        layout.addWidget(problems)
+        layout.addLayout(row(STRETCH, button("Cancel", "Keep the open game", self.reject), self.open_button))
+        layout.setContentsMargins(14, 12, 14, 12)
+        self.setLayout(layout)
+        problems.setVisible(bool(collection.problems))
+        self.resize(1040, 560)
+        self.table.setFocus()
+        self._filter("")
+
+    def _make_table(self) -> QTableView:
+        table = describe(QTableView(), "Games", "Double-click a game to open it")
+        table.setModel(self.model)
+        table.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
+        table.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
+        table.setShowGrid(False)
+        table.setWordWrap(False)
+        table.setTabKeyNavigation(False)
+        table.verticalHeader().hide()
+        table.verticalHeader().setDefaultSectionSize(pixels() * 2)
+        header = table.horizontalHeader()
+        header.setSectionResizeMode(QHeaderView.ResizeMode.Interactive)
+        header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
+        header.setHighlightSections(False)
+        header.setStretchLastSection(True)
+        for index, ems in enumerate((10, 10, 4, 5, 9)):
+            table.setColumnWidth(index, ems * pixels())
+        table.selectionModel().currentRowChanged.connect(self._show_selected)
+        table.doubleClicked.connect(self._choose)
+        return table
+
+    @property
+    def _selected(self) -> Record | None:
+        index = self.table.currentIndex()
+        return self.model.records[index.row()] if index.isValid() else None
+
+    def _filter(self, wanted: str) -> None:
+        self.model.keep(wanted)
+        self.table.setCurrentIndex(self.model.index(0, 0))
+        self._show_selected()
+
+    def _show_selected(self) -> None:
+        record = self._selected
+        self.open_button.setEnabled(record is not None)
+        self._preview.position = record.position if record else None
+        self._preview.update()
+
+    def _choose(self) -> None:
+        if record := self._selected:
+            self.accept()
+            self.chosen.emit(record)

@@ -1,0 +1,96 @@
+"""Gets a game from a file or a text onto its tab. If that fails, the open game stays."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from desktop.controller import Controller
+from desktop.features.files.chooser import GameChooser
+from desktop.formatting import plural
+from desktop.tasks import Task
+from mcts.records import Collection, Record, parse_records, read_collection
+
+if TYPE_CHECKING:
+    from desktop.window import MainWindow
+
+NOTICE_AFTER = 300  # milliseconds of reading
+
+
+def load(controller: Controller, record: Record, *, play_on: bool = False, trusted: bool = False) -> str:
+    """Settings that are wrong must not cost the game. Returns what was wrong with them, if anything."""
+    try:
+        controller.load(record, play_on=play_on, trusted=trusted)
+    except ValueError as error:
+        controller.load(replace(record, seats=[], search={}))
+        return f"Its players and search settings were left out: {error}"
+    return ""
+
+
+class Opener(QObject):
+    """Reads off the GUI thread, because a collection of thousands of games takes a second or two."""
+
+    opened = Signal(object, object)
+    """(path, record): a game from a file is on show."""
+
+    def __init__(self, window: "MainWindow") -> None:
+        super().__init__(window)
+        self._window = window
+        self._path: Path | None = None
+        self._task = Task(self)
+        self._task.finished.connect(self._offer)
+        self._task.failed.connect(self._fail)
+        self._notice = QTimer(self, singleShot=True, interval=NOTICE_AFTER)
+        self._notice.timeout.connect(lambda: window.show_message(f"Reading {self._source}…"))
+
+    @property
+    def busy(self) -> bool:
+        return self._task.running
+
+    def open_file(self, path: Path) -> None:
+        self._read(path.absolute(), lambda: read_collection(path))
+
+    def open_text(self, text: str) -> None:
+        board = self._window.tab.controller.position
+        self._read(None, lambda: parse_records(text, board))
+
+    @property
+    def _source(self) -> str:
+        return self._path.name if self._path else "the pasted text"
+
+    def _read(self, path: Path | None, read: Callable[[], Collection]) -> None:
+        self._path = path
+        self._notice.start()
+        self._task.start(lambda _: read())
+
+    def _fail(self, cause: str) -> None:
+        self._notice.stop()
+        self._window.show_error(f"Cannot open {cause}" if self._path else f"Cannot paste this text: {cause}")
+
+    def _offer(self, collection: Collection) -> None:
+        self._notice.stop()
+        path, source = self._path, self._source
+        if len(collection.records) == 1 and not collection.problems:
+            self._show(collection.records[0], path, source)
+            return
+        self._window.banner.hide()
+        chooser = GameChooser(self._window, source, collection, self._window.tab_of("hex").board)
+        chooser.chosen.connect(lambda record: self._show(record, path, source))
+        chooser.finished.connect(chooser.deleteLater)
+        chooser.open()
+
+    def _show(self, record: Record, path: Path | None, source: str) -> None:
+        tab = self._window.show_game(record.game)
+        problem = load(tab.controller, record)
+        tab.board.setFocus()
+        moves = plural(sum(node.move is not None for node in record.root.line()), "move")
+        size = record.root.position.options.get("size")
+        what = f"{tab.spec.title}{f' {size}×{size}' if size else ''}, {moves}"
+        if problem:
+            self._window.show_error(f"Opened {source}. {problem}")
+        else:
+            self._window.show_message(f"Opened {source}: {what}.")
+        if path is not None:
+            self.opened.emit(path, record)

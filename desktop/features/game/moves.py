@@ -1,0 +1,177 @@
+"""Paints the score, and goes to the move that is clicked. Only the lines in sight are painted."""
+
+import functools
+
+from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt
+from PySide6.QtGui import (
+    QColor,
+    QFontMetrics,
+    QHelpEvent,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QResizeEvent,
+    QShowEvent,
+)
+from PySide6.QtWidgets import QAbstractScrollArea, QFrame, QToolTip
+
+from desktop.board import Board
+from desktop.controller import Controller
+from desktop.features.game.score import DEEPEST_INDENT, Entry, lay_out, name_of
+from desktop.painting import pen
+from desktop.theme import Theme, appearance, blend, font, pixels
+from desktop.widgets import describe, plain_tip
+from mcts import CHANCE
+from mcts.records import Node
+
+INDENT, PAD, GAP = 12, 4, 3
+LONGEST_COMMENT = 600  # characters, in a line or a tooltip; the editor shows all of it
+LEFT = Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine
+
+
+class MovesView(QAbstractScrollArea):
+    def __init__(self, controller: Controller, board: Board) -> None:
+        super().__init__()
+        self._controller, self._board = controller, board
+        self._lines: list[list[Entry]] = []
+        self._line_of: dict[Node, int] = {}
+        describe(self, "Moves played", "Click a move to go there. The arrow keys walk the game.")
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
+        controller.tree_changed.connect(self._lay_out)
+        controller.position_changed.connect(self._reveal)
+        appearance.changed.connect(self._lay_out)
+
+    def box_of(self, node: Node) -> QRectF:
+        """Where a node is in the viewport."""
+        line = self._line_of[node]
+        return self._box(line, next(entry for entry in self._lines[line] if entry.node is node))
+
+    @property
+    def _height(self) -> int:
+        return round(pixels() * 1.75)
+
+    def _box(self, line: int, entry: Entry) -> QRectF:
+        top = (line - self.verticalScrollBar().value()) * self._height
+        return QRectF(entry.left, top, entry.width, self._height)
+
+    def _entry_at(self, point: QPoint) -> Entry | None:
+        line = self.verticalScrollBar().value() + point.y() // self._height
+        for entry in self._lines[line] if 0 <= line < len(self._lines) else ():
+            if entry.left <= point.x() and (point.x() < entry.left + entry.width or entry.node.comment):
+                return entry
+        return None
+
+    def _lay_out(self) -> None:
+        if not self.isVisible():
+            return
+        names, numbers = (functools.cache(QFontMetrics(font(r)).horizontalAdvance) for r in ("body", "small"))
+
+        def measure(node: Node, number: int) -> int:
+            lead = numbers(str(number)) + self._dot + 2 * GAP if node.move else 0
+            return lead + names(name_of(node)) + 2 * PAD + 2
+
+        self._lines = lay_out(self._controller.root, self.viewport().width(), INDENT, measure)
+        self._line_of = {entry.node: index for index, line in enumerate(self._lines) for entry in line}
+        in_sight = max(1, self.viewport().height() // self._height)
+        self.verticalScrollBar().setRange(0, max(0, len(self._lines) - in_sight))
+        self.verticalScrollBar().setPageStep(in_sight)
+        self._reveal()
+
+    def _reveal(self) -> None:
+        bar, line = self.verticalScrollBar(), self._line_of.get(self._controller.node, 0)
+        bar.setValue(min(max(bar.value(), line - bar.pageStep() + 1), line))
+        self.setAccessibleDescription(f"At {name_of(self._controller.node)}")
+        self.viewport().update()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._lay_out()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._lay_out()
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if entry := self._entry_at(event.position().toPoint()):
+            self._controller.go_to(entry.node)
+
+    def viewportEvent(self, event: QEvent) -> bool:
+        if isinstance(event, QHelpEvent) and (entry := self._entry_at(event.pos())):
+            QToolTip.showText(event.globalPos(), self.tip(entry.node), self)
+            return True
+        return super().viewportEvent(event)
+
+    def tip(self, node: Node) -> str:
+        mover = node.mover
+        who = (
+            ""
+            if mover is None
+            else "Dice: "
+            if mover == CHANCE
+            else f"{node.position.facts.players[mover]}: "
+        )
+        return plain_tip(f"{who}{name_of(node)}\n{node.comment[:LONGEST_COMMENT]}".strip())
+
+    # Painting
+
+    @property
+    def _dot(self) -> int:
+        return round(pixels() * 0.65)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        theme, first = appearance.theme, self.verticalScrollBar().value()
+        with QPainter(self.viewport()) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.fillRect(self.viewport().rect(), QColor(theme.surface))
+            for index in range(first, min(len(self._lines), first + self.verticalScrollBar().pageStep() + 1)):
+                line = self._lines[index]
+                box = self._box(index, line[0])
+                for level in range(min(line[0].level, DEEPEST_INDENT)):
+                    painter.fillRect(
+                        QRectF(level * INDENT + 5, box.top(), 2, box.height()), QColor(theme.border)
+                    )
+                for entry in line:
+                    self._paint_entry(painter, self._box(index, entry), entry, theme)
+            if not self._controller.root.variations:
+                painter.setPen(QColor(theme.muted))
+                room = self.viewport().rect().adjusted(PAD, self._height + PAD, -PAD, 0)
+                text = "Moves are listed here. Undo and play another move to start a variation."
+                painter.drawText(room, Qt.TextFlag.TextWordWrap, text)
+
+    def _paint_entry(self, painter: QPainter, box: QRectF, entry: Entry, theme: Theme) -> None:
+        node, text = entry.node, box.adjusted(PAD, 0, 0, 0)
+        if node is self._controller.node:
+            painter.setPen(pen(theme.blue, 1))
+            painter.setBrush(blend(theme.surface, theme.blue, 0.2))
+            painter.drawRoundedRect(box.adjusted(0.5, 1.5, -0.5, -1.5), 5, 5)
+        if node.move:
+            painter.setFont(font("small"))
+            painter.setPen(QColor(theme.muted))
+            painter.drawText(text, LEFT, str(entry.number))
+            left = text.left() + painter.fontMetrics().horizontalAdvance(str(entry.number)) + GAP
+            self._paint_mover(painter, QPointF(left + self._dot / 2, box.center().y()), node, theme)
+            text.setLeft(left + self._dot + GAP)
+        painter.setFont(font())
+        painter.setPen(QColor(theme.text))
+        painter.drawText(text, LEFT, name_of(node))
+        if node.comment:
+            room = QRectF(box.topRight(), QPointF(self.viewport().width(), box.bottom())).adjusted(
+                PAD, 0, 0, 0
+            )
+            words = " ".join(node.comment[:LONGEST_COMMENT].split())
+            painter.setPen(QColor(theme.teal))
+            elided = painter.fontMetrics().elidedText(words, Qt.TextElideMode.ElideRight, int(room.width()))
+            painter.drawText(room, LEFT, elided)
+
+    def _paint_mover(self, painter: QPainter, centre: QPointF, node: Node, theme: Theme) -> None:
+        """A disc in the player's colour, or a die."""
+        mover, half = node.mover or 0, self._dot / 2
+        painter.setPen(pen(theme.muted, 0.8))
+        if mover == CHANCE:
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+            painter.drawRoundedRect(QRectF(centre - QPointF(half, half), centre + QPointF(half, half)), 2, 2)
+            painter.drawEllipse(centre, 0.6, 0.6)
+        else:
+            painter.setBrush(QColor(self._board.player_colour(mover, theme)))
+            painter.drawEllipse(centre, half, half)

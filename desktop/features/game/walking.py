@@ -1,0 +1,120 @@
+"""The commands that walk and prune the game tree of the tab on show."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, Qt
+from PySide6.QtGui import QAction
+
+from desktop.controller import Controller
+from desktop.formatting import plural
+from desktop.tab import GameTab
+from desktop.widgets import Action
+from mcts.records import Node
+
+if TYPE_CHECKING:
+    from desktop.window import MainWindow
+
+
+def neighbour(node: Node, step: int) -> Node | None:
+    """The next variation (1) or the one before (-1), at the nearest fork that has one."""
+    while (parent := node.parent) is not None:
+        index = parent.variations.index(node) + step
+        if 0 <= index < len(parent.variations):
+            return parent.variations[index]
+        node = parent
+    return None
+
+
+class Walking(QObject):
+    def __init__(self, window: "MainWindow") -> None:
+        super().__init__(window)
+        self._window = window
+        self._targets: dict[QAction, Callable[[Controller], Node | None]] = {}
+        self._deleted: tuple[Node, int, Node] | None = None  # parent, place among its variations, node
+        self.start = self._walk("&Start of the game", "page-first", "Home", lambda game: game.root)
+        self.back = self._walk("&Previous move", "chevron-left", "Left", lambda game: game.node.parent)
+        self.forward = self._walk(
+            "&Next move", "chevron-right", "Right", lambda game: next(game.history.ahead(), None)
+        )
+        self.end = self._walk(
+            "&End of the line", "page-last", "End", lambda game: [game.node, *game.history.ahead()][-1]
+        )
+        self._walk("Variation &above", "chevron-up", "Up", lambda game: neighbour(game.node, -1))
+        self._walk("Variation &below", "chevron-down", "Down", lambda game: neighbour(game.node, 1))
+        self.keys = list(self._targets)
+        """Their keys work in the widgets that they are added to, so that sliders and lists keep theirs."""
+        self.promote = Action(
+            self,
+            "Make this the main &line",
+            "Make this variation the main line",
+            self._promote,
+            icon="source-merge",
+        )
+        self.delete = Action(
+            self,
+            "&Delete from here",
+            "Delete this move and all that follow it",
+            self._delete,
+            icon="delete-outline",
+        )
+        self.restore = Action(
+            self,
+            "Put deleted moves bac&k",
+            "Put back the moves deleted last",
+            self._restore,
+            icon="delete-restore",
+        )
+        menu = window.menus["Game"]
+        menu.addMenu("&Go to").addActions(self.keys)
+        menu.addActions([self.promote, self.delete, self.restore])
+        menu.addSeparator()
+        window.for_each_tab(self._follow)
+        window.tab_changed.connect(self._refresh)
+        self._refresh()
+
+    @property
+    def _game(self) -> Controller:
+        return self._window.tab.controller
+
+    def _walk(self, text: str, icon: str, key: str, target: Callable[[Controller], Node | None]) -> Action:
+        def go() -> None:
+            self._game.go_to(target(self._game) or self._game.node)
+
+        action = Action(self, text, text.replace("&", ""), go, icon=icon, shortcut=key)
+        action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
+        self._targets[action] = target
+        return action
+
+    def _follow(self, tab: GameTab) -> None:
+        tab.controller.position_changed.connect(self._refresh)
+        tab.controller.tree_changed.connect(self._refresh)
+
+    def _refresh(self) -> None:
+        """The walking commands stay enabled, or at the end of a line their keys would reach the board."""
+        game = self._game
+        self.promote.setEnabled(neighbour(game.node, -1) is not None)
+        self.delete.setEnabled(game.node.parent is not None)
+        self.restore.setEnabled(self._deleted is not None and self._deleted[0].root is game.root)
+
+    def _promote(self) -> None:
+        self._game.node.promote()
+        self._game.tree_changed.emit()
+
+    def _delete(self) -> None:
+        game, node = self._game, self._game.node
+        if node.parent is not None:
+            self._deleted = node.parent, node.parent.variations.index(node), node
+            game.go_to(node.parent)
+            node.remove()
+            game.tree_changed.emit()
+            game.state_changed.emit()
+            count = plural(sum(1 for _ in node.walk()), "move")
+            self._window.show_message(f"Deleted {count}. Game > Put deleted moves back undoes that.")
+
+    def _restore(self) -> None:
+        if self._deleted is not None:
+            (parent, index, node), self._deleted = self._deleted, None
+            parent.variations.insert(index, node)
+            self._game.go_to(node)
+            self._game.tree_changed.emit()

@@ -1,0 +1,54 @@
+"""Game review: a graph of how the game stood, its mistakes, and its luck."""
+
+from typing import TYPE_CHECKING
+
+from desktop.features.review.panel import ReviewPanel
+from desktop.tab import GameTab
+from desktop.widgets import Action
+
+if TYPE_CHECKING:
+    from desktop.window import MainWindow
+
+
+def install(window: "MainWindow") -> None:
+    panels: dict[str, ReviewPanel] = {}
+
+    def equip(tab: GameTab) -> None:
+        panel = panels[tab.name] = ReviewPanel(tab)
+        panel.review.failed.connect(window.show_error)
+        tab.side.add_page(panel, "Review", "Analyse every move of the game, and find its mistakes")
+        tab.side.charts.append(panel.graph)
+
+    def shown() -> ReviewPanel:
+        window.tab.side.show_page(panels[window.tab.name])
+        return panels[window.tab.name]
+
+    window.for_each_tab(equip)
+    window.tab_closing.connect(lambda tab: panels.pop(tab.name).review.stop())
+    window.menus["Game"].addActions(
+        [
+            Action(
+                window,
+                "&Review the game",
+                "Analyse every move in the background",
+                lambda: shown().start(),
+                icon="chart-line",
+                shortcut="Ctrl+R",
+            ),
+            Action(
+                window,
+                "Ne&xt mistake",
+                "Go to the next mistake that the review found",
+                lambda: shown().go_to_mistake(1),
+                shortcut="Ctrl+]",
+            ),
+            Action(
+                window,
+                "Pre&vious mistake",
+                "Go to the mistake before this position",
+                lambda: shown().go_to_mistake(-1),
+                shortcut="Ctrl+[",
+            ),
+        ]
+    )
+    window.menus["Game"].addSeparator()
