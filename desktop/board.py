@@ -86,12 +86,10 @@ class Board(QWidget):
         if self.accepts_moves and self.controller.current_analysis is None:
             for move in position.legal_moves():
                 if move in cells:
-                    disc(
-                        painter,
-                        cells.centres[move],
-                        min(5, cells.radius * 0.14),
-                        translucent(theme.blue, 0.55),
-                    )
+                    self.paint_legal_move(painter, cells, move, position.to_move or 0, theme)
+
+    def paint_legal_move(self, painter: QPainter, cells: Cells, move: str, player: int, theme: Theme) -> None:
+        disc(painter, cells.centres[move], min(5, cells.radius * 0.14), translucent(theme.blue, 0.55))
 
     def paint_analysis(
         self, painter: QPainter, cells: Cells, position: Position, analysis: Analysis, theme: Theme

@@ -39,7 +39,7 @@ def status(controller: Controller) -> str:
     if controller.halted:
         return f"Paused · {name} to move"
     if controller.purpose == "hint":
-        return "Looking for a hint…"
+        return f"Looking for a hint… ({controller.search_settings().title})"
     if controller.purpose == "analyse":
         return f"{'Analysed' if controller.live.stage == 'finished' else 'Analysing'} · {name} to move"
     if controller.held or controller.mover is None:

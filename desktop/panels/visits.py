@@ -32,8 +32,8 @@ class VisitsChart(Chart):
         self._shown: list[MoveAnalysis] = []
         self._bars = pg.BarGraphItem(x=[], height=[], width=0.72, pen=pg.mkPen(None))
         self._tail = pg.PlotCurveItem([0, 1], [0], stepMode="center", fillLevel=0, pen=pg.mkPen(None))
-        self._values = pg.ScatterPlotItem(size=8, useCache=False)
-        self._exact = pg.ScatterPlotItem(size=13, symbol="d", brush=None, useCache=False)
+        self._values = pg.ScatterPlotItem(size=8, useCache=False, antialias=True)
+        self._exact = pg.ScatterPlotItem(size=13, symbol="d", brush=None, useCache=False, antialias=True)
         for item in (self._bars, self._tail, self._exact, self._values):
             self.plot.addItem(item)
         self.plot.showAxis("right")

@@ -86,6 +86,10 @@ class HexBoard(Board):
         painter.setPen(pen(translucent("#000000", 0.45), max(0.4, radius * 0.04)))
         painter.drawEllipse(centre, radius, radius)
 
+    def paint_legal_move(self, painter: QPainter, cells: Cells, move: str, player: int, theme: Theme) -> None:
+        """Barely there: every empty cell is legal, and overlays need the room."""
+        disc(painter, cells.centres[move], max(1.0, cells.radius * 0.07), translucent(theme.text, 0.22))
+
     def player_colour(self, player: int, theme: Theme) -> str:
         return STONES[player]
 

@@ -70,11 +70,13 @@ class IsolationBoard(Board):
     def paint_live(self, painter: QPainter, cells: Cells, position: Position, theme: Theme) -> None:
         if self.veiled:
             painter.fillRect(self.rect(), translucent(theme.surface, 0.6))
-        elif self.accepts_moves and self.controller.current_analysis is None:
-            colour = self.player_colour(position.to_move or 0, theme)
-            for move in position.legal_moves():
-                painter.fillPath(cells.outlines[move], translucent(blend(colour, theme.surface, 0.62), 0.9))
-                disc(painter, cells.centres[move], cells.radius * 0.16, colour)
+        else:
+            super().paint_live(painter, cells, position, theme)
+
+    def paint_legal_move(self, painter: QPainter, cells: Cells, move: str, player: int, theme: Theme) -> None:
+        colour = self.player_colour(player, theme)
+        painter.fillPath(cells.outlines[move], translucent(blend(colour, theme.surface, 0.62), 0.9))
+        disc(painter, cells.centres[move], cells.radius * 0.16, colour)
 
     def _paint_last_move(self, painter: QPainter, cells: Cells, position: Position, theme: Theme) -> None:
         squares, player = list(cells.centres), (len(position.history) - 1) % 2
