@@ -119,7 +119,7 @@ def test_random_commands_in_mid_search_never_let_a_stale_result_through(qtbot, s
         if game.analysis is not None:
             assert game.analysed is game.position
             assert sorted(move.move for move in game.analysis.moves) == sorted(game.position.legal_moves())
-            assert game.analysis.iterations <= game.search_settings().overrides["iterations"]
+            assert game.live.report.request.parameters == game.search_settings().parameters(game.root.spec)
 
     game.analysis_changed.connect(check_analysis)
     commands = [
