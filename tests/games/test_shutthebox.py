@@ -8,7 +8,7 @@ import pytest
 
 import mcts
 from mcts.engine import VARIANTS
-from mcts.games.shutthebox import SPEC, box_values, exact_values
+from mcts.games.shutthebox import SPEC, box_values, exact_values, regret
 from mcts.games.shutthebox.rules import OPEN
 from mcts.native import new_stream
 
@@ -117,6 +117,14 @@ def test_exact_values_of_rolls_average_to_the_value_of_the_box():
     assert exact_values(box("2", "2", "2")) == {}
 
 
+def test_the_mean_regret_of_random_play_is_its_known_gap_to_optimal_play():
+    dice, regrets = Random(5), []
+    for _ in range(400):
+        *_, last = random_game(dice)
+        regrets.append(regret(last if last.chances() else last.play(*last.legal_moves())))
+    assert np.mean(regrets) == pytest.approx(33.8425 - 24.5812, abs=1)
+
+
 def test_the_expert_playout_shuts_the_highest_tiles_and_notes_its_moves():
     start, trail = box(tiles=12, players=2), np.zeros((48, 2), np.int64)
     for seed in range(10):
@@ -155,10 +163,10 @@ def test_the_strongest_search_converges_to_the_exact_values():
 
 
 def test_the_strongest_search_has_little_regret():
-    dice, regret, games = Random(3), 0.0, 12
+    dice, lost, games = Random(3), 0.0, 12
     for _ in range(games):
         for position in random_game(dice, tiles=12):
             if not position.chances():
                 exact = exact_values(position)
-                regret += max(exact.values()) - exact[mcts.search(position, "strongest", seed=1).best]
-    assert regret / games < 0.15
+                lost += max(exact.values()) - exact[mcts.search(position, "strongest", seed=1).best]
+    assert lost / games < 0.15

@@ -6,12 +6,12 @@ from typing import Annotated, Literal
 import msgspec
 
 from mcts.game import GameSpec, ladder
-from mcts.games.shutthebox.exact import box_values, exact_values
+from mcts.games.shutthebox.exact import box_values, exact_values, regret
 from mcts.games.shutthebox.rules import new_box
 from mcts.position import Position
 from mcts.schema import about
 
-__all__ = ["SPEC", "box_values", "exact_values"]
+__all__ = ["SPEC", "box_values", "exact_values", "regret"]
 
 
 class Options(msgspec.Struct, frozen=True):
@@ -48,7 +48,7 @@ SPEC = GameSpec(
         "backup": "best",
         "solver": True,
         "policy": "expert",
-        "exploration": 0.4,
+        "exploration": 1.0,
         "final": "mean",
     },
     levels=ladder(20, 2_000, 20_000),

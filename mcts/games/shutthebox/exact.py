@@ -2,11 +2,11 @@
 
 import functools
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from statistics import fmean
 from typing import Literal
 
 from mcts.games.shutthebox.rules import (
-    HIGHEST_ROLL,
     OPEN,
     ROLL,
     TURN,
@@ -35,15 +35,15 @@ def box_values(
 ) -> tuple[float, ...]:
     """For each mask of open tiles, before a roll: the mean final score, or the chance to shut the box."""
     box = new_box(tiles, 1, one_die)
-    sets = [[int(box.masks[move]) for move in moves] for moves in box.sets]
+    sets = box.masks[box.sets].tolist()
+    odds = {dice: [(roll, chance_of(roll, dice)) for roll in range(dice, 6 * dice + 1)] for dice in (1, 2)}
     values: list[float] = []
     for mask, fits in enumerate(box.fits.tolist()):  # a move leads to a smaller mask, which is then known
         stuck = shut_sum(box, mask) if goal == "score" else float(mask == 0)
-        dice = dice_for(box, mask)
         value = 0.0
-        for roll in range(1, HIGHEST_ROLL + 1):
+        for roll, chance in odds[dice_for(box, mask)]:
             after = [values[mask ^ shut] for i, shut in enumerate(sets[roll]) if fits[roll] >> i & 1]
-            value += chance_of(roll, dice) * (_CHOICE[strategy](after) if after else stuck)
+            value += chance * (_CHOICE[strategy](after) if after else stuck)
         values.append(value)
     return tuple(values)
 
@@ -54,6 +54,17 @@ def exact_values(position: Position) -> dict[str, float]:
         return {}
     seat = position.state[TURN]
     return {move: _value(position.play(move), seat) for move in position.legal_moves()}
+
+
+def regret(position: Position) -> float:
+    """The points by which the choices that led here lowered the mean final score, whatever the dice did."""
+    lost, earlier = 0.0, replace(position, state=position.game.start(), history=())
+    for move in position.history:
+        if earlier.state[ROLL]:
+            values = exact_values(earlier)
+            lost += max(values.values()) - values[move]
+        earlier = earlier.play(move)
+    return lost
 
 
 def _value(position: Position, seat: int) -> float:
