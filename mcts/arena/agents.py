@@ -5,9 +5,10 @@ from random import Random
 import msgspec
 
 from mcts.arena.gtp.client import Engine
-from mcts.arena.plan import Entrant, scripts
+from mcts.arena.plan import Entrant, Plan, scripts
 from mcts.engine import Search
 from mcts.game import GameSpec, Script
+from mcts.plugins import Plugin
 from mcts.position import Position
 
 
@@ -34,18 +35,19 @@ class ScriptAgent(Agent):
 
 
 class SearchAgent(Agent):
-    def __init__(self, entrant: Entrant, seed: int) -> None:
+    def __init__(self, entrant: Entrant, seed: int, plugin: Plugin | None) -> None:
+        self._adapt = plugin.adapt if plugin else lambda position: position
         self._parameters = msgspec.structs.replace(entrant.parameters, seed=seed)
         self._search: Search | None = None
 
     def prepare(self, position: Position) -> None:
         if self._search is None:
-            self._search = Search(position, self._parameters)
+            self._search = Search(self._adapt(position), self._parameters)
             self._search.compile()
 
     def choose(self, position: Position) -> str:
         assert self._search is not None
-        self._search.advance(position)  # keeps the tree only if `reuse` is on
+        self._search.advance(self._adapt(position))  # keeps the tree only if `reuse` is on
         analysis = self._search.finish().snapshot(lines=0)
         self.iterations += analysis.iterations
         self.playouts += analysis.playouts
@@ -74,10 +76,10 @@ class EngineAgent(Agent):
             self._engine.close()
 
 
-def agent_for(entrant: Entrant, spec: GameSpec, seed: int) -> Agent:
+def agent_for(plan: Plan, entrant: Entrant, spec: GameSpec, seed: int) -> Agent:
     player = entrant.player
     if player.searches:
-        return SearchAgent(entrant, seed)
+        return SearchAgent(entrant, seed, plan.plugins.get(player.plugin or ""))
     if player.command is not None:
         return EngineAgent(entrant, seed)
     return ScriptAgent(player.function or scripts(spec)[player.script or ""], seed)

@@ -69,4 +69,8 @@ class Experiment(_Settings, frozen=True):
     title: str = ""
     note: str = ""
     plugin: str | None = None
-    """A file that defines the game."""
+    """A file that defines the game, or a heuristic that every player searches with."""
+
+    @property
+    def plugin_paths(self) -> list[str]:
+        return sorted(filter(None, {self.plugin, *(player.plugin for player in self.players)}))

@@ -68,6 +68,11 @@ def write_experiment(experiment: Experiment, path: str | Path) -> None:
     Path(path).write_bytes(msgspec.toml.encode({"version": FORMAT, **settings}))
 
 
+def plain_values(text: str) -> tuple[str | None, ...]:
+    """The values in a list as people type it. Checking turns them into numbers where a parameter is one."""
+    return tuple(None if word == _NONE else word for word in re.findall(r"[^\s,;]+", text.lower()))
+
+
 def _swap(data: Any, old: Any, new: Any) -> Any:
     if isinstance(data, dict):
         return {key: _swap(value, old, new) for key, value in data.items()}

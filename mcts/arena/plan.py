@@ -15,11 +15,13 @@ from mcts.arena.experiment import Experiment, Player, Sweep
 from mcts.arena.gtp.client import split_command
 from mcts.engine import BUDGETS, Parameters, resolve
 from mcts.game import GameSpec, Script
+from mcts.plugins import Plugin, load
 from mcts.position import Position
 from mcts.schema import fields
 
 MAX_GAMES = 1_000_000
 MAX_STEPS = 200
+SWEEPABLE = {field.name: field for field in fields(Parameters) if field.name != "seed"}
 
 
 @dataclass(frozen=True)
@@ -56,14 +58,18 @@ class Plan:
     """Each is a player and its opponent, or one player alone."""
     seats: tuple[str, ...]
     """The names of the seats that need a player."""
+    plugins: Mapping[str, Plugin]
+    """With their source, by the path that the experiment gives."""
 
     @classmethod
-    def of(cls, experiment: Experiment) -> "Plan":
-        """Raises a ValueError that names the first thing wrong with the experiment."""
-        start = games.new_game(experiment.game, **experiment.options)
+    def of(cls, experiment: Experiment, loaded: Mapping[str, Plugin] | None = None) -> "Plan":
+        """Raises a ValueError that names what is wrong. Plug-ins not yet `loaded` are read and tried."""
+        plugins = {path: (loaded or {}).get(path) or load(path) for path in experiment.plugin_paths}
+        _check_plugins(experiment, plugins)
+        start = _start(experiment, plugins)
         seats = tuple(start.facts.players[seat] for seat in open_seats(start))
         _check(experiment, start, len(seats))
-        return cls(experiment, _pairings(experiment, start.spec, len(seats)), seats)
+        return cls(experiment, _pairings(experiment, start.spec, len(seats)), seats, plugins)
 
     @property
     def solo(self) -> bool:
@@ -78,7 +84,7 @@ class Plan:
         return list({entrant.label: entrant for pairing in self.pairings for entrant in pairing}.values())
 
     def start(self) -> Position:
-        return games.new_game(self.experiment.game, **self.experiment.options)
+        return _start(self.experiment, self.plugins)
 
     def fixtures(self) -> Iterator[Fixture]:
         """Pair by pair across all the pairings, so that a run stopped early is still balanced."""
@@ -90,6 +96,11 @@ class Plan:
                     number = pair * seats + turn
                     own = tuple(_derive(seed, "player", number, seat) for seat in range(seats))
                     yield Fixture(index, number, pairing[turn:] + pairing[:turn], *shared, own)
+
+
+def _start(experiment: Experiment, plugins: Mapping[str, Plugin]) -> Position:
+    spec = plugins[experiment.plugin].spec() if experiment.plugin else games.spec(experiment.game)
+    return Position.start(spec, experiment.options)
 
 
 def open_seats(position: Position) -> list[int]:
@@ -112,9 +123,8 @@ def _derive(*parts: object) -> int:
 
 def grid(sweep: Sweep) -> list[Any]:
     """The values that a sweep tries."""
-    declared = {field.name: field for field in fields(Parameters) if field.name != "seed"}
-    if sweep.parameter not in declared:
-        raise ValueError(f"cannot sweep {sweep.parameter!r}; the parameters are: {', '.join(declared)}")
+    if sweep.parameter not in SWEEPABLE:
+        raise ValueError(f"cannot sweep {sweep.parameter!r}; the parameters are: {', '.join(SWEEPABLE)}")
     if sweep.values:
         if sweep.start is not None or sweep.stop is not None:
             raise ValueError("a sweep takes either values or a start and a stop, not both")
@@ -126,8 +136,21 @@ def grid(sweep: Sweep) -> list[Any]:
     if sweep.scale == "log" and min(sweep.start, sweep.stop) <= 0:
         raise ValueError("a sweep on a log grid must start and stop above 0")
     points = (np.geomspace if sweep.scale == "log" else np.linspace)(sweep.start, sweep.stop, sweep.steps)
-    whole = declared[sweep.parameter].kind == "int"
+    whole = SWEEPABLE[sweep.parameter].kind == "int"
     return [round(point) if whole else float(f"{point:.4g}") for point in points.tolist()]
+
+
+def _check_plugins(experiment: Experiment, plugins: Mapping[str, Plugin]) -> None:
+    for path, plugin in plugins.items():
+        if plugin.game != experiment.game:
+            raise ValueError(f"{path} is a plug-in for {plugin.game}, not for {experiment.game}")
+    for player in experiment.players:
+        if player.plugin and plugins[player.plugin].new_game:
+            raise ValueError(
+                f"{player.plugin} is a whole game, so it is the experiment's plugin, not a player's"
+            )
+        if player.plugin and not player.searches:
+            raise ValueError(f"player {player.name!r} does not search, so a plug-in would have no effect")
 
 
 def _check(experiment: Experiment, start: Position, seats: int) -> None:

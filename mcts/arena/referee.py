@@ -81,7 +81,8 @@ def play_game(plan: Plan, fixture: Fixture) -> PlayedGame:
     ending = reason = ""
     with ExitStack() as stack:
         for seat, entrant, seed in zip(seats, fixture.entrants, fixture.seeds, strict=True):
-            sides[seat], agents[seat] = Side(entrant.label, seed), agent_for(entrant, position.spec, seed)
+            sides[seat] = Side(entrant.label, seed)
+            agents[seat] = agent_for(plan, entrant, position.spec, seed)
             stack.callback(agents[seat].close)
         while not ending and (mover := position.to_move) is not None:
             if mover == CHANCE:

@@ -2,24 +2,27 @@
 
 from collections import Counter
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Generic, NamedTuple, TypeVar
 
 from mcts.arena.results import Comparison, Results, Row
 from mcts.arena.statistics import Interval
 
 NOTHING = "–"
+Item = TypeVar("Item")
 
 
-class Column(NamedTuple):
+class Column(NamedTuple, Generic[Item]):
     title: str
     help: str
-    text: Callable[[Row], str]
+    text: Callable[[Item], str]
 
 
-def columns(results: Results) -> list[Column]:
+def columns(results: Results) -> list[Column[Row]]:
     """Those that say something about this experiment."""
     plan, rows = results.plan, results.rows
-    found = [Column("Player", "Every figure in the row is this player's.", lambda row: row.player)]
+    found: list[Column[Row]] = [
+        Column("Player", "Every figure in the row is this player's.", lambda row: row.player)
+    ]
     if not plan.solo:
         found.append(Column("Opponent", "Whom it played.", lambda row: row.opponent or ""))
     found.append(Column("W–D–L", "Its wins, draws and losses.", lambda row: str(row.total)))
@@ -49,7 +52,7 @@ def keeps_score(results: Results) -> bool:
     )
 
 
-def _seat_column(seat: int, name: str) -> Column:
+def _seat_column(seat: int, name: str) -> Column[Row]:
     return Column(f"As {name}", f"Its wins, draws and losses as {name}.", lambda row: str(row.by_seat[seat]))
 
 
@@ -90,7 +93,7 @@ def duration(seconds: float | None) -> str:
     if seconds < 0.9995:
         return f"{seconds * 1000:.3g} ms" if seconds >= 0.001 else f"{seconds * 1e6:.0f} µs"
     if seconds < 60:
-        return f"{seconds:.2f} s" if seconds < 10 else f"{seconds:.0f} s"
+        return f"{seconds:.3g} s"
     minutes, rest = divmod(round(seconds), 60)
     return f"{minutes} min {rest} s" if minutes < 60 else f"{minutes // 60:,} h {minutes % 60} min"
 

@@ -13,6 +13,7 @@ from mcts.arena.referee import FORFEIT, PlayedGame
 from mcts.arena.statistics import Interval
 
 FIELD = "all others"
+_GROWTH = 1.2
 
 
 class Tally(NamedTuple):
@@ -51,6 +52,10 @@ class Row:
     seconds_per_decision: float | None
     opponent_seconds_per_decision: float | None
     iterations_per_decision: float | None
+
+    @property
+    def title(self) -> str:
+        return self.player if self.opponent is None else f"{self.player} v {self.opponent}"
 
 
 @dataclass(frozen=True)
@@ -113,6 +118,16 @@ class Results:
                 wins = statistics.difference([ours[n].points for n in both], [theirs[n].points for n in both])
                 score = statistics.mean([[ours[n].score - theirs[n].score] for n in both])
                 found.append(Comparison(row.player, other.player, len(both), wins, score))
+        return found
+
+    @cached_property
+    def trends(self) -> list[list[Row]]:
+        """Each of `rows` as it stood after more and more of its games, in whole pairs, ending with itself."""
+        found, seats = [], len(self.plan.seats)
+        for pairing, games, row in zip(self.plan.pairings, self.by_pairing, self.rows, strict=True):
+            counts = sorted({seats * round(_GROWTH**step) for step in range(100)})
+            earlier = [summarise(pairing[0], row.opponent, games[:n]) for n in counts if n < len(games)]
+            found.append([*earlier, row] if games else [])
         return found
 
     def games_of(self, player: str) -> list[PlayedGame]:

@@ -13,6 +13,7 @@ from mcts.arena.experiment import Experiment
 from mcts.arena.gtp.client import check_program
 from mcts.arena.plan import Fixture, Plan
 from mcts.arena.referee import PlayedGame, play_game
+from mcts.arena.report import duration
 from mcts.arena.results import Results
 from mcts.arena.store import open_store
 from mcts.arena.workers import cores, open_pool
@@ -28,6 +29,11 @@ class Progress:
     done: int
     seconds_left: float | None
     _games: list[PlayedGame]
+
+    def __str__(self) -> str:
+        left = self.seconds_left
+        time_left = f", about {duration(max(1, round(left)))} left" if left else ""
+        return f"{self.done:,} of {self.plan.total:,} games{time_left}"
 
     @property
     def results(self) -> Results:

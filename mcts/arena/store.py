@@ -1,8 +1,9 @@
 """The results file: an SQLite database that holds one experiment and each of its finished games."""
 
+import hashlib
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +14,8 @@ from mcts.arena.experiment import Experiment
 from mcts.arena.plan import Plan
 from mcts.arena.referee import PlayedGame
 from mcts.arena.results import Results
+from mcts.locations import data_folder
+from mcts.plugins import Plugin
 
 FORMAT = 1
 _APPLICATION = int.from_bytes(b"MCTS")
@@ -21,7 +24,8 @@ _SCHEMA = f"""
     PRAGMA application_id = {_APPLICATION};
     PRAGMA user_version = {FORMAT};
     CREATE TABLE IF NOT EXISTS experiment (
-        id INTEGER PRIMARY KEY CHECK (id = 1), settings TEXT NOT NULL, resolved TEXT NOT NULL
+        id INTEGER PRIMARY KEY CHECK (id = 1), settings TEXT NOT NULL, resolved TEXT NOT NULL,
+        plugins TEXT NOT NULL
     );
     CREATE TABLE IF NOT EXISTS games (
         pairing INTEGER NOT NULL, number INTEGER NOT NULL, version TEXT NOT NULL,
@@ -62,23 +66,57 @@ def open_store(path: Path, plan: Plan) -> Iterator[Store]:
         ):
             raise ValueError(f"{path} holds another experiment ({change}); choose a new results file")
         with connection:
-            connection.execute("REPLACE INTO experiment VALUES (1, ?, ?)", (_json(plan.experiment), resolved))
+            connection.execute(
+                "REPLACE INTO experiment VALUES (1, ?, ?, ?)",
+                (_json(plan.experiment), resolved, _json(plan.plugins)),
+            )
         yield Store(connection)
 
 
 def read_results(path: str | Path) -> Results:
     """The experiment in a results file, and the games played so far."""
     with _connect(Path(path), create=False) as connection:
-        stored = connection.execute("SELECT settings FROM experiment").fetchone()
-        if stored is None:
-            raise ValueError(f"{path} holds no experiment")
-        plan = Plan.of(msgspec.json.decode(stored[0], type=Experiment))
+        plan = Plan.of(*_stored(connection, Path(path)))
         return Results(plan, Store(connection).games(plan))
 
 
+def stored_experiment(path: Path) -> Experiment:
+    """Unlike `read_results`, this runs none of the plug-ins that the file holds."""
+    with _connect(path, create=False) as connection:
+        return _stored(connection, path)[0]
+
+
+def stored_games(path: Path, plan: Plan) -> list[PlayedGame]:
+    """Those of a plan's games that are in its own results file, which need not exist."""
+    if not is_results_file(path):
+        return []
+    with _connect(path, create=False) as connection:
+        return Store(connection).games(plan)
+
+
 def is_results_file(path: Path) -> bool:
-    with path.open("rb") as file:
+    with suppress(OSError), path.open("rb") as file:
         return file.read(16) == b"SQLite format 3\0"
+    return False
+
+
+def usual_path(plan: Plan) -> Path:
+    """A file of its own for each experiment, so that running one again goes on where it stopped."""
+    settings = msgspec.json.encode([getattr(mcts, "__version__", "0.1.0"), _resolved(plan)], enc_hook=_name)
+    return (
+        data_folder()
+        / "experiments"
+        / f"{plan.experiment.game}-{hashlib.sha256(settings).hexdigest()[:10]}.sqlite"
+    )
+
+
+def _stored(connection: sqlite3.Connection, path: Path) -> tuple[Experiment, dict[str, Plugin]]:
+    stored = connection.execute("SELECT settings, plugins FROM experiment").fetchone()
+    if stored is None:
+        raise ValueError(f"{path} holds no experiment")
+    return msgspec.json.decode(stored[0], type=Experiment), msgspec.json.decode(
+        stored[1], type=dict[str, Plugin]
+    )
 
 
 @contextmanager
@@ -105,6 +143,10 @@ def _connect(path: Path, create: bool) -> Iterator[sqlite3.Connection]:
 def _resolved(plan: Plan) -> dict[str, Any]:
     """Everything that decides how the games go, with no default left unsaid."""
     experiment = plan.experiment
+
+    def digest(path: str | None) -> str | None:
+        return path and hashlib.sha256(plan.plugins[path].source.encode()).hexdigest()
+
     players = {
         entrant.label: entrant.parameters.to_dict()
         if entrant.player.searches
@@ -117,6 +159,7 @@ def _resolved(plan: Plan) -> dict[str, Any]:
         "options": plan.start().options,
         "pairings": [[entrant.label for entrant in pairing] for pairing in plan.pairings],
         "players": players,
+        "plug-ins": [digest(experiment.plugin), *(digest(player.plugin) for player in experiment.players)],
     }
 
 
@@ -130,7 +173,9 @@ def _first_change(old: Any, new: Any, name: str = "") -> str | None:
 
 
 def _json(value: Any) -> str:
+    return msgspec.json.encode(value, enc_hook=_name).decode()
+
+
+def _name(function: Any) -> str:
     """A player that is a Python function is noted by name only."""
-    return msgspec.json.encode(
-        value, enc_hook=lambda function: getattr(function, "__qualname__", type(function).__qualname__)
-    ).decode()
+    return str(getattr(function, "__qualname__", type(function).__qualname__))

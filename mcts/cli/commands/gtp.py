@@ -1,0 +1,27 @@
+"""`mcts gtp`: our Hex engine for HexGui and other programs."""
+
+import sys
+from typing import Annotated, Any
+
+import typer
+
+from mcts.cli.options import VariantName, with_parameter_flags
+
+
+def gtp(
+    variant: VariantName = "strongest",
+    size: Annotated[int, typer.Option(help="The board's size until a boardsize command comes.")] = 11,
+    swap: Annotated[bool, typer.Option(help="Use the swap rule when it pays.")] = False,
+    **parameters: Any,
+) -> None:
+    """Play Hex over GTP on standard input and output. Without a budget, a move takes two seconds."""
+    from mcts.arena.gtp.server import Server
+
+    server = Server(variant, parameters, size, swap)
+    # Unbuffered, because Python cannot exit while the server's reading thread holds a buffer's lock.
+    commands = open(sys.stdin.fileno(), "rb", buffering=0, closefd=False)  # noqa: SIM115
+    server.serve((line.decode(errors="replace") for line in commands), sys.stdout)
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(with_parameter_flags(gtp))

@@ -1,0 +1,189 @@
+"""Turns the arguments of `mcts match` and `mcts sweep` into an experiment, runs it and prints the results."""
+
+import dataclasses
+import json
+import re
+import sys
+from collections.abc import Collection, Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import typer
+from msgspec.structs import asdict, replace
+from rich.console import Console
+from rich.progress import BarColumn, TextColumn
+from rich.progress import Progress as Bars
+
+from mcts import arena, games
+from mcts.arena import Experiment, Plan, Player, Progress, Results, Sweep, files, report, store
+from mcts.arena.plan import open_seats, scripts
+from mcts.cli import INTERRUPTED
+from mcts.cli.options import game_options
+from mcts.engine import BUDGETS, VARIANTS
+from mcts.plugins import Plugin, load
+
+if TYPE_CHECKING:
+    from mcts.cli.commands.experiments import Request
+
+USUAL_BUDGET = {"iterations": 1000}
+
+
+def carry_out(request: "Request", sweep: Mapping[str, Any] | None) -> None:
+    """`sweep` is what the options say about one, and None for `mcts match`."""
+    experiment, loaded, path = _source(request)
+    if request.plugin:
+        experiment = replace(experiment, plugin=str(request.plugin.resolve()))
+    if experiment.plugin:  # its game must be known before its options and players can be read
+        plugin = loaded[experiment.plugin] = loaded.get(experiment.plugin) or load(experiment.plugin)
+        if plugin.new_game:
+            plugin.install()
+    experiment = _amended(experiment, request)
+    plan = Plan.of(experiment if sweep is None else _swept(experiment, sweep), loaded)
+    for plugin in plan.plugins.values():
+        print(plugin.summary, file=sys.stderr)
+    path = request.results or path or store.usual_path(plan)
+    if request.csv and (request.csv.is_dir() or not request.csv.parent.is_dir()):
+        raise ValueError(f"cannot write {request.csv}: it must be a file in a folder that exists")
+    if request.csv and request.csv.resolve() in (path.resolve(), Path(request.source).resolve()):
+        raise ValueError(f"{request.csv} holds the experiment; the CSV needs a file of its own")
+    if request.save:
+        files.write_experiment(plan.experiment, request.save)
+    results = _run(plan, path, request)
+    if request.as_json:
+        print(json.dumps(_plain(results, path), indent=2))
+    else:
+        print(report.table(results), "", *report.conclusions(results), sep="\n")
+    if request.csv:
+        files.write_csv(results, request.csv)
+    if not results.complete:
+        print(
+            f"Stopped after {len(results.games):,} games. The same command goes on from here.",
+            file=sys.stderr,
+        )
+        raise typer.Exit(INTERRUPTED)
+
+
+def _source(request: "Request") -> tuple[Experiment, dict[str, Plugin], Path | None]:
+    """The experiment to start from; and from a results file, its plug-ins and its path."""
+    name, path, presets = request.source, Path(request.source), files.presets()
+    if name in presets:
+        return presets[name], {}, None
+    if name not in games.names() and (path.suffix or path.exists()):
+        if not store.is_results_file(path):
+            return files.read_experiment(path), {}, None
+        plan = store.read_results(path).plan
+        return plan.experiment, dict(plan.plugins), path
+    if name not in games.names() and not request.plugin:
+        raise ValueError(
+            f"unknown game or preset {name!r}; there are: {', '.join([*games.names(), *presets])}"
+        )
+    return Experiment(name, (), budget=USUAL_BUDGET), {}, None
+
+
+def _amended(experiment: Experiment, request: "Request") -> Experiment:
+    given = {
+        name: getattr(request, name) for name in ("games", "seed", "opening_moves", "gauntlet", *BUDGETS)
+    }
+    changes = {name: value for name, value in given.items() if value is not None}
+    budget = {name: changes.pop(name) for name in BUDGETS if name in changes}
+    players: list[Player] = []
+    for text in request.players or ():
+        player = _player(text, experiment.game)
+        twins = sum(other.name.partition(" #")[0] == player.name for other in players)
+        players.append(replace(player, name=f"{player.name} #{twins + 1}") if twins else player)
+    external = {"setup": request.setup and tuple(request.setup), "timeout": request.timeout}
+    external = {name: value for name, value in external.items() if value is not None}
+    players = [replace(p, **external) if p.command else p for p in players or experiment.players]
+    if external and not any(player.command for player in players):
+        raise ValueError(f"--{min(external)} is for an external engine, and no player is one")
+    return replace(
+        experiment,
+        players=tuple(players),
+        options={**experiment.options, **game_options(experiment.game, request.option or ())},
+        budget=budget or experiment.budget,
+        openings=() if "opening_moves" in changes else experiment.openings,
+        **changes,
+    )
+
+
+def _player(text: str, game: str) -> Player:
+    """From `[NAME:]KIND[,PARAMETER=VALUE...]` or `[NAME:]gtp=COMMAND`."""
+    name, rest = re.findall(r"(?s)^(?:([^:,]*?):(?=[\w-]+(?:,|$)|gtp=))?(.*)$", text)[0]
+    if rest.startswith("gtp="):
+        return Player(name or "External", command=rest.removeprefix("gtp="))
+    kind, *assignments = (part.strip() for part in rest.split(","))
+    parameters: dict[str, Any] = {}
+    for assignment in assignments:
+        key, equals, value = assignment.partition("=")
+        if not equals:
+            raise ValueError(f"player {text!r}: a parameter is written NAME=VALUE, not {assignment!r}")
+        parameters[key.strip().replace("-", "_")] = None if value == "none" else value.strip()
+    plugin, spec = parameters.pop("plugin", None), games.spec(game)
+    player = Player(name or rest, parameters=parameters, plugin=plugin and str(Path(plugin).resolve()))
+    kinds: dict[str, Collection[str]] = {
+        "variant": VARIANTS,
+        "script": scripts(spec),
+        "level": [level.name.lower() for level in spec.levels],
+    }
+    for field, known in kinds.items():
+        if kind.lower() in known:
+            return replace(player, **{field: kind.lower()})
+    everything = dict.fromkeys(each for known in kinds.values() for each in known)
+    raise ValueError(f"unknown player {kind!r}; {spec.title} has: {', '.join(everything)}")
+
+
+def _swept(experiment: Experiment, given: Mapping[str, Any]) -> Experiment:
+    """With nobody else to meet, the player meets itself as it was."""
+    earlier = asdict(experiment.sweep) if experiment.sweep else {}
+    if "values" in given:
+        earlier |= {"start": None, "stop": None}
+    elif given.keys() & {"start", "stop"}:
+        earlier |= {"values": ()}
+    if "parameter" not in earlier | dict(given):
+        raise ValueError("say what to sweep, such as --parameter exploration --from 0.1 --to 2")
+    players = experiment.players or (Player("uct"),)
+    if len(players) == 1 and len(open_seats(games.new_game(experiment.game, **experiment.options))) > 1:
+        players += (replace(players[0], name=f"{players[0].name} unchanged"),)
+    return replace(experiment, players=players, sweep=Sweep(**earlier | dict(given)))
+
+
+def _run(plan: Plan, path: Path, request: "Request") -> Results:
+    """After Ctrl+C, the results so far."""
+    console = Console(stderr=True)
+    columns = BarColumn(), TextColumn("{task.description}", markup=False)
+    with Bars(*columns, console=console, transient=True, disable=not console.is_terminal) as bars:
+        bar = bars.add_task("", total=plan.total)
+        told: list[Progress] = []
+
+        def show(progress: Progress) -> None:
+            if not told:
+                stored = f", which already has {progress.done:,} of the games" if progress.done else ""
+                print(f"Results go to {path}{stored}.", file=sys.stderr, flush=True)
+            told[:] = [progress]
+            bars.update(bar, completed=progress.done, description=str(progress))
+
+        try:
+            return arena.run(
+                plan, store=path, workers=request.workers, scheduler=request.scheduler, progress=show
+            )
+        except KeyboardInterrupt:
+            return told[0].results if told else Results(plan, [])
+
+
+def _plain(results: Results, path: Path) -> dict[str, Any]:
+    def plain(value: Any) -> Any:
+        if dataclasses.is_dataclass(value):
+            return {field.name: plain(getattr(value, field.name)) for field in dataclasses.fields(value)}
+        if hasattr(value, "_asdict"):
+            return value._asdict()
+        return [plain(item) for item in value] if isinstance(value, list | tuple) else value
+
+    return {
+        "game": results.plan.experiment.game,
+        "seats": results.plan.seats,
+        "results": str(path),
+        "games": len(results.games),
+        "complete": results.complete,
+        **{name: plain(getattr(results, name)) for name in ("rows", "standings", "comparisons")},
+        "conclusions": report.conclusions(results),
+    }
