@@ -8,6 +8,8 @@ from mcts.native import jitable, lowest_bit
 
 BLACK, WHITE = 0, 1
 NO_MOVE = -1
+# A cell's neighbours, clockwise, as (row, column) steps.
+RING = ((-1, 0), (-1, 1), (0, 1), (1, 0), (1, -1), (0, -1))
 
 # The state: four numbers, then `size` rows each of Black's stones, White's, Black's reach and White's.
 # A colour's reach is those of its stones that are joined to its first edge.

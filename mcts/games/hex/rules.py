@@ -6,13 +6,25 @@ from typing import Annotated, Any, Literal, NamedTuple
 import msgspec
 import numpy as np
 
-from mcts.game import OVER, Facts, Floats, GameSpec, Ints, hash_of, ladder, note_move, two_player_rewards
+from mcts.game import (
+    OVER,
+    Facts,
+    Floats,
+    GameSpec,
+    Ints,
+    Verdict,
+    hash_of,
+    ladder,
+    note_move,
+    two_player_rewards,
+)
 from mcts.games.cells import cell_name, set_up
 from mcts.games.hex.board import (
     BLACK,
     LAST_MOVE,
     NO_MOVE,
     PLY,
+    RING,
     ROWS,
     TURN,
     WHITE,
@@ -24,7 +36,11 @@ from mcts.games.hex.board import (
     stones,
     touching,
 )
-from mcts.games.hex.heuristics import RING, move_weights, stones_needed
+from mcts.games.hex.examine import examine
+from mcts.games.hex.expert import SCRATCH, fill_board
+from mcts.games.hex.heuristics import move_weights, stones_needed
+from mcts.games.hex.network import PRIOR
+from mcts.games.hex.patterns import Patterns, patterns_for
 from mcts.native import Stream, jitable, random_below
 from mcts.schema import about
 
@@ -37,10 +53,11 @@ class Hex(NamedTuple):
     first_state: Ints
     row_of: Ints
     """Each cell's row; looking it up is quicker than dividing."""
+    patterns: Patterns
 
     def facts(self) -> Facts:
         cells = self.size**2
-        return Facts(players=("Black", "White"), moves=cells + 1, length=cells + 1, scratch=cells)
+        return Facts(players=("Black", "White"), moves=cells + 1, length=cells + 1, scratch=SCRATCH)
 
     def start(self) -> Ints:
         return self.first_state.copy()
@@ -87,12 +104,16 @@ class Hex(NamedTuple):
                 note_move(trail, index, scratch[index // 2], WHITE)
         for row in range(size):
             stones(state, size, WHITE)[row] |= empty_row(state, size, row)
-        state[WINNER] = BLACK if flood(black, reach(state, size, BLACK), BLACK) else WHITE
-        state[TURN] = OVER
+        _end_full_board(state, size)
+        return count
+
+    def expert_playout(self, state: Ints, stream: Stream, scratch: Ints, trail: Ints) -> int:
+        count = fill_board(self.patterns, state, self.size, stream, scratch, trail)
+        _end_full_board(state, self.size)
         return count
 
     def weights(self, state: Ints, moves: Ints, out: Floats, scratch: Ints) -> None:
-        move_weights(state, self.size, moves, out)
+        move_weights(self.patterns.networks[PRIOR], state, self.size, moves, out, scratch)
 
     def evaluate(self, state: Ints, out: Floats, scratch: Ints) -> None:
         """Whoever needs fewer stones is ahead, and the move is worth half of one."""
@@ -100,6 +121,9 @@ class Hex(NamedTuple):
         for colour in range(2):
             lead += (2 * colour - 1) * stones_needed(state, self.size, colour, scratch)
         two_player_rewards(1 / (1 + math.exp(-0.7 * lead)), out)
+
+    def examine(self, state: Ints) -> Verdict | None:
+        return examine(state, self.size, self.swap)
 
     def move_name(self, move: int) -> str:
         return "swap" if move == self.size**2 else cell_name(move, self.size)
@@ -131,6 +155,12 @@ def place(state: Ints, size: int, colour: int, row: int, column: int) -> None:
     own[row] |= 1 << column
     if touching(reached, row, colour) >> column & 1 and flood(own, reached, colour):
         state[TURN], state[WINNER] = OVER, colour
+
+
+@jitable
+def _end_full_board(state: Ints, size: int) -> None:
+    across = flood(stones(state, size, BLACK), reach(state, size, BLACK), BLACK)
+    state[TURN], state[WINNER] = OVER, BLACK if across else WHITE
 
 
 def _cells(state: Ints, size: int, colour: int) -> list[int]:
@@ -173,7 +203,7 @@ def create(options: Options) -> Hex:
     for colour, cells in enumerate((black, white)):
         for cell in cells:
             place(state, size, colour, *divmod(cell, size))
-    return Hex(size, options.swap, state, np.arange(size * size, dtype=np.int64) // size)
+    return Hex(size, options.swap, state, np.arange(size * size, dtype=np.int64) // size, patterns_for(size))
 
 
 SPEC = GameSpec(
@@ -186,6 +216,15 @@ SPEC = GameSpec(
     "and becomes White's, and Black moves again. So Black should open with a move that is only just fair.",
     create=create,
     options=Options,
-    strongest={"rave": 3000.0, "exploration": 0.0, "solver": True, "expand_after": 8, "reuse": True},
+    strongest={
+        "rave": 1000.0,
+        "exploration": 0.0,
+        "prior_bias": 1.5,
+        "expand_after": 8,
+        "policy": "expert",
+        "examine_after": 1000,
+        "solver": True,
+        "reuse": True,
+    },
     levels=ladder(1_000, 30_000, 10_000),
 )

@@ -1,0 +1,92 @@
+"""Learning Hex's patterns from nothing: the search plays itself, the networks learn its choices, and so on."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from typing import NamedTuple, cast
+
+import numpy as np
+
+from mcts.engine import Search, resolve
+from mcts.games.hex.learning import Lesson, fit
+from mcts.games.hex.network import Network, untrained
+from mcts.games.hex.patterns import Patterns, empty_board, patterns_for
+from mcts.games.hex.rules import SPEC, Hex
+from mcts.position import Position
+
+# Fixed here, so that tuning `strongest` does not change what a seed trains.
+TEACHER = {
+    "rave": 1000.0,
+    "exploration": 0.0,
+    "prior_bias": 1.5,
+    "expand_after": 4,
+    "policy": "expert",
+    "examine_after": 10**9,  # only the root
+}
+DECIDED = 0.42  # a value this far from a half ends the game: the visits no longer say much
+REMEMBERED = 3  # generations whose lessons are taught
+
+
+@dataclass(frozen=True)
+class Plan:
+    generations: int = 6
+    positions: int = 12_000
+    """In the last generation. Each earlier one has two thirds as many as the next."""
+    iterations: int = 1_200
+    sizes: tuple[int, ...] = (7, 8, 9, 9, 10, 11)
+    epochs: int = 12
+    seed: int = 1
+
+    @property
+    def quotas(self) -> list[int]:
+        return [max(2, round(self.positions * (2 / 3) ** back)) for back in reversed(range(self.generations))]
+
+
+class Generation(NamedTuple):
+    networks: Network
+    lessons: int
+    prior_loss: float
+    playout_loss: float
+
+
+def train(plan: Plan, progress: Callable[[], object] = lambda: None) -> Iterator[Generation]:
+    """Yield each generation as it is fitted. `progress` is called once for each position of `plan.quotas`."""
+    random, networks = np.random.default_rng(plan.seed), untrained()
+    history: list[list[Lesson]] = []
+    for quota in plan.quotas:
+        history.append([])
+        for lesson in self_play(patterns_for(min(plan.sizes), networks), plan, random):
+            history[-1].append(lesson)
+            progress()
+            if len(history[-1]) == quota:
+                break
+        lessons = [lesson for generation in history[-REMEMBERED:] for lesson in generation]
+        networks, losses = fit(lessons, plan.epochs, random)
+        yield Generation(networks, len(lessons), *losses)
+
+
+def self_play(patterns: Patterns, plan: Plan, random: np.random.Generator) -> Iterator[Lesson]:
+    """Lessons from game after game.
+
+    The further ahead a player is, the likelier they are to move at random. That keeps games close, and shows
+    the networks how to answer the aimless moves that playouts are full of.
+    """
+    while True:
+        size = int(random.choice(plan.sizes))
+        position = Position.start(SPEC, {"size": size})
+        game = cast(Hex, position.game)._replace(patterns=patterns._replace(empty_board=empty_board(size)))
+        position = replace(position, game=game)
+        for _ in range(random.integers(3)):
+            position = position.play(str(random.choice(position.legal_moves())))
+        while not position.is_over:
+            parameters = resolve(
+                SPEC, **TEACHER, iterations=plan.iterations, seed=int(random.integers(2**31))
+            )
+            analysis = Search(position, parameters).finish().snapshot(lines=0)
+            lead = analysis.chosen.value - 0.5
+            if analysis.proven or abs(lead) > DECIDED:
+                break
+            cells = np.array([position.move_number(move.move) for move in analysis.moves])
+            visits = np.array([move.visits for move in analysis.moves])
+            yield Lesson(size, position.state, cells, visits / visits.sum())
+            aimless = random.random() < 2.5 * lead
+            position = position.play(str(random.choice(position.legal_moves())) if aimless else analysis.best)

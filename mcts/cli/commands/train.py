@@ -1,0 +1,71 @@
+"""`mcts train`."""
+
+import json
+import os
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from mcts.cli import options
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(train)
+
+
+def train(
+    file: Annotated[Path, typer.Argument(help="Where to write the patterns, after each generation.")],
+    generations: Annotated[int | None, typer.Option(min=1, help="Rounds of self-play and fitting.")] = None,
+    positions: Annotated[
+        int | None,
+        typer.Option(min=2, help="Positions searched in the last generation; earlier ones have fewer."),
+    ] = None,
+    iterations: Annotated[int | None, typer.Option(min=10, help="Iterations for each position.")] = None,
+    size: Annotated[
+        list[int] | None, typer.Option(min=4, max=19, help="A board size to play on; repeat it for several.")
+    ] = None,
+    seed: Annotated[int | None, typer.Option(min=0, help="The same seed plays the same games.")] = None,
+    overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace FILE if it exists.")] = False,
+    as_json: options.AsJson = False,
+) -> None:
+    """Learn Hex's pattern weights by self-play. Without options, it repeats the training of the shipped ones."""
+    from rich.console import Console
+    from rich.progress import MofNCompleteColumn, Progress
+
+    from mcts.arena import selfplay
+    from mcts.games.hex.network import CHOSEN_FILE, save
+
+    _check_writable(file, overwrite)
+    given = {"generations": generations, "positions": positions, "iterations": iterations, "seed": seed}
+    chosen = {**given, "sizes": tuple(size) if size else None}
+    plan = selfplay.Plan(**{name: value for name, value in chosen.items() if value is not None})  # type: ignore[arg-type]
+
+    console = Console(stderr=True)
+    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
+    with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as bar:
+        task = bar.add_task("Self-play positions", total=sum(plan.quotas))
+        for number, made in enumerate(selfplay.train(plan, lambda: bar.advance(task)), 1):
+            save(made.networks, file)
+            figures = {
+                "lessons": made.lessons,
+                "prior_loss": made.prior_loss,
+                "playout_loss": made.playout_loss,
+            }
+            words = (
+                f"Generation {number} of {plan.generations}: {made.lessons:,} positions; cross-entropy "
+                f"{made.prior_loss:.3f} for the priors and {made.playout_loss:.3f} for the playouts"
+            )
+            print(json.dumps({"generation": number, **figures}) if as_json else words, flush=True)
+    if not as_json:
+        print(f"Wrote {file}. To play with it, set the environment variable {CHOSEN_FILE} to that path.")
+
+
+def _check_writable(file: Path, overwrite: bool) -> None:
+    """Now, rather than after minutes of training."""
+    if file.is_dir():
+        raise ValueError(f"{file} is a folder; name a file, such as patterns.npz")
+    if file.exists() and not overwrite:
+        raise ValueError(f"{file} exists; add --overwrite to replace it")
+    if not file.parent.is_dir() or not os.access(file.parent, os.W_OK):
+        raise ValueError(f"cannot write {file}: its folder is missing or read-only")

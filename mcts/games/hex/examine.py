@@ -1,0 +1,64 @@
+"""What virtual connections and inferior cells tell the search: a proof, or the moves still worth trying."""
+
+from mcts.game import Ints, Verdict
+from mcts.games.hex.board import BLACK, PLY, TURN
+from mcts.games.hex.geometry import Geometry, geometry, members, stones_in
+from mcts.games.hex.verdict import judge
+from mcts.games.hex.workspace import Limits
+
+LIMITS = Limits(fulls=3, semis=6, work=400_000)
+
+
+def examine(state: Ints, size: int, swap_rule: bool) -> Verdict | None:
+    if swap_rule and state[PLY] == 0:
+        return None  # H-search knows nothing of the swap that comes next
+    board, stones, mover = geometry(size), stones_in(state, size), int(state[TURN])
+    empty = board.everything & ~(stones[0] | stones[1])
+    swap = (board.area,) if swap_rule and state[PLY] == 1 else ()
+
+    needed, cells = shortest_route(board, stones[mover], empty, mover)
+    if needed == 1:
+        return Verdict(tuple(members(cells)), _won_by(mover), 1)
+    found = judge(size, stones, mover, LIMITS)
+    if found.winner is None:
+        return Verdict(found.moves + swap)
+
+    needed, cells = shortest_route(board, stones[found.winner], found.carrier & empty, found.winner)
+    if found.winner == mover:
+        return Verdict(
+            (_direct_win(size, stones, mover, found.moves[0], cells),), _won_by(mover), 2 * needed - 1
+        )
+    if swap:  # takes over the winning side
+        return Verdict(swap, _won_by(mover), 2 * needed + 1)
+    # Only a stone in the winner's carrier asks them a question.
+    return Verdict(tuple(members(found.carrier & empty)), _won_by(found.winner), 2 * needed)
+
+
+def shortest_route(board: Geometry, own: int, allowed: int, colour: int) -> tuple[int, int]:
+    """How few of the `allowed` cells would join the colour's edges, and the cells that lie on such a route."""
+    near, far = (_layers(board, own, allowed, border) for border in board.borders[colour])
+    needed = next(steps for steps, layer in enumerate(near, 1) if layer & far[0])
+    return needed, sum(a & b for a, b in zip(near[:needed], reversed(far[:needed]), strict=True))
+
+
+def _layers(board: Geometry, own: int, allowed: int, border: int) -> list[int]:
+    """The allowed cells that take one stone to join to this border, those that take two, and so on."""
+    layers, touched = [], border
+    while layer := (touched | board.around(board.group(touched, own))) & allowed:
+        layers.append(layer)
+        allowed &= ~layer
+        touched = board.around(layer)
+    return layers
+
+
+def _direct_win(size: int, stones: tuple[int, int], mover: int, key: int, route: int) -> int:
+    """A winning move that also brings the end nearer, if one is quickly found; `key` is known to win."""
+    if route >> key & 1:
+        return key
+    cell = next(members(route))
+    after = (stones[0] | 1 << cell, stones[1]) if mover == BLACK else (stones[0], stones[1] | 1 << cell)
+    return cell if judge(size, after, 1 - mover, LIMITS).winner == mover else key
+
+
+def _won_by(colour: int) -> tuple[float, float]:
+    return (1.0, 0.0) if colour == BLACK else (0.0, 1.0)

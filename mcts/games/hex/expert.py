@@ -1,0 +1,86 @@
+"""The expert playout: each move is drawn by the pattern of the twelve cells around it, and by the last move.
+
+Every empty cell keeps its pattern as a number, which a new stone nearby changes with one addition.
+"""
+
+from mcts.game import Ints, note_move
+from mcts.games.hex.board import LAST_MOVE, NO_MOVE, ROWS, TURN
+from mcts.games.hex.patterns import CAP, DIGITS, FRAME, MARGIN, STEPS, STRIDE, TAKEN, Patterns
+from mcts.native import Stream, jitable, lowest_bit, random_below
+
+# The scratch memory: each spot's pattern, the list of empty spots, each one's slot in that list, and the replies.
+EMPTY, SLOTS, REPLIES = FRAME, 2 * FRAME, 3 * FRAME
+SCRATCH = REPLIES + 6
+CORNER = MARGIN * STRIDE + MARGIN  # the spot of a1
+PATIENCE = 8  # after so many rejections the cells left hardly matter, and any will do
+INDEX = 0xFFFF  # masking an index shows the compiler that it is not negative, which saves a test
+
+
+@jitable
+def fill_board(patterns: Patterns, state: Ints, size: int, stream: Stream, scratch: Ints, trail: Ints) -> int:
+    """Play until no cell is empty, and return the number of moves. Only the stones of `state` change."""
+    count = lay_out(patterns, state, size, scratch)
+    colour, last = state[TURN], state[LAST_MOVE]
+    spot = CORNER - STRIDE - 1 if last == NO_MOVE else CORNER + last // size * STRIDE + last % size
+    for index in range(count):
+        spot = _draw(patterns, scratch, count - index, spot, colour, stream)
+        _put(scratch, spot, colour)
+        slot, moved = scratch[SLOTS + spot], scratch[EMPTY + count - index - 1 & INDEX]
+        scratch[EMPTY + slot & INDEX], scratch[SLOTS + moved & INDEX] = moved, slot
+        row, column = spot // STRIDE - MARGIN, spot % STRIDE - MARGIN
+        state[ROWS + colour * size + row & INDEX] |= 1 << column
+        note_move(trail, index, row * size + column, colour)
+        colour = 1 - colour
+    return count
+
+
+@jitable
+def lay_out(patterns: Patterns, state: Ints, size: int, scratch: Ints) -> int:
+    """Write every cell's pattern at its spot in `scratch`, list the empty cells, and return their number."""
+    for spot in range(len(patterns.empty_board)):
+        scratch[spot] = patterns.empty_board[spot]
+    count = 0
+    for row in range(size):
+        white = state[ROWS + size + row]
+        bits = state[ROWS + row] | white
+        empty = ~bits & (1 << size) - 1
+        while bits:
+            _put(scratch, CORNER + row * STRIDE + lowest_bit(bits), white >> lowest_bit(bits) & 1)
+            bits &= bits - 1
+        while empty:
+            spot = CORNER + row * STRIDE + lowest_bit(empty)
+            scratch[EMPTY + count & INDEX], scratch[SLOTS + spot & INDEX] = spot, count
+            empty &= empty - 1
+            count += 1
+    return count
+
+
+@jitable
+def _put(scratch: Ints, spot: int, colour: int) -> None:
+    spot = CORNER + (spot - CORNER & INDEX)
+    scratch[spot] = TAKEN
+    for k in range(len(STEPS)):
+        scratch[spot - STEPS[k]] += (1 + colour) * DIGITS[k]
+
+
+@jitable
+def _draw(patterns: Patterns, scratch: Ints, count: int, last: int, colour: int, stream: Stream) -> int:
+    """Rejection sampling. Lay the replies' weights end to end, then a stretch of CAP for each empty cell, and pick a
+    point. If it falls in a cell's stretch but beyond that cell's weight, pick again."""
+    replies = 0
+    for side in range(6):
+        replies += int(patterns.replies[colour & 1, side, max(scratch[last - STEPS[side] & INDEX], 0)])
+        scratch[REPLIES + side] = replies
+    tries = 0
+    while True:
+        point = random_below(stream, replies + CAP * count)
+        if point < replies:
+            side = 0
+            for earlier in range(5):
+                side += scratch[REPLIES + earlier] <= point
+            return last - STEPS[side] & INDEX
+        point = max(point - replies, 0)
+        spot = scratch[EMPTY + point // CAP] & INDEX
+        if point % CAP < patterns.anywhere[max(scratch[spot], 0)] or tries == PATIENCE:
+            return spot
+        tries += 1

@@ -1,0 +1,127 @@
+"""The networks, the expert playout and the priors."""
+
+import math
+import random
+from collections import Counter
+
+import numpy as np
+import pytest
+
+import mcts
+from mcts.games.hex import learning, network, patterns
+from mcts.games.hex.board import WINNER
+from mcts.games.hex.expert import CORNER, lay_out
+from mcts.native import kernel, new_stream
+from tests.games.hex.exhaustive import edges, joined, random_position
+
+
+def scratch_for(position):
+    return np.zeros(position.facts.scratch, np.int64)
+
+
+def cells_of(position):
+    return np.array([position.move_number(move) for move in position.legal_moves()])
+
+
+def priors(position):
+    out = np.zeros(len(position.legal_moves()))
+    position.game.weights(position.state, cells_of(position), out, scratch_for(position))
+    return dict(zip(position.legal_moves(), out / out.sum(), strict=True))
+
+
+@kernel
+def _playout(game, state, stream, scratch, trail):
+    return game.expert_playout(state, stream, scratch, trail)
+
+
+def playout(position, seed, run=_playout):
+    state, trail = position.state.copy(), np.zeros((position.facts.length, 2), np.int64)
+    length = run(position.game, state, new_stream(seed), scratch_for(position), trail)
+    return state, [(position.game.move_name(move), player) for move, player in trail[:length].tolist()]
+
+
+@pytest.mark.parametrize("size", [2, 3, 7, 19])
+def test_a_playout_fills_the_board_in_turn_and_names_the_winner(size):
+    rng = random.Random(size)
+    for seed in range(5):
+        position = random_position(rng, size, rng.randrange(size * size // 2))
+        state, moves = playout(position, seed)
+        assert sorted(move for move, _ in moves) == sorted(position.legal_moves())
+        assert [player for _, player in moves] == [(position.to_move + i) % 2 for i in range(len(moves))]
+        black = {*position.to_dict()["black"], *(move for move, player in moves if player == 0)}
+        assert (state[WINNER] == 0) == joined(size, "black", edges(size, "black"), black)
+        assert playout(position, seed, _playout.python)[1] == moves
+
+
+@pytest.mark.parametrize(
+    ("moves", "reply"),
+    [("e4 a1 d6 d5", "e5"), ("e2 e1", "f1"), ("a1 d5 i9 f4 e4", "e5"), ("i9 b5 a6", "a5")],
+)
+def test_playouts_and_priors_save_bridges(moves, reply):
+    position = mcts.new_game("hex", size=9).play(*moves.split())
+    assert Counter(playout(position, seed)[1][0][0] for seed in range(200))[reply] > 120
+    assert priors(position)[reply] > 0.05
+
+
+def test_playouts_leave_dead_cells_until_late():
+    position = mcts.new_game("hex", size=7, black=["d3", "e3", "e4", "d5"], white=["a1", "g7", "a2", "g6"])
+    turns = [[move for move, _ in playout(position, seed)[1]].index("d4") for seed in range(100)]
+    assert np.median(turns) > 0.7 * len(position.legal_moves())
+
+
+def test_the_tables_hold_what_the_playout_network_says():
+    """Training lists a cell's features one way, and playouts look its pattern up another."""
+    rng = random.Random(3)
+    for stones in (1, 8, 13, 20):
+        position = random_position(rng, 6, stones)
+        tables, frame, cells = position.game.patterns, scratch_for(position), cells_of(position)
+        lay_out(tables, position.state, 6, frame)
+
+        def gain(row, net=tables.networks[network.PLAYOUT]):
+            return network.score(net, row[row >= 0], None) - network.score(net, row[:0], None)
+
+        rows = learning._playout_rows(learning.Lesson(6, position.state, cells, None))
+        for cell, row in zip(cells, rows, strict=True):
+            pattern = frame[CORNER + cell // 6 * patterns.STRIDE + cell % 6]
+            for side in np.flatnonzero(row[12:] >= 0):
+                expected = min(patterns.PLAIN * math.exp(patterns.URGENCY * gain(row)), 2**15 - 1)
+                assert tables.replies[position.to_move, side, pattern] == pytest.approx(expected, 0.01, 1)
+
+
+def test_priors_are_the_same_for_both_colours():
+    def mirrored(cell):
+        return f"{chr(96 + int(cell[1:]))}{ord(cell[0]) - 96}"
+
+    black, white = ["c3", "e4"], ["d2", "b6"]
+    ours = priors(mcts.new_game("hex", size=7, black=black, white=white).play("f5"))
+    twin = mcts.new_game(
+        "hex", size=7, black=[*map(mirrored, white)], white=[*map(mirrored, black)], to_move="white"
+    )
+    assert priors(twin.play("e6")) == pytest.approx({mirrored(cell): p for cell, p in ours.items()})
+
+
+def test_the_compiled_priors_are_the_plain_ones():
+    position = random_position(random.Random(4), 8, 11)
+    analysis = mcts.search(position, "puct", iterations=1)
+    assert {move.move: move.prior for move in analysis.moves} == pytest.approx(priors(position), rel=1e-5)
+
+
+def test_a_file_of_patterns_reads_back(tmp_path):
+    network.save(network.chosen(), tmp_path / "mine")
+    assert np.array_equal(network.load(tmp_path / "mine"), network.chosen())
+
+
+@pytest.mark.parametrize(
+    ("write", "cause"),
+    [
+        (lambda path: None, "cannot read"),
+        (lambda path: path.write_text(""), "not a file of Hex patterns"),
+        (lambda path: np.savez(path, other=1), "not a file of Hex patterns"),
+        (lambda path: np.savez(path, version=2, networks=0), "version 2"),
+        (lambda path: np.savez(path, version=1, networks=np.zeros(3, np.int16)), "wrong shape"),
+    ],
+)
+def test_a_bad_file_names_the_cause(tmp_path, write, cause):
+    write(tmp_path / "bad.npz")
+    with pytest.raises(ValueError, match=cause):
+        network.load(tmp_path / "bad.npz")

@@ -1,0 +1,86 @@
+"""What `examine` tells the search, and how the strongest search then plays."""
+
+import json
+import random
+from pathlib import Path
+
+import pytest
+
+import mcts
+from mcts.games.hex import Limits, examine
+from mcts.games.hex.geometry import geometry
+from tests.games.hex.exhaustive import OTHER, edges, joined, random_position, winner
+
+DATA = Path(__file__).parent / "data"
+
+
+def true_winner(position):
+    board = position.to_dict()
+    return board["winner"] or winner(board["size"], board["black"], board["white"], board["to_move"])
+
+
+def best(position, iterations=2_000, seed=1):
+    return mcts.search(position, "strongest", iterations=iterations, seed=seed).best
+
+
+def test_pruning_never_changes_the_exhaustive_value(monkeypatch):
+    """On boards this small H-search proves everything, unless it is given very little work."""
+    rng, kinds = random.Random(1), set()
+    for size, stones in [(3, 1), (3, 3), (4, 7), (4, 8), (5, 16), (5, 17)] * 20:
+        monkeypatch.setattr(examine, "LIMITS", Limits(work=rng.choice([1, 100, 300, 10**6])))
+        position = random_position(rng, size, stones)
+        mover, truth = position.to_dict()["to_move"], true_winner(position)
+        verdict = position.game.examine(position.state)
+        kept = [position.game.move_name(move) for move in verdict.moves]
+        assert kept
+        assert set(kept) <= set(position.legal_moves())
+        wins = [true_winner(position.play(move)) == mover for move in kept]
+        assert any(wins) == (truth == mover)
+        if verdict.rewards:
+            assert verdict.rewards == ((1, 0) if truth == "black" else (0, 1))
+            assert all(wins) or truth != mover
+        kinds.add(verdict.rewards and truth == mover)
+    assert kinds == {None, True, False}
+
+
+def test_the_shortest_route_is_the_fewest_stones_that_join_the_edges():
+    rng, board = random.Random(2), geometry(4)
+    for _ in range(30):
+        position = random_position(rng, 4, 6)
+        for colour, name in enumerate(OTHER):
+            own, empty = position.to_dict()[name], position.legal_moves()
+            routes = {frozenset()}
+            while not (across := [r for r in routes if joined(4, name, edges(4, name), {*own, *r})]):
+                routes = {route | {cell} for route in routes for cell in empty}
+            needed, cells = examine.shortest_route(board, board.parse(own), board.parse(empty), colour)
+            assert (needed, set(board.named(cells))) == (len(across[0]), set().union(*across))
+
+
+def test_a_won_game_is_finished_without_a_wasted_move():
+    """A chain of bridges lacks four stones, whatever White does."""
+    for seed in range(6):
+        rng = random.Random(seed)
+        position = mcts.new_game("hex", size=7, black=["e2", "d4", "c6"], white=["a1", "g7", "a3"])
+        for _ in range(3):
+            position = position.play(best(position))
+            position = position.play(best(position) if seed == 0 else rng.choice(position.legal_moves()))
+        assert position.play(best(position)).rewards == (1, 0)
+
+
+def test_a_lost_game_is_resisted_by_threats_that_must_be_answered():
+    position = mcts.new_game("hex", size=7, black=["e2", "d4", "c6"], white=["a1", "g7"], to_move="white")
+    assert best(position) in {"e1", "f1", "d3", "e3", "c5", "d5", "b7", "c7"}
+
+
+@pytest.mark.parametrize(("opening", "swaps"), [("c3", True), ("b4", True), ("a1", False), ("c1", False)])
+def test_white_swaps_exactly_the_winning_openings(opening, swaps):
+    assert (opening in json.loads((DATA / "winning-openings.json").read_text())["5"]) == swaps
+    position = mcts.new_game("hex", size=5, swap=True).play(opening)
+    assert (best(position, 10_000) == "swap") == swaps
+
+
+def test_a_sample_of_the_solved_positions():
+    for line in (DATA / "solved.jsonl").read_text().splitlines()[::10]:
+        options = json.loads(line)
+        winning = options.pop("winning_moves")
+        assert best(mcts.new_game("hex", **options), 20_000) in winning

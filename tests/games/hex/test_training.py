@@ -1,0 +1,67 @@
+import json
+import random
+
+import numpy as np
+import pytest
+
+from mcts.cli import main
+from mcts.games.hex import learning, network
+from mcts.games.hex.heuristics import move_weights
+from tests.games.hex.exhaustive import graph, random_position
+
+SMALL = ["--generations", "2", "--positions", "12", "--iterations", "50", "--size", "6"]
+
+
+def lesson(rng):
+    """Teaches a rule that we know: play next to the last move."""
+    position = random_position(rng, 5, rng.randrange(1, 5))
+    beside = np.array([move in graph(5, "black")[position.history[-1]] for move in position.legal_moves()])
+    cells = np.array([position.move_number(move) for move in position.legal_moves()])
+    return learning.Lesson(5, position.state, cells, beside / beside.sum()) if beside.any() else lesson(rng)
+
+
+def test_fitting_finds_a_planted_rule():
+    rng = random.Random(1)
+    networks, _ = learning.fit([lesson(rng) for _ in range(300)], 20, np.random.default_rng(1))
+    for _, state, cells, shares in (lesson(rng) for _ in range(10)):
+        out = np.zeros(len(cells))
+        move_weights(networks[network.PRIOR], state, 5, cells, out, np.zeros(200, np.int64))
+        assert out[shares > 0].sum() > 0.9 * out.sum()
+
+
+def test_the_gradient_is_the_slope_of_the_loss():
+    rng, numbers = random.Random(2), np.random.default_rng(2)
+    (batch,) = learning._batches([lesson(rng) for _ in range(5)], learning._prior_rows)
+    weights, step = numbers.normal(0, 0.2, (2, network.OUTPUT + 1, network.HIDDEN))
+    higher, lower = (learning.loss_and_gradient(weights + side * step, batch)[0] for side in (1e-7, -1e-7))
+    gradient = learning.loss_and_gradient(weights, batch)[1]
+    assert (higher - lower) / 2e-7 == pytest.approx((gradient * step).sum(), rel=1e-3)
+
+
+def test_turning_the_board_turns_the_features():
+    _, state, cells, _ = turned = lesson(random.Random(3))
+    position = learning.Lesson(5, state.copy(), 24 - cells, None)
+    position.state[2] = 24 - state[2]
+    for colour in (4, 9):
+        position.state[colour : colour + 5] = [int(f"{row:05b}"[::-1], 2) for row in state[colour:][:5][::-1]]
+    for describe in (learning._prior_rows, learning._playout_rows):
+        for before, after in zip(describe(turned), describe(position), strict=True):
+            assert set(learning.TURNED[before[before >= 0]]) == set(after[after >= 0])
+
+
+def test_the_command_reports_each_generation_and_repeats_exactly(tmp_path, capsys):
+    assert main(["train", str(tmp_path / "a.npz"), *SMALL, "--json"]) == 0
+    reports = [json.loads(line) for line in capsys.readouterr().out.splitlines()]
+    assert [(report["generation"], report["lessons"]) for report in reports] == [(1, 8), (2, 20)]
+    assert main(["train", str(tmp_path / "b.npz"), *SMALL]) == 0
+    assert "Generation 2 of 2" in capsys.readouterr().out
+    assert network.load(tmp_path / "a.npz").any()
+    assert np.array_equal(network.load(tmp_path / "a.npz"), network.load(tmp_path / "b.npz"))
+
+
+@pytest.mark.parametrize(("name", "cause"), [("kept", "--overwrite"), ("no/file", "missing"), ("", "folder")])
+def test_the_command_checks_its_file_before_it_starts(tmp_path, capsys, name, cause):
+    (tmp_path / "kept").write_text("precious")
+    assert main(["train", str(tmp_path / name)]) == 2
+    assert cause in capsys.readouterr().err
+    assert (tmp_path / "kept").read_text() == "precious"
