@@ -10,7 +10,6 @@ from desktop.controller import Controller
 from desktop.panels.players import PlayersDialog
 from desktop.widgets import Action
 from mcts.engine import VARIANTS
-from mcts.records import Record
 
 if TYPE_CHECKING:
     from desktop.window import MainWindow
@@ -92,7 +91,7 @@ class Commands(QObject):
 
     def refresh(self) -> None:
         game = self._game
-        self.previous.setEnabled(game.history.previous is not None)
+        self.previous.setEnabled(game.previous is not None)
         self.undo.setEnabled(game.can_undo)
         self.redo.setEnabled(bool(game.node.variations))
         self.hint.setEnabled(game.can_play)
@@ -122,8 +121,8 @@ class Commands(QObject):
         self._game.set_settings(self._game.lineup.settings.with_variant(variant))
 
     def _bring_back(self) -> None:
-        if node := self._game.history.previous:
-            self._game.load(Record(node.root, node))
+        if self._game.previous is not None:
+            self._game.load(self._game.previous)
 
     def _choose_players(self) -> None:
         dialog = PlayersDialog(self._game, self._window)

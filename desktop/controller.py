@@ -91,21 +91,24 @@ class Controller(Situation):
         node, kept = record.current or record.root.end, self.lineup.to_dict()
         data = {"seats": record.seats or kept["seats"], "search": record.search or kept["search"]}
         self.lineup = Lineup.from_dict(node.position.spec, data, trusted=trusted or not record.seats)
-        self.history.load(node)
+        if node.root is not self.root and self.root.variations:
+            self.previous = Record(self.root, self.node, self.info)
+        self.history = History(node)
         self.info, self.paused = dict(record.info), False
         self._jump(looking_back=not play_on)
         self.lineup_changed.emit()
         self.tree_changed.emit()
 
-    def go_to(self, node: Node) -> None:
+    def go_to(self, node: Node, *, play_on: bool = False) -> None:
+        """The engine waits there for `resume`, unless `play_on` and it is the end of a line."""
         if node is not self.node:
             self.history.go_to(node)
-            self._jump(looking_back=bool(node.variations))
+            self._jump(looking_back=bool(node.variations) or not play_on)
 
     def set_up(self, position: Position) -> None:
         """Go on from an edited position. The moves so far stay in the tree, before it."""
         if self.root.variations:
-            self.go_to(self.node.set_up(position))
+            self.go_to(self.node.set_up(position), play_on=True)
             self.tree_changed.emit()
         else:
             self.start_from(position)
@@ -120,7 +123,7 @@ class Controller(Situation):
             if self.analysing or PERSON in map(self.lineup.seat, self.seated)
             else is_decision
         )
-        self.go_to(self.history.after(stop))
+        self.go_to(self.history.after(stop), play_on=True)
 
     # Modes and settings
 

@@ -8,16 +8,8 @@ from mcts.records import Node
 
 class History:
     def __init__(self, node: Node) -> None:
-        self.root = self.node = node
-        self.previous: Node | None = None
-        """Where the last game with any moves in it stood when another replaced it."""
+        self.root = node.root
         self._followed: dict[Node, Node] = {}  # the variation by which each node was last left
-        self.load(node)
-
-    def load(self, node: Node) -> None:
-        if node.root is not self.root and self.root.variations:
-            self.previous = self.node
-        self.root, self._followed = node.root, {}
         self.go_to(node)
 
     def go_to(self, node: Node) -> None:

@@ -38,6 +38,7 @@ class Situation(QObject):
         super().__init__(parent)
         self.history = History(Node.starting_at(position))
         self.info: dict[str, str] = {}  # what a file said about this game
+        self.previous: Record | None = None  # the last game with moves in it that another replaced
         self.lineup = lineup
         self.analysis: Analysis | None = None  # the latest; it stays on show after its move is played
         self.analysed: Position | None = None  # the position that it is about

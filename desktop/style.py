@@ -45,6 +45,7 @@ def style_sheet(theme: Theme) -> str:
 def dress_application() -> None:
     application = QApplication.instance()
     assert isinstance(application, QApplication)
+    application.setStyleSheet("")  # replacing one sheet by another restyles each widget once per ancestor
     application.setPalette(palette(appearance.theme))
     application.setFont(font())
     application.setStyleSheet(style_sheet(appearance.theme))

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, QSize, Qt
-from PySide6.QtGui import QAction, QKeySequence, QPainter, QPaintEvent
+from PySide6.QtGui import QAction, QKeySequence, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
@@ -195,6 +195,10 @@ class Choice(QComboBox):
         """Pick a value as the user would."""
         self.setCurrentIndex(self._values.index(value))
         self.activated.emit(self.currentIndex())
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        """A choice may start a new game, so scrolling past it changes nothing."""
+        event.ignore()
 
     def showPopup(self) -> None:
         self.view().setMinimumWidth(self.view().sizeHintForColumn(0) + 16)

@@ -5,9 +5,10 @@ import os
 import threading
 from collections import deque
 from collections.abc import Callable
+from concurrent.futures import Future
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, Literal
+from typing import Any, Literal, TypeVar
 
 from msgspec.structs import replace
 
@@ -19,6 +20,7 @@ FRAME = FRAME_MILLISECONDS / 1000
 AUTOMATIC, UNLIMITED = 0, -1  # the paces that are not a number of iterations per frame
 WATCHABLE_FRAMES = 36
 CORES = os.cpu_count() or 1
+T = TypeVar("T")
 
 
 @dataclass(frozen=True, eq=False)
@@ -116,6 +118,22 @@ class Worker:
                 deliver(use(search))
 
         self._send(lambda: self._guarded(request, errand))
+
+    def peek(self, use: Callable[[Search], T]) -> "Future[T | None]":
+        """Between slices, read the latest search, even one whose move has been played. None if there is none."""
+        future: Future[T | None] = Future()
+
+        def errand() -> None:
+            try:
+                future.set_result(None if self._run is None else use(self._run.search))
+            except Exception as error:
+                future.set_exception(error)
+
+        if self._thread is None or self._closing:
+            future.set_result(None)
+        else:
+            self._send(errand)
+        return future
 
     def lift_budget(self) -> None:
         def errand() -> None:

@@ -1,13 +1,13 @@
 """A form for any settings declared with `mcts.schema`: search parameters, or a game's options."""
 
-import html
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from PySide6.QtCore import QEvent, QObject, QSignalBlocker, Qt, Signal
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QGridLayout, QLineEdit, QWidget
 
-from desktop.widgets import Choice, describe, label
+from desktop.widgets import Choice, describe, label, plain_tip
 from mcts.schema import Field
 
 LARGEST = 1e15  # whole numbers up to here are exact in a float
@@ -33,6 +33,13 @@ class NumberBox(QDoubleSpinBox):
     def textFromValue(self, value: float) -> str:
         text, point = super().textFromValue(value), self.locale().decimalPoint()
         return text.rstrip("0").removesuffix(point) if point in text else text
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        """Scrolling past a field must not change it."""
+        if self.hasFocus():
+            super().wheelEvent(event)
+        else:
+            event.ignore()
 
     def setting(self) -> float | None:
         if self._field.optional and self.value() == self.minimum():
@@ -67,9 +74,8 @@ class Form(QWidget):
                 slot = (line + 1) * columns
             editor = self.editors[field.name] = describe(self._editor(field), field.title, field.help)
             editor.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-            editor.installEventFilter(self)
             caption = label(field.title, "muted")
-            caption.setToolTip(f"<qt>{html.escape(field.help)}</qt>")
+            caption.setToolTip(plain_tip(field.help))
             line, place = divmod(slot, columns)
             grid.addWidget(caption, line, 2 * place)
             grid.addWidget(editor, line, 2 * place + 1)
@@ -96,13 +102,6 @@ class Form(QWidget):
                     editor.setChecked(value)
                 elif isinstance(editor, QLineEdit):
                     editor.setText(value or "")
-
-    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        """Scrolling past a field must not change it."""
-        if event.type() == QEvent.Type.Wheel and isinstance(watched, QWidget) and not watched.hasFocus():
-            event.ignore()
-            return True
-        return False
 
     def _editor(self, field: Field) -> QWidget:
         def edit(value: Any) -> None:

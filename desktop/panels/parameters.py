@@ -1,8 +1,10 @@
 """Every parameter of the search, with the formula that they make."""
 
+from functools import cached_property
 from typing import Any
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QScrollArea, QWidget
 
 from desktop.panels.form import Form
@@ -41,24 +43,35 @@ class ParametersEditor(QWidget):
             lambda: self._edit(self.settings.with_variant(self.settings.variant)),
             icon="restore",
         )
-        self.form = Form(sorted(fields(Parameters), key=lambda field: field.group == "Budget"), columns=2)
-        self.form.setContentsMargins(0, 0, 6, 0)
-        self.form.edited.connect(self._edit_one)
-        scroll = QScrollArea(widgetResizable=True)
-        scroll.setWidget(self.form)
+        self._scroll = QScrollArea(widgetResizable=True)
+        self._scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         header = row(self.variant)
         header.addWidget(self.formula, 1)
         header.addWidget(tool_button(self._reset, text=False, flat=True))
-        self.setLayout(column(header, scroll))
+        self.setLayout(column(header, self._scroll))
         self.variant.setVisible(with_variant)
         self.show_settings(settings)
+
+    @cached_property
+    def form(self) -> Form:
+        """Made when first wanted: most tabs are never asked for their hundred widgets."""
+        budget_last = sorted(fields(Parameters), key=lambda field: field.group == "Budget")
+        form = Form(budget_last, self.settings.parameters(self._spec).to_dict(), columns=2)
+        form.setContentsMargins(0, 0, 6, 0)
+        form.edited.connect(self._edit_one)
+        self._scroll.setWidget(form)
+        return form
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.form.show()
 
     def show_settings(self, settings: SearchSettings) -> None:
         self.settings = settings
         parameters = settings.parameters(self._spec)
         self.variant.show_value(settings.variant)
         self.formula.setText(f"score = {formula(parameters)}")
-        self.form.set_values(parameters.to_dict())
+        if self._scroll.widget() is not None:
+            self.form.set_values(parameters.to_dict())
         self._reset.setEnabled(settings.overrides != settings.with_variant(settings.variant).overrides)
 
     def _edit_one(self, name: str, value: Any) -> None:
