@@ -3,7 +3,7 @@
 Bit c of row r is the cell r * size + c. It touches bits c and c + 1 of the row above, and c - 1 and c below.
 """
 
-from mcts.game import Ints
+from mcts.game import OVER, Ints
 from mcts.native import jitable, lowest_bit
 
 BLACK, WHITE = 0, 1
@@ -78,3 +78,10 @@ def flood(own: Ints, reached: Ints, colour: int) -> bool:
         leads_back_up = row > 0 and (found | found << 1) & own[row - 1] & ~reached[row - 1] != 0
         row += -1 if leads_back_up else 1
     return reached[size - 1] != 0 if colour == BLACK else columns >> (size - 1) != 0
+
+
+@jitable
+def end_full_board(state: Ints, size: int) -> None:
+    """On a full board, White has won unless Black has."""
+    across = flood(stones(state, size, BLACK), reach(state, size, BLACK), BLACK)
+    state[TURN], state[WINNER] = OVER, BLACK if across else WHITE

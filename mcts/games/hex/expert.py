@@ -4,9 +4,9 @@ Every empty cell keeps its pattern as a number, which a new stone nearby changes
 """
 
 from mcts.game import Ints, note_move
-from mcts.games.hex.board import LAST_MOVE, NO_MOVE, ROWS, TURN
+from mcts.games.hex.board import LAST_MOVE, NO_MOVE, ROWS, TURN, end_full_board
 from mcts.games.hex.patterns import CAP, DIGITS, FRAME, MARGIN, STEPS, STRIDE, TAKEN, Patterns
-from mcts.native import Stream, jitable, lowest_bit, random_below
+from mcts.native import Stream, jitable, lowest_bit, random_below, subroutine
 
 # The scratch memory: each spot's pattern, the list of empty spots, each one's slot in that list, and the replies.
 EMPTY, SLOTS, REPLIES = FRAME, 2 * FRAME, 3 * FRAME
@@ -16,9 +16,11 @@ PATIENCE = 8  # after so many rejections the cells left hardly matter, and any w
 INDEX = 0xFFFF  # masking an index shows the compiler that it is not negative, which saves a test
 
 
-@jitable
-def fill_board(patterns: Patterns, state: Ints, size: int, stream: Stream, scratch: Ints, trail: Ints) -> int:
-    """Play until no cell is empty, and return the number of moves. Only the stones of `state` change."""
+@subroutine
+def fill_by_patterns(
+    patterns: Patterns, state: Ints, size: int, stream: Stream, scratch: Ints, trail: Ints
+) -> int:
+    """Play until no cell is empty, and return the number of moves."""
     count = lay_out(patterns, state, size, scratch)
     colour, last = state[TURN], state[LAST_MOVE]
     spot = CORNER - STRIDE - 1 if last == NO_MOVE else CORNER + last // size * STRIDE + last % size
@@ -31,6 +33,7 @@ def fill_board(patterns: Patterns, state: Ints, size: int, stream: Stream, scrat
         state[ROWS + colour * size + row & INDEX] |= 1 << column
         note_move(trail, index, row * size + column, colour)
         colour = 1 - colour
+    end_full_board(state, size)
     return count
 
 

@@ -15,7 +15,6 @@ from mcts.game import (
     Verdict,
     hash_of,
     ladder,
-    note_move,
     two_player_rewards,
 )
 from mcts.games.cells import cell_name, set_up
@@ -30,18 +29,18 @@ from mcts.games.hex.board import (
     WHITE,
     WINNER,
     empty_cells,
-    empty_row,
     flood,
     reach,
     stones,
     touching,
 )
 from mcts.games.hex.examine import examine
-from mcts.games.hex.expert import SCRATCH, fill_board
+from mcts.games.hex.expert import SCRATCH, fill_by_patterns
+from mcts.games.hex.fill import fill_at_random
 from mcts.games.hex.heuristics import move_weights, stones_needed
 from mcts.games.hex.network import PRIOR
 from mcts.games.hex.patterns import Patterns, patterns_for
-from mcts.native import Stream, jitable, random_below
+from mcts.native import Stream, jitable
 from mcts.schema import about
 
 COLOURS = ("black", "white")
@@ -89,28 +88,10 @@ class Hex(NamedTuple):
         return hash_of(state[ROWS : ROWS + 2 * self.size]) ^ state[TURN]
 
     def playout(self, state: Ints, stream: Stream, scratch: Ints, trail: Ints) -> int:
-        """Filling the board never changes who has won, so share out all the empty cells and look once."""
-        size, mover = self.size, state[TURN]
-        count = empty_cells(state, size, scratch)
-        black = stones(state, size, BLACK)
-        for index in range(1 if mover == WHITE else 0, count, 2):  # Black's turns draw from the cells left
-            left = count - index // 2
-            drawn = random_below(stream, left)
-            cell, scratch[drawn] = scratch[drawn], scratch[left - 1]
-            black[self.row_of[cell]] |= 1 << (cell - self.row_of[cell] * size)
-            note_move(trail, index, cell, BLACK)
-        if len(trail):
-            for index in range(1 if mover == BLACK else 0, count, 2):  # White has the rest
-                note_move(trail, index, scratch[index // 2], WHITE)
-        for row in range(size):
-            stones(state, size, WHITE)[row] |= empty_row(state, size, row)
-        _end_full_board(state, size)
-        return count
+        return fill_at_random(state, self.size, stream, scratch, trail)
 
     def expert_playout(self, state: Ints, stream: Stream, scratch: Ints, trail: Ints) -> int:
-        count = fill_board(self.patterns, state, self.size, stream, scratch, trail)
-        _end_full_board(state, self.size)
-        return count
+        return fill_by_patterns(self.patterns, state, self.size, stream, scratch, trail)
 
     def weights(self, state: Ints, moves: Ints, out: Floats, scratch: Ints) -> None:
         move_weights(self.patterns.networks[PRIOR], state, self.size, moves, out, scratch)
@@ -155,12 +136,6 @@ def place(state: Ints, size: int, colour: int, row: int, column: int) -> None:
     own[row] |= 1 << column
     if touching(reached, row, colour) >> column & 1 and flood(own, reached, colour):
         state[TURN], state[WINNER] = OVER, colour
-
-
-@jitable
-def _end_full_board(state: Ints, size: int) -> None:
-    across = flood(stones(state, size, BLACK), reach(state, size, BLACK), BLACK)
-    state[TURN], state[WINNER] = OVER, BLACK if across else WHITE
 
 
 def _cells(state: Ints, size: int, colour: int) -> list[int]:
