@@ -7,6 +7,7 @@ from typing import Any
 
 from PySide6.QtCore import QObject, QTimer
 
+from desktop.history import History
 from desktop.seats import ENGINE, PERSON, Lineup, SearchSettings, Seat, choose_move
 from desktop.situation import Purpose, Situation, is_decision
 from desktop.tasks import Task
