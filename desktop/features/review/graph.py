@@ -51,7 +51,7 @@ class ReviewGraph(Chart):
         rolls = [index for index, assessment in enumerate(review.assessments) if assessment.luck]
         middle = 0.5 if len(position.facts.players) == 2 else 0.0
         blue = translucent(theme.blue, 0.13)
-        self._curve.setData(values, pen=pg.mkPen(theme.blue, width=1.8), fillLevel=middle, brush=blue)
+        self._curve.setData(values, pen=pg.mkPen(theme.blue, width=2), fillLevel=middle, brush=blue)
         for item, starts, colour in (
             (self._luck, rolls, theme.purple),
             (self._drops, review.mistakes, theme.orange),

@@ -1,0 +1,68 @@
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+
+from desktop.features.game.panel import GamePanel
+from desktop.features.game.score import lay_out
+from desktop.features.game.walking import Walking
+from mcts.records import parse_records
+
+SGF = "(;SZ[5]PB[<b>ann]PW[bob]RE[W];B[a1](;W[b1]C[<i>slow];B[c1])(;W[b2];B[c2]))"
+Key = Qt.Key
+
+
+@pytest.fixture
+def panel(qtbot, window):
+    tab = window.show_game("hex")
+    tab.controller.load(parse_records(SGF).records[0])
+    panel = tab.findChild(GamePanel)
+    tab.side.show_page(panel, enlarged=True)
+    window.activateWindow()
+    qtbot.waitUntil(window.isActiveWindow)
+    return panel
+
+
+def test_a_variation_is_indented_between_a_move_and_its_sequel():
+    lines = lay_out(parse_records(SGF).records[0].root, 100, 5, lambda *_: 10)
+    assert [[(entry.node.move, entry.number, entry.left) for entry in line] for line in lines] == [
+        [(None, 0, 0), ("a1", 1, 10), ("b1", 2, 20)],
+        [("b2", 2, 5), ("c2", 3, 15)],
+        [("c1", 3, 0)],
+    ]
+
+
+def test_arrow_keys_walk_the_tree_and_the_engine_adds_no_move(window, panel):
+    controller = window.tab.controller
+    for widget in (window.tab.board, panel.moves):
+        widget.setFocus()
+        visited = []
+        for key in (Key.Key_Left, Key.Key_Down, Key.Key_Right, Key.Key_Home, Key.Key_End, Key.Key_Up, Key.Key_End):
+            QTest.keyClick(widget, key)
+            visited.append(controller.node.move)
+        assert visited == ["b1", "b2", "c2", None, "c2", "b1", "c1"]
+        assert controller.halted
+
+
+def test_clicks_comments_and_plain_text(window, panel):
+    controller = window.tab.controller
+    node = controller.root.play("a1", "b1")
+    QTest.mouseClick(panel.moves.viewport(), Qt.MouseButton.LeftButton, pos=panel.moves.box_of(node).center().toPoint())
+    assert controller.node is node
+    assert panel.comment.toPlainText() == "<i>slow"
+    assert panel.details.text() == "<b>ann (Black) v bob (White) · White wins"
+    assert "&lt;b&gt;ann" in panel.details.toolTip()
+    assert "White: b1<br>&lt;i&gt;slow" in panel.moves.tip(node)
+    QTest.keyClicks(panel.comment, "Too ")
+    assert node.comment == "Too <i>slow"
+
+
+def test_promote_delete_and_put_back(window, panel):
+    controller, walking = window.tab.controller, window.findChild(Walking)
+    assert not walking.promote.isEnabled()
+    controller.go_to(controller.root.play("a1", "b2"))
+    walking.promote.trigger()
+    assert controller.root.end.move == "c2"
+    walking.delete.trigger()
+    assert [node.move for node in controller.root.walk()] == [None, "a1", "b1", "c1"]
+    walking.restore.trigger()
+    assert [node.move for node in controller.root.walk()] == [None, "a1", "b2", "c2", "b1", "c1"]
