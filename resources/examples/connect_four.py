@@ -16,7 +16,7 @@ NOBODY = -1
 
 class ConnectFour(NamedTuple):
     def facts(self):
-        return Facts(players=("Blue", "Orange"), moves=COLUMNS, length=COLUMNS * ROWS)
+        return Facts(players=("Orange", "Green"), moves=COLUMNS, length=COLUMNS * ROWS)
 
     def start(self):
         return np.array([0, 0, 0, NOBODY])

@@ -139,3 +139,11 @@ def test_the_search_of_connect_four_blocks_a_threat():
         mcts.search(mcts.new_game("connectfour").play(*"41414"), "strongest", iterations=150, seed=1).best
         == "4"
     )
+
+
+def test_connect_four_agrees_with_openspiel():
+    pytest.importorskip("pyspiel")
+    from tests.benchmarks.connect_four import compare_rules
+
+    connect_four().install()
+    assert compare_rules(games=100) > 1500

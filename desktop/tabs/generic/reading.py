@@ -1,0 +1,70 @@
+"""What can be learned about an unknown game by watching its text grid change."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+from random import Random
+from typing import TypeAlias
+
+from mcts import CHANCE, Position
+
+Square: TypeAlias = tuple[int, int]
+EMPTY, NO_SQUARE = ".", " "
+SAMPLE_MOVES = 80
+
+
+def marks(position: Position) -> dict[Square, str]:
+    """By row and column."""
+    rows = position.game.grid(position.state)
+    return {(y, x): mark for y, row in enumerate(rows) for x, mark in enumerate(row) if mark != NO_SQUARE}
+
+
+def new_marks(before: Position, after: Position) -> dict[Square, str]:
+    old = marks(before)
+    return {square: mark for square, mark in marks(after).items() if mark not in (EMPTY, old.get(square))}
+
+
+def landing(before: Position, after: Position) -> Square | None:
+    """The one square that a move fills, or else the one that it changes."""
+    changed, old = list(new_marks(before, after)), marks(before)
+    squares = [square for square in changed if old.get(square) == EMPTY] or changed
+    return squares[0] if len(squares) == 1 else None
+
+
+def targets(position: Position) -> dict[str, Square]:
+    """The legal moves that have a square to themselves."""
+    if position.to_move == CHANCE:
+        return {}
+    landings = {move: landing(position, position.play(move)) for move in position.legal_moves()}
+    claims = Counter(landings.values())
+    return {move: square for move, square in landings.items() if square and claims[square] == 1}
+
+
+@dataclass(frozen=True)
+class Habits:
+    owners: dict[str, int]
+    """The marks that only one player ever makes."""
+    drops: bool
+    """Whether a move always lands in the same column, but not always in the same row."""
+
+    @classmethod
+    def of(cls, start: Position) -> "Habits":
+        dice, position = Random(0), start
+        makers, landings = defaultdict(set), defaultdict(set)
+        for _ in range(SAMPLE_MOVES if marks(start) and not start.is_over else 0):
+            move = dice.choice(position.legal_moves())
+            after = position.play(move)
+            for mark in new_marks(position, after).values():
+                makers[mark].add(position.to_move or 0)
+            if square := landing(position, after):
+                landings[move].add(square)
+            position = start if after.is_over else after
+        columns = [{x for _, x in squares} for squares in landings.values()]
+        own_columns = sum(map(len, columns)) == len(columns) == len(set[int]().union(*columns))
+        return cls(
+            {
+                mark: min(players)
+                for mark, players in makers.items()
+                if len(players) == 1 and CHANCE not in players
+            },
+            own_columns and any(len(squares) > 1 for squares in landings.values()),
+        )

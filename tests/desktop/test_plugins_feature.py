@@ -1,0 +1,103 @@
+import msgspec
+import pytest
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtTest import QTest
+
+import mcts
+from desktop.features.plugins.bar import PluginBar
+from desktop.features.plugins.menu import PluginMenu
+from desktop.seats import PERSON
+from desktop.tabs.generic.reading import Habits, targets
+from mcts.locations import resource
+from mcts.plugins import installed
+from mcts.plugins.plugin import identify
+from tests.desktop.driving import click, hurry, wait
+from tests.plugins.test_tutorial import GAME as NIM
+
+CONNECT_FOUR = resource("examples/connect_four.py").read_text()
+HEURISTIC = 'GAME = "tictactoe"\ndef weights(game, state, moves, out, scratch):\n    out[:] = 1'
+
+
+@pytest.fixture
+def menu(window):
+    yield window.findChild(PluginMenu)
+    for plugin in installed():
+        plugin.uninstall()
+
+
+def use(menu, source):
+    """Skips the trial and compilation, which have their own tests."""
+    menu.manager.use(msgspec.structs.replace(identify("mine.py", source), obstacle="a test"))
+
+
+def test_a_file_is_loaded_reloaded_with_its_game_kept_and_unloaded(window, menu, qtbot, tmp_path):
+    file, source = tmp_path / "four.py", CONNECT_FOUR.replace("(NamedTuple)", "")
+    file.write_text(source)
+    menu.manager.load(str(file))
+    wait(qtbot, lambda: not menu.manager.trying)
+    assert "plain Python" in window.banner.text()
+    tab = window.tab
+    hurry(tab, iterations=20)
+    click(tab.view.buttons["4"])
+    wait(qtbot, lambda: len(tab.controller.position.history) == 2)
+    played = tab.controller.position.history
+
+    file.write_text(source + "oops(")
+    menu.reload.trigger()
+    wait(qtbot, lambda: not menu.manager.trying)
+    assert f"four.py, line {source.count(chr(10)) + 1}: SyntaxError" in window.banner.text()
+    assert window.tab is tab
+
+    file.write_text(source.replace('"Orange"', '"Amber"'))
+    menu.reload.trigger()
+    wait(qtbot, lambda: not menu.manager.trying)
+    assert window.tab.controller.position.history == played
+    assert window.tab.status.text() == "Your move (Amber)"
+
+    window.tab.findChild(PluginBar).unload.trigger()
+    assert "connectfour" not in window.game_names
+    assert not installed()
+
+
+def test_a_click_anywhere_in_a_column_drops_a_disc(window, menu):
+    use(menu, CONNECT_FOUR)
+    tab = window.tab
+    tab.controller.set_seat(1, PERSON)
+    for _ in range(2):
+        top = QPointF(tab.board.cells.centres["3"].x(), tab.board.cells.frame.top() + 20)
+        QTest.mouseClick(tab.board, Qt.MouseButton.LeftButton, pos=top.toPoint())
+    assert tab.controller.position.history == ("3", "3")
+    assert tab.board.habits == Habits({"x": 0, "o": 1}, drops=True)
+    assert targets(tab.controller.position)["3"] == (3, 2)
+
+
+def test_moves_with_squares_of_their_own_are_not_taken_for_drops():
+    position = mcts.new_game("tictactoe")
+    assert not Habits.of(position).drops
+    assert targets(position)["c2"] == (1, 2)
+
+
+def test_a_game_without_a_grid_has_its_buttons_and_options(window, menu):
+    use(menu, NIM.replace("def grid", "def unused"))
+    view = window.tab.view
+    view.options.set_values({"stones": 2})
+    view.start_with_options()
+    assert list(view.buttons) == ["take-1", "take-2"]
+    assert not view.grab().isNull()
+    click(view.buttons["take-2"])
+    assert window.tab.status.text() == "You win (First)"
+
+
+def test_a_heuristic_is_put_to_work_in_the_game_under_way(window, menu):
+    game = window.show_game("tictactoe").controller
+    game.set_seat(1, PERSON)
+    game.play("b2")
+    use(menu, HEURISTIC)
+    game, bar = window.tab.controller, window.tab.findChild(PluginBar)
+    assert (game.position.history, game.lineup.settings.variant) == (("b2",), "biased")
+    assert game.position.spec is installed()[0].spec()
+    hurry(window.tab, "uct")
+    assert bar.line.text().endswith("this variant does not use it")
+    bar.unload.trigger()
+    assert window.tab.controller.position.history == ("b2",)
+    assert window.tab.controller.position.spec.compiled
