@@ -10,6 +10,7 @@ from mcts import Position
 from mcts.engine import Analysis, MoveAnalysis
 
 FEWEST_LABELS, MOST_LABELS = 3, 6  # candidates that get numbers on a crowded board
+MOST_SHADED = 60
 SERIOUS = 0.12  # of the leader's visits
 SMALLEST_TYPE = 7  # pixels
 CENTRED = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip
@@ -69,7 +70,7 @@ def paint_square_coordinates(painter: QPainter, cells: Cells, size: int, theme: 
 
 def paint_heat(painter: QPainter, cells: Cells, position: Position, analysis: Analysis, theme: Theme) -> None:
     """Shade cells by visits, and give the few serious candidates their value and visits."""
-    moves = [move for move in analysis.moves if move.visits and move.move in cells]
+    moves = [move for move in analysis.moves if move.visits and move.move in cells][:MOST_SHADED]
     if not moves:
         return
     most = moves[0].visits

@@ -17,6 +17,7 @@ from mcts import Position
 from mcts.engine import Analysis, Parameters, Search
 
 FRAME = FRAME_MILLISECONDS / 1000
+SLICE = 1.5 * FRAME  # at most; a snapshot takes a millisecond or two from the search
 AUTOMATIC, UNLIMITED = 0, -1  # the paces that are not a number of iterations per frame
 WATCHABLE_FRAMES = 36
 CORES = os.cpu_count() or 1
@@ -60,12 +61,12 @@ class _Run:
         self.finished = False
 
     def run_slice(self, pace: int) -> tuple[Report, bool]:
-        """Search for a frame. Also says whether to wait for the window before the next."""
+        """Search for a frame or so. Also says whether to wait for the window before the next."""
         crowded = self.request.parameters.threads > CORES  # so the threads rest while the window paints
         search, done, searched = self.search, self.search.iterations, self.search.seconds
         allowed = quota(pace, self.iterations, self.seconds, done)
         limits = [allowed, None if self.iterations is None else max(1, self.iterations - done)]
-        length = FRAME * (1.7 if crowded else 1)
+        length = SLICE
         if self.seconds is not None:
             length = max(1e-3, min(length, self.seconds - self.spent))
         paced = search.run(min(filter(None, limits), default=None), length) == allowed

@@ -65,6 +65,15 @@ class Legend(QWidget):
             paint_legend(painter, QRectF(self.rect()), self.keys, appearance.theme)
 
 
+class Bars(pg.BarGraphItem):  # type: ignore[misc]
+    def __init__(self, width: float = 1.0) -> None:
+        super().__init__(x=[], height=[], width=width, pen=pg.mkPen(None))
+
+    def pixelPadding(self) -> float:
+        """None without an outline. Working it out would take longer than painting the bars."""
+        return 0.0
+
+
 def round_up(number: float) -> float:
     """The next round number whose half is round too, for the top of an axis."""
     power = 10.0 ** math.floor(math.log10(max(number, 2)))
@@ -172,6 +181,10 @@ class Figure(Display):
         painter.restore()
         self.plot.setGeometry(on_screen)
         self.redraw()
+
+    def set_range(self, x: tuple[float, float], y: tuple[float, float]) -> None:
+        if self.plot.vb.targetRange() != [list(x), list(y)]:
+            self.plot.setRange(xRange=x, yRange=y, padding=0)
 
     def set_ticks(self, side: str, ticks: list[tuple[float, str]]) -> None:
         if self._ticks.get(side) != ticks:  # an axis is slow to repaint

@@ -20,7 +20,7 @@ GROWTH = 1.02  # between kept points, which bounds the history: a trillion itera
 
 
 class ConvergenceChart(Chart):
-    interval = 0.06
+    interval = 0.08
 
     def __init__(self, controller: Controller, reference: Reference = no_reference) -> None:
         self._history: list[tuple[int, dict[str, float]]] = []

@@ -127,7 +127,7 @@ class MovesModel(QAbstractTableModel):
 
 
 class MovesTable(Panel):
-    interval = 0.16
+    interval = 0.2
 
     def __init__(self, controller: Controller, reference: Reference = no_reference) -> None:
         super().__init__(controller)

@@ -3,11 +3,10 @@
 from typing import Any
 
 import numpy as np
-import pyqtgraph as pg
 
 from desktop.controller import Controller
 from desktop.formatting import duration
-from desktop.panels.chart import Chart, count_ticks, round_up
+from desktop.panels.chart import Bars, Chart, count_ticks, round_up
 from desktop.theme import Theme
 from mcts.engine import PHASES
 
@@ -15,7 +14,7 @@ MOST_BARS = 48
 
 
 class TimingChart(Chart):
-    interval = 0.09
+    interval = 0.12
 
     def __init__(self, controller: Controller) -> None:
         super().__init__(
@@ -25,7 +24,7 @@ class TimingChart(Chart):
             "of them; each bar is the mean of neighbouring samples, capped at the 99th percentile. The legend "
             "has each phase's share of the time.",
         )
-        self._bars = [pg.BarGraphItem(x=[], height=[], width=1, pen=pg.mkPen(None)) for _ in PHASES]
+        self._bars = [Bars() for _ in PHASES]
         for bars in self._bars:
             self.plot.addItem(bars)
         self.view.setAntialiasing(False)
@@ -57,7 +56,7 @@ class TimingChart(Chart):
             )
 
         top = round_up(float(np.percentile(tops[:, -1], 85)) * 1.1)
-        self.plot.setRange(xRange=(-0.5, len(times) - 0.5), yRange=(0, top), padding=0)
+        self.set_range((-0.5, len(times) - 0.5), (0, top))
         self.set_ticks("left", [(top * share, duration(top * share / 1e9)) for share in (0, 0.5, 1)])
         self.set_ticks("bottom", [(float(np.searchsorted(numbers, mark)), name) for mark, name in marks])
         shares = capped.sum(axis=0) / max(1, capped.sum())

@@ -10,7 +10,7 @@ from PySide6.QtGui import QFontMetricsF, QMouseEvent
 
 from desktop.controller import Controller
 from desktop.formatting import count, plural, whose
-from desktop.panels.chart import Chart, round_up
+from desktop.panels.chart import Bars, Chart, round_up
 from desktop.panels.reference import Reference, no_reference
 from desktop.theme import Theme, blend, font
 from mcts import Position
@@ -30,7 +30,7 @@ class VisitsChart(Chart):
         )
         self._reference = reference
         self._shown: list[MoveAnalysis] = []
-        self._bars = pg.BarGraphItem(x=[], height=[], width=0.72, pen=pg.mkPen(None))
+        self._bars = Bars(0.72)
         self._tail = pg.PlotCurveItem([0, 1], [0], stepMode="center", fillLevel=0, pen=pg.mkPen(None))
         self._values = pg.ScatterPlotItem(size=8, useCache=False, antialias=True)
         self._exact = pg.ScatterPlotItem(size=13, symbol="d", brush=None, useCache=False, antialias=True)
@@ -47,9 +47,7 @@ class VisitsChart(Chart):
         shown = self._shown = self._leading(analysis, position)
         rest = analysis.moves[len(shown) :]
         top = round_up(analysis.moves[0].visits)
-        self.plot.setRange(
-            xRange=(-0.6, len(shown) - 0.4 + TAIL_SLOTS * bool(rest)), yRange=(0, 1.06), padding=0
-        )
+        self.set_range((-0.6, len(shown) - 0.4 + TAIL_SLOTS * bool(rest)), (0, 1.06))
         self.set_ticks("left", [(share, count(top * share)) for share in (0, 0.5, 1)])
 
         pale = blend(theme.blue, theme.surface, 0.45)
@@ -130,7 +128,9 @@ class VisitsChart(Chart):
         names = [textwrap.wrap(move.move, letters, max_lines=2, placeholder="…") for move in self._shown]
         ticks = [(float(slot), "\n".join(name)) for slot, name in enumerate(names)]
         self.set_ticks("bottom", ticks + [(len(names) + 0.55, f"{others} more")] * bool(others))
-        self.plot.getAxis("bottom").setHeight(round(metrics.height() * max(map(len, names)) + 4))
+        axis, height = self.plot.getAxis("bottom"), round(metrics.height() * max(map(len, names)) + 4)
+        if axis.fixedHeight != height:
+            axis.setHeight(height)
 
 
 def value_range(least: float, most: float) -> tuple[float, float]:

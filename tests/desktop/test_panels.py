@@ -81,7 +81,7 @@ def test_hovering_links_the_board_the_chart_and_the_table(qtbot, tab):
     analyse(qtbot, tab)
     plain = tab.side.visits.view.grab().toImage()
     QTest.mouseMove(tab.board, tab.board.cells.centres["c1"].toPoint())
-    assert tab.side.moves.model.hovered == "c1"
+    wait(qtbot, lambda: tab.side.moves.model.hovered == "c1" and not tab.side.visits.outdated)
     assert tab.side.visits.view.grab().toImage() != plain
     before = tab.board.grab().toImage()
     QTest.mouseMove(tab.side.moves.table.viewport(), QPoint(10, 5))

@@ -1,0 +1,179 @@
+"""What the window costs a search, how fluid it stays, and how soon it starts.
+
+python -m tests.benchmarks.window [rate] [fluid] [start]
+
+It uses the display if there is one, and otherwise paints off screen.
+"""
+
+import json
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+
+SECONDS = 3.0
+ROUNDS = 5
+GAMES = ("dungeon", "isolation", "hex", "tictactoe", "shutthebox")
+
+
+def spin(seconds=0.0, until=lambda: True):
+    """Run the real event loop for a time, and then until a condition holds."""
+    from PySide6.QtCore import QEventLoop, Qt, QTimer
+
+    loop, end = QEventLoop(), time.perf_counter() + seconds
+    check = QTimer(interval=5 if not seconds else 100, timerType=Qt.TimerType.PreciseTimer)
+    check.timeout.connect(lambda: time.perf_counter() >= end and until() and loop.quit())
+    check.start()
+    loop.exec()
+
+
+def open_window():
+    from PySide6.QtWidgets import QApplication
+
+    from desktop.app import tune_interpreter
+    from desktop.window import MainWindow
+
+    application = QApplication.instance() or QApplication([])
+    window = MainWindow()
+    window.show()
+    window.start()
+    application.processEvents()
+    tune_interpreter()
+    return window
+
+
+def analyse(tab, **parameters):
+    """Start an unlimited `uct` analysis and wait for its first report."""
+    from desktop.seats import SearchSettings
+    from desktop.worker import UNLIMITED
+
+    tab.controller.set_pace(UNLIMITED)
+    tab.controller.set_settings(SearchSettings("uct", parameters))
+    tab.controller.show_analysis(None)
+    tab.controller.set_analysing(True)
+    spin(until=lambda: tab.controller.analysis is not None)
+
+
+def stop(tab):
+    """Seconds from the command until the worker is out of the search."""
+    started = time.perf_counter()
+    tab.controller.set_analysing(False)
+    tab.controller.live.worker.peek(lambda search: None).result()
+    return time.perf_counter() - started
+
+
+def rate():
+    import mcts
+
+    window = open_window()
+    for size in (11, 19):
+        tab = window.show_game("hex")
+        tab.controller.new_game(size=size)
+        position, pairs = tab.controller.position, []
+        mcts.search(position, iterations=100)
+        for seed in range(ROUNDS):
+            started = time.perf_counter()
+            analyse(tab, seed=seed)
+            spin(SECONDS)
+            tab.controller.pause()
+            done = tab.controller.live.worker.peek(lambda search: search.iterations).result()
+            inside = done / (time.perf_counter() - started)  # by the wall, so all gaps between slices count
+            stop(tab)
+            tab.controller.live.worker.release()
+            spin(0.2)
+            started = time.perf_counter()
+            mcts.search(position, iterations=done, seed=seed)  # the very same tree
+            pairs.append((inside, done / (time.perf_counter() - started)))
+        ratios = sorted(inside / outside for inside, outside in pairs)
+        inside, outside = map(statistics.median, zip(*pairs, strict=True))
+        print(
+            f"Hex {size}×{size}: {inside:,.0f} iterations/s in the window, {outside:,.0f} without: "
+            f"{statistics.median(ratios):.0%} (from {ratios[0]:.0%} to {ratios[-1]:.0%}; target 85%)"
+        )
+    window.close()
+
+
+def fluid():
+    import numpy as np
+    from PySide6.QtCore import Qt, QTimer
+
+    window = open_window()
+    tab = window.show_game("hex")
+    tab.controller.new_game(size=19)
+    for threads in (1, 2, 8):
+        analyse(tab, threads=threads)
+        ticks, period = [], 0.005
+        probe = QTimer(interval=round(period * 1000), timerType=Qt.TimerType.PreciseTimer)
+        probe.timeout.connect(lambda ticks=ticks: ticks.append(time.perf_counter()))
+        probe.start()
+        spin(3 * SECONDS)
+        probe.stop()
+        delays = np.maximum(0, np.diff(ticks) - period) * 1000
+        stops = [stop(tab)]
+        for index in range(10):
+            analyse(tab, threads=threads)
+            spin(0.1 + index * 0.003)
+            stops.append(stop(tab))
+        print(
+            f"Hex 19×19, {threads} threads: event-loop delay {np.percentile(delays, 99):.1f} ms at the 99th "
+            f"percentile (target 33), {delays.max():.0f} ms at worst; stopping {max(stops) * 1000:.1f} ms at "
+            "worst (target 100)"
+        )
+    window.close()
+
+
+def one_start(game):
+    """In a new process: when the window was up, and how long the game's default search took to report."""
+    from PySide6.QtCore import QTimer
+
+    from desktop import app, window
+
+    times, start = {}, window.MainWindow.start
+
+    def measure(main_window):
+        times["shown"] = time.time()
+        controller = main_window.show_game(game).controller
+        spin(until=lambda: controller.mover is not None and not controller.held)
+        started = time.perf_counter()
+        controller.set_analysing(True)
+        spin(until=lambda: controller.analysis is not None)
+        print(json.dumps({**times, "search": time.perf_counter() - started}), flush=True)
+        main_window.close()
+
+    window.MainWindow.start = lambda self, file: (
+        start(self, file),
+        QTimer.singleShot(0, lambda: measure(self)),
+    )
+    app.main([])
+
+
+def start():
+    with tempfile.TemporaryDirectory() as cache:
+        for game in GAMES:
+            results = []
+            for _ in ("first", "later"):
+                with tempfile.TemporaryDirectory() as home:
+                    environment = {**os.environ, "MCTS_LAB_HOME": home, "MCTS_LAB_CACHE": f"{cache}/{game}"}
+                    started = time.time()
+                    command = [sys.executable, "-m", __spec__.name, "one-start", game]
+                    measured = json.loads(subprocess.check_output(command, env=environment))
+                results.append((measured["shown"] - started, measured["search"]))
+            (shown, first), (again, later) = results
+            print(
+                f"{game}: window in {shown:.2f} and {again:.2f} s (target 2); first search {first:.1f} s with an "
+                f"empty cache (target 10), {later:.2f} s later on (target 1)"
+            )
+
+
+if __name__ == "__main__":
+    if sys.platform == "linux" and not (os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")):
+        os.environ["QT_QPA_PLATFORM"] = "offscreen"
+    if sys.argv[1:2] == ["one-start"]:
+        one_start(sys.argv[2])
+    else:
+        for part in sys.argv[1:] or ("rate", "fluid", "start"):
+            with tempfile.TemporaryDirectory() as folder:
+                os.environ["MCTS_LAB_HOME"] = folder
+                {"rate": rate, "fluid": fluid, "start": start}[part]()
