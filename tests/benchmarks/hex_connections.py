@@ -31,9 +31,10 @@ def mid_game_positions(size, games, rng):
 
 
 def timed(function, *args):
-    start = time.perf_counter()
+    """In processor time: the work is on one thread, and other programs then make little difference."""
+    start = time.thread_time()
     result = function(*args)
-    return time.perf_counter() - start, result
+    return time.thread_time() - start, result
 
 
 def both_colours(position):
@@ -45,6 +46,8 @@ def winning_moves(position):
 
 
 def main():
+    for size in (11, 19):  # compile
+        both_colours(mcts.new_game("hex", size=size))
     for size, games, target in ((11, 12, 25), (19, 4, 500)):
         runs = [
             timed(both_colours, position) for position in mid_game_positions(size, games, random.Random(1))

@@ -94,7 +94,7 @@ class Overlay(Layer):
         else:
             drawing.shade(painter, cells, survey.must_play or (), theme.orange, 0.34)
             for cell in survey.must_play or ():  # outlined, to show through the search's own shading
-                painter.strokePath(cells.outlines[cell], pen(theme.orange, min(2.0, cells.radius * 0.1)))
+                painter.strokePath(cells.outlines[cell], pen(theme.orange, 1.0))
         if self._switches.on("inferior"):
             for cell in survey.dead:
                 drawing.paint_cross(painter, cells, cell, theme.muted, 0.2)

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mcts.games.hex import hsearch
+from mcts.games.hex.circuit import currents
 from mcts.games.hex.geometry import geometry, members
 from mcts.games.hex.inferior import fill_in, vulnerable
 from mcts.games.hex.workspace import DEFAULT_LIMITS, FULL, NONE, SEMI, Limits, Workspace
@@ -66,11 +67,5 @@ def _across(space: Workspace, kind: int) -> list[int]:
 
 
 def _currents(space: Workspace) -> NDArray[np.float64]:
-    """Shannon's guess at where it matters to play: the current through each end, with a unit current sent from
-    edge to edge and a wire for each pair of fully connected ends."""
-    wires = (space.lists["length"][space.pairs] > 0).astype(np.float64)
-    laplacian = np.diag(wires.sum(axis=1) + 1e-6) - wires  # the leak grounds ends that nothing reaches
-    source = np.zeros(len(wires))
-    source[-2:] = 1, -1
-    voltage = np.linalg.solve(laplacian, source)
-    return (wires * np.abs(voltage[:, None] - voltage)).sum(axis=1)
+    """With a wire for each pair of fully connected ends."""
+    return currents(space.lists["length"][space.pairs] > 0)

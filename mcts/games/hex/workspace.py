@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mcts.games.hex.geometry import geometry, members
+from mcts.native import by_reference
 from mcts.native.bitsets import Bitsets, new_bitsets, store
 
 FULL, SEMI = 0, 1
@@ -72,6 +73,7 @@ class Limits:
 DEFAULT_LIMITS = Limits()
 
 
+@by_reference
 class Workspace(NamedTuple):
     """Ends are numbered as cells are: a group goes by its first stone, and the edges follow the cells."""
 

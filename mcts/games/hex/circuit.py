@@ -1,0 +1,38 @@
+"""Shannon's guess at where it matters to play: treat the board as a circuit, and follow the current."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mcts.native import kernel
+
+LEAK = 1e-6  # from every end to the ground, so that ends which nothing reaches have a voltage too
+
+
+def currents(wires: NDArray[np.bool_]) -> NDArray[np.float64]:
+    """The current through each end, when a unit current goes in at the last but one and out at the last."""
+    ends = len(wires)
+    laplacian = np.diag(wires.sum(axis=1) + LEAK) - wires
+    voltage = np.zeros(ends)
+    voltage[-2:] = 1, -1
+    _solve_in_place(laplacian, voltage)
+    return (wires * np.abs(voltage[:, None] - voltage)).sum(axis=1) / 2
+
+
+@kernel
+def _solve_in_place(matrix: NDArray[np.float64], vector: NDArray[np.float64]) -> None:
+    """Gaussian elimination for a positive definite matrix.
+
+    `numpy.linalg.solve` starts threads, which make it hundreds of times slower while a search has the cores.
+    """
+    size = len(vector)
+    for pivot in range(size):
+        for row in range(pivot + 1, size):
+            if matrix[pivot, row]:
+                factor = matrix[pivot, row] / matrix[pivot, pivot]
+                vector[row] -= factor * vector[pivot]
+                for column in range(row, size):  # by symmetry the upper triangle is enough
+                    matrix[row, column] -= factor * matrix[pivot, column]
+    for row in range(size - 1, -1, -1):
+        for column in range(row + 1, size):
+            vector[row] -= matrix[row, column] * vector[column]
+        vector[row] /= matrix[row, row]
