@@ -68,9 +68,16 @@ def write_experiment(experiment: Experiment, path: str | Path) -> None:
     Path(path).write_bytes(msgspec.toml.encode({"version": FORMAT, **settings}))
 
 
-def plain_values(text: str) -> tuple[str | None, ...]:
-    """The values in a list as people type it. Checking turns them into numbers where a parameter is one."""
-    return tuple(None if word == _NONE else word for word in re.findall(r"[^\s,;]+", text.lower()))
+def plain_value(word: str) -> Any:
+    """What a person means by typing this: a number, true, false, none, or else the text."""
+    try:
+        return None if word == _NONE else msgspec.json.decode(word, type=bool | int | float)
+    except msgspec.DecodeError:
+        return word
+
+
+def plain_values(text: str) -> tuple[Any, ...]:
+    return tuple(map(plain_value, re.findall(r"[^\s,;]+", text.lower())))
 
 
 def _swap(data: Any, old: Any, new: Any) -> Any:

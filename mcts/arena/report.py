@@ -110,6 +110,10 @@ def conclusions(results: Results) -> list[str]:
         lines += map(_compared, results.comparisons)
     else:
         lines += map(_matched, played)
+    if lines and not results.complete:
+        lines.append(
+            "The run is unfinished. Stopping one as soon as it looks clear overstates the difference."
+        )
     return lines
 
 

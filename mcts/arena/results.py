@@ -60,7 +60,7 @@ class Row:
 
 @dataclass(frozen=True)
 class Comparison:
-    """Two players who played alone, on the same dice."""
+    """Two players who played alone, on the same dice. The first has the higher mean score."""
 
     player: str
     other: str
@@ -115,6 +115,8 @@ class Results:
         for (row, ours), (other, theirs) in itertools.combinations(zip(self.rows, sides, strict=True), 2):
             both = sorted(ours.keys() & theirs.keys())
             if both and (row.value == other.value or None in (row.value, other.value)):
+                if sum(ours[n].score - theirs[n].score for n in both) < 0:
+                    row, ours, other, theirs = other, theirs, row, ours
                 wins = statistics.difference([ours[n].points for n in both], [theirs[n].points for n in both])
                 score = statistics.mean([[ours[n].score - theirs[n].score] for n in both])
                 found.append(Comparison(row.player, other.player, len(both), wins, score))

@@ -117,9 +117,9 @@ def _player(text: str, game: str) -> Player:
         key, equals, value = assignment.partition("=")
         if not equals:
             raise ValueError(f"player {text!r}: a parameter is written NAME=VALUE, not {assignment!r}")
-        parameters[key.strip().replace("-", "_")] = None if value == "none" else value.strip()
+        parameters[key.strip().replace("-", "_")] = files.plain_value(value.strip())
     plugin, spec = parameters.pop("plugin", None), games.spec(game)
-    player = Player(name or rest, parameters=parameters, plugin=plugin and str(Path(plugin).resolve()))
+    player = Player(name or rest, parameters=parameters, plugin=plugin and str(Path(str(plugin)).resolve()))
     kinds: dict[str, Collection[str]] = {
         "variant": VARIANTS,
         "script": scripts(spec),

@@ -32,6 +32,8 @@ for line in sys.stdin:
             move = {"illegal": taken[0], "nonsense": "hello", "resign": "resign"}.get(fault, move)
         taken.append(move)
         reply = f"= {move}"
+    elif command == "name":
+        reply = "= Fake"
     elif command not in ("quit", "tune"):
         reply = "? unknown command"
     print(reply, end="\r\n\r\n", flush=True)

@@ -34,7 +34,7 @@ def test_a_match_from_options_can_be_saved_and_run_from_its_file(run, tmp_path):
     assert (row["player"], row["opponent"], row["iterations_per_decision"]) == ("Mine", "random", 300)
     assert row["win_rate"]["low"] < row["win_rate"]["value"] == row["total"]["wins"] / 6
     assert len(csv.read_text("utf-8").splitlines()) == 7
-    assert read_experiment(saved).players[0].variant == "rave"
+    assert read_experiment(saved).players[0] == arena.Player("Mine", "rave", {"exploration": 0.1})
     assert run("match", saved) == first  # even the times: the games came from the results file
     assert run("match", first["results"], "--games", 8)["games"] == 8
 

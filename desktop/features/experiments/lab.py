@@ -1,0 +1,260 @@
+"""The Experiments window: the set-up on the left, the results on the right, and their files."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QCloseEvent
+from PySide6.QtWidgets import QFileDialog, QMessageBox, QProgressBar, QScrollArea, QWidget
+
+from desktop.banner import Banner
+from desktop.features.experiments.replay import Replay
+from desktop.features.experiments.results import ResultsView
+from desktop.features.experiments.session import Session
+from desktop.features.experiments.setup import SetupForm
+from desktop.features.experiments.sheet import save_plots
+from desktop.tasks import explain
+from desktop.theme import appearance
+from desktop.widgets import Action, Line, button, card, column, describe, label, plain_tip, row, tool_button
+from mcts.arena import Experiment, PlayedGame, files, store
+
+if TYPE_CHECKING:
+    from desktop.window import MainWindow
+
+_LAST = "experiments.last"
+_SETUP_WIDTH = 330
+
+
+class ExperimentsWindow(QWidget):
+    """It has no parent, so that the main window can come in front of it to replay a game."""
+
+    def __init__(self, main: "MainWindow") -> None:
+        super().__init__()
+        self._main, self._replay = main, Replay(main)
+        self.setWindowTitle("Experiments – MCTS Lab")
+        self.setWindowIcon(main.windowIcon())
+        self.session, self.setup, self.view = Session(self), SetupForm(), ResultsView()
+        self.start = button(
+            "Start", "Play the games, or stop. No finished game is ever lost.", self._toggle, primary=True
+        )
+        self.title, self.status, self.note = (
+            Line(role="title"),
+            Line(role="muted"),
+            label(role="muted", wrap=True),
+        )
+        self.bar = describe(
+            QProgressBar(textVisible=False), "Progress", "The share of the games that are played."
+        )
+        self.bar.setFixedSize(180, 6)
+        self.open = Action(
+            self,
+            "Open…",
+            "Open settings or results",
+            self._open,
+            icon="folder-open-outline",
+            shortcut="Ctrl+O",
+        )
+        self.save = Action(
+            self,
+            "Save settings…",
+            "Write a TOML file, which mcts match also runs",
+            self._save,
+            icon="content-save-outline",
+            shortcut="Ctrl+S",
+        )
+        self.export_plots = Action(
+            self, "Export plots…", "As PNG, SVG or PDF", self._export_plots, icon="chart-line"
+        )
+        self.export_games = Action(
+            self, "Export CSV…", "A row for each game", self._export_games, icon="table"
+        )
+        tools = [self.open, self.save, self.export_plots, self.export_games]
+        self.addActions([*tools, Action(self, "Close", "Close this window", self.close, shortcut="Ctrl+W")])
+
+        self._form = QScrollArea(widgetResizable=True)
+        self._form.setWidget(self.setup)
+        self._form.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self._form.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self._fit()
+        header = row(self.title, *(tool_button(tool, flat=True) for tool in tools), spacing=2)
+        header.setStretch(0, 1)
+        progress = row(self.bar, self.status, spacing=10)
+        progress.setStretch(1, 1)
+        right = column(header, self.note, progress, self.view)
+        right.setStretch(3, 1)
+        layout = row(card(column(self._form, self.start, spacing=8), (12, 12, 12, 12)), right, spacing=12)
+        layout.setStretch(1, 1)
+        layout.setContentsMargins(8, 8, 8, 8)
+        self.setLayout(layout)
+        self.banner = Banner(self)
+        self.resize(1260, 680)
+
+        self.setup.changed.connect(self._refresh)
+        self.setup.preset_chosen.connect(self.session.open)
+        self.view.game_chosen.connect(self._replay_game)
+        self.session.changed.connect(self._refresh)
+        self.session.opened.connect(self._show_opened)
+        self.session.summed_up.connect(self._show_results)
+        self.session.ended.connect(self._announce)
+        self.session.failed.connect(self._show_error)
+        appearance.changed.connect(self._fit)
+        main.closing.connect(self.session.stop)
+        main.closing.connect(self.close)
+        main.destroyed.connect(self.deleteLater)
+        last = Path(main.preferences.get(_LAST, ""))
+        self.session.open(last if store.is_results_file(last) else self.setup.experiment())
+
+    def present(self) -> None:
+        self.setup.list_games()
+        self.setWindowState(self.windowState() & ~Qt.WindowState.WindowMinimized)
+        self.show()
+        self.raise_()
+        self.activateWindow()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if self.session.running and not self.session.stopping:
+            self._main.show_message("The experiment goes on. Tools > Experiments shows it again.")
+
+    def _fit(self) -> None:
+        self._form.setFixedWidth(round(_SETUP_WIDTH * appearance.scale))
+
+    def _toggle(self) -> None:
+        self.banner.hide()
+        if self.session.running:
+            self.session.stop()
+        else:
+            scheduler = self.setup.scheduler.text().strip() or None
+            self.session.start(self.setup.experiment(), self.setup.workers.value() or None, scheduler)
+
+    def _refresh(self) -> None:
+        session, experiment = self.session, self.setup.experiment()
+        results = session.shown and session.shown.results
+        done, total = (len(results.games), results.plan.total) if results else (0, 0)
+        goes_on = session.continues(experiment) and done > 0
+        if session.running:
+            progress = session.progress
+            done, total = (progress.done, progress.plan.total) if progress else (0, 0)
+            status = str(progress) if progress else "Checking the settings…"
+            if progress and progress.seconds_left is None:
+                status += ". The workers are starting; a game's first run ever must also compile it."
+        elif not done:
+            status = f"{total:,} games to play" if total else ""
+        elif done < total:
+            status = f"Stopped after {done:,} of {total:,} games"
+        else:
+            status = f"All {total:,} games are played. For more, raise Games or change the seed."
+        if results and not session.running and not session.continues(experiment):
+            status = "The settings have changed since: Start plays the new ones."
+        more = results is not None and (done < total or experiment.games > results.plan.experiment.games)
+        self.start.setText("Stop" if session.running else "Resume" if goes_on and more else "Start")
+        self.start.setAccessibleName(self.start.text())
+        self.start.setEnabled(not session.stopping)
+        self.status.setText(status)
+        self.bar.setRange(0, max(1, total))
+        self.bar.setValue(done)
+        self.setup.setEnabled(not session.running)
+        self.open.setEnabled(not session.running)
+        for action in (self.export_plots, self.export_games):
+            action.setEnabled(bool(results and results.games))
+
+    def _show_opened(self) -> None:
+        assert self.session.shown is not None
+        plan = self.session.shown.results.plan
+        self.setup.show_experiment(plan.experiment, plan)
+
+    def _show_results(self) -> None:
+        assert self.session.shown is not None
+        results, path = self.session.shown
+        if self.view.results is None or self.view.results.plan is not results.plan:
+            experiment = results.plan.experiment
+            names = ", ".join(player.name for player in experiment.players)
+            self.title.setText(experiment.title or f"{results.plan.start().spec.title}: {names}")
+            notes = [experiment.note, *(f"{plugin.summary}." for plugin in results.plan.plugins.values())]
+            self.note.setText(" ".join(filter(None, notes)))
+            self.note.setVisible(bool(self.note.text()))
+            self.status.setToolTip(plain_tip(f"Each game is stored at once in {path}"))
+        if results.games and self._main.preferences.get(_LAST, "") != str(path):
+            self._main.preferences.set(_LAST, str(path))
+            self._main.save_preferences()  # now, so that the run is found again after a crash
+        self.view.show_results(results)
+
+    def _announce(self) -> None:
+        if not self.isVisible():
+            self._main.show_message("The experiment has ended. Its results are under Tools > Experiments.")
+
+    def _show_error(self, message: str) -> None:
+        text = message[:1].upper() + message[1:]
+        if self.isVisible():
+            self.banner.show_message(text, error=True)
+        else:
+            self._main.show_error(f"The experiment has stopped. {text}")
+
+    def _replay_game(self, game: PlayedGame) -> None:
+        if results := self.view.results:
+            self._try(lambda: self._replay.start(results.plan, game))
+
+    def _try(self, work: Callable[[], object]) -> None:
+        try:
+            work()
+        except (ValueError, OSError) as error:
+            self._show_error(explain(error))
+
+    def _open(self) -> None:
+        folder = self.session.shown.path.parent if self.session.shown else ""
+        kinds = "Experiments (*.toml *.sqlite);;All files (*)"
+        if name := QFileDialog.getOpenFileName(self, "Open an experiment", str(folder), kinds)[0]:
+            self._try(lambda: self._read(Path(name)))
+
+    def _read(self, path: Path) -> None:
+        has_results = store.is_results_file(path)
+        experiment = store.stored_experiment(path) if has_results else files.read_experiment(path)
+        if self._trusts(experiment):
+            self.banner.hide()
+            self.session.open(path if has_results else experiment)
+
+    def _trusts(self, experiment: Experiment) -> bool:
+        programs = [
+            *experiment.plugin_paths,
+            *(player.command for player in experiment.players if player.command),
+        ]
+        if not programs:
+            return True
+        text = "\n".join(
+            ["This experiment runs these programs. Open it only if you trust them.", "", *programs]
+        )
+        buttons = QMessageBox.StandardButton.Open | QMessageBox.StandardButton.Cancel
+        question = QMessageBox(QMessageBox.Icon.Question, "Open an experiment", text, buttons, self)
+        question.setTextFormat(Qt.TextFormat.PlainText)
+        return question.exec() == QMessageBox.StandardButton.Open
+
+    def _write(self, title: str, kinds: dict[str, str], write: Callable[[Path], object]) -> None:
+        """`kinds` are the file dialog's filters, by suffix."""
+        suggestion = f"{self.setup.experiment().game}-experiment{next(iter(kinds))}"
+        name, kind = QFileDialog.getSaveFileName(self, title, suggestion, ";;".join(kinds.values()))
+        if not name:
+            return
+        if Path(name).suffix.lower() not in kinds:
+            name += next((suffix for suffix in kinds if kinds[suffix] == kind), next(iter(kinds)))
+
+        def write_and_tell() -> None:
+            write(Path(name))
+            self.banner.show_message(f"Saved {name}")
+
+        self._try(write_and_tell)
+
+    def _save(self) -> None:
+        experiment = self.setup.experiment()
+        self._write(
+            "Save settings", {".toml": "TOML (*.toml)"}, lambda path: files.write_experiment(experiment, path)
+        )
+
+    def _export_games(self) -> None:
+        if results := self.view.results:
+            self._write("Export CSV", {".csv": "CSV (*.csv)"}, lambda path: files.write_csv(results, path))
+
+    def _export_plots(self) -> None:
+        kinds = {f".{kind}": f"{kind.upper()} (*.{kind})" for kind in ("png", "svg", "pdf")}
+        self._write(
+            "Export plots", kinds, lambda path: save_plots(self.title.text(), self.view.figures, path)
+        )

@@ -1,0 +1,226 @@
+"""The list of an experiment's players, and the dialog that edits one."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtWidgets import (
+    QDialog,
+    QFileDialog,
+    QFormLayout,
+    QLineEdit,
+    QListWidget,
+    QListWidgetItem,
+    QStackedWidget,
+    QWidget,
+)
+
+from desktop.features.gtp.dialog import EngineForm
+from desktop.panels.parameters import ParametersEditor
+from desktop.seats import SearchSettings, script_title
+from desktop.widgets import (
+    STRETCH,
+    Action,
+    Choice,
+    boxed,
+    button,
+    column,
+    describe,
+    label,
+    plain_tip,
+    row,
+    tool_button,
+)
+from mcts.arena import Player
+from mcts.arena.plan import scripts
+from mcts.engine import VARIANTS, resolve
+from mcts.game import GameSpec
+
+SEARCH, EXTERNAL = ("search", ""), ("external", "")
+
+
+def details(player: Player) -> str:
+    if player.script is not None:
+        return "does not search"
+    if player.command is not None:
+        return player.command
+    parts = [f"level {player.level}" if player.level else player.variant]
+    parts += [f"{name}={value}" for name, value in player.parameters.items()]
+    return ", ".join([*parts, *([Path(player.plugin).name] if player.plugin else [])])
+
+
+class PlayerDialog(QDialog):
+    def __init__(self, parent: QWidget, spec: GameSpec, player: Player, taken: Sequence[str]) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Player")
+        self._spec, self._first, self._taken = spec, player, taken
+        self.name = describe(QLineEdit(player.name), "Name", "What the table and the plots call this player.")
+        kinds: list[tuple[Any, ...]] = [("Search", SEARCH, "Any variant, with any parameters.")]
+        kinds += [(f"Level: {level.name}", ("level", level.name), level.help) for level in spec.levels]
+        kinds += [(script_title(name), ("script", name), "It does not search.") for name in scripts(spec)]
+        if spec.name == "hex":
+            kinds.append(("External engine", EXTERNAL, "Another Hex program that speaks GTP, such as MoHex."))
+        self.kind = Choice("Kind of player", "How it chooses its moves.", kinds, lambda _: self._show_kind())
+        self.editor = ParametersEditor(spec, _settings(spec, player), with_variant=True)
+        self.editor.edited.connect(self._suggest_name)
+        self.plugin = describe(
+            QLineEdit(player.plugin or "", placeholderText="none: the game's own heuristic"),
+            "Plug-in",
+            "A .py file with a heuristic or an evaluation that only this player searches with.",
+        )
+        browse = button("Browse…", "Find the plug-in's file", self._browse)
+        self.engine = EngineForm(player.command or "", "\n".join(player.setup))
+        self._about = label(role="muted", wrap=True)
+        self._about.setAlignment(Qt.AlignmentFlag.AlignTop)
+        budget = label("Without a budget of its own, it gets the experiment's.", "small")
+        self._pages = QStackedWidget()
+        plugin = row(label("Plug-in", "muted"), self.plugin, browse)
+        self._pages.addWidget(boxed(column(self.editor, budget, plugin)))
+        self._pages.addWidget(boxed(column(self.engine, STRETCH)))
+        self._pages.addWidget(self._about)
+        top = QFormLayout()
+        top.addRow(label("Name", "muted"), self.name)
+        top.addRow(label("Kind", "muted"), self.kind)
+        self.done_button = button("OK", "Keep this player", self.accept, primary=True)
+        cancel = button("Cancel", "Leave the players as they were", self.reject)
+        for each in (browse, cancel, self.done_button):
+            each.setAutoDefault(False)  # Enter confirms a number, not the dialog
+        layout = column(top, self._pages, row(STRETCH, cancel, self.done_button), spacing=12)
+        layout.setContentsMargins(16, 16, 16, 12)
+        self.setLayout(layout)
+        self.resize(640, 580)
+        self.kind.show_value(_kind(spec, player))
+        self._suggested = self._suggestion()
+        self._show_kind()
+
+    def player(self) -> Player:
+        name, (kind, which) = self.name.text().strip() or self._suggestion(), self.kind.value
+        if kind == "level":
+            kept = self._first if self._first.level else Player(name)
+            return Player(name, level=which, parameters=kept.parameters, plugin=kept.plugin)
+        if kind == "script":
+            return Player(name, script=which)
+        if self.kind.value == EXTERNAL:
+            return Player(
+                name,
+                parameters={} if self._first.command is None else self._first.parameters,
+                command=self.engine.command.text().strip(),
+                setup=tuple(filter(str.strip, self.engine.setup.toPlainText().splitlines())),
+                timeout=self._first.timeout,
+            )
+        settings = self.editor.settings
+        usual = resolve(self._spec, settings.variant)
+        changed = {key: value for key, value in settings.overrides.items() if value != getattr(usual, key)}
+        return Player(name, settings.variant, changed, plugin=self.plugin.text().strip() or None)
+
+    def _show_kind(self) -> None:
+        kind, which = self.kind.value
+        self._pages.setCurrentIndex({SEARCH: 0, EXTERNAL: 1}.get((kind, which), 2))
+        levels = {level.name: level.help for level in self._spec.levels}
+        self._about.setText(
+            levels[which] if kind == "level" else "It does not search, so it has no settings."
+        )
+        self._suggest_name()
+
+    def _suggestion(self) -> str:
+        kind, which = self.kind.value
+        if kind == "search":
+            stem = VARIANTS[self.editor.settings.variant].title
+        else:
+            stem = script_title(which) if which else "External"
+        names = (stem if number == 1 else f"{stem} {number}" for number in range(1, len(self._taken) + 2))
+        return next(name for name in names if name not in self._taken)
+
+    def _suggest_name(self) -> None:
+        """The name follows the kind until the user types one."""
+        earlier, self._suggested = self._suggested, self._suggestion()
+        if self.name.text() in ("", earlier):
+            self.name.setText(self._suggested)
+
+    def _browse(self) -> None:
+        if path := QFileDialog.getOpenFileName(self, "Plug-in", filter="Python (*.py)")[0]:
+            self.plugin.setText(path)
+
+
+def _kind(spec: GameSpec, player: Player) -> tuple[str, str]:
+    for level in spec.levels:
+        if level.name.casefold() == (player.level or "").casefold():
+            return "level", level.name
+    if player.script in scripts(spec):
+        return "script", player.script
+    return EXTERNAL if player.command is not None and spec.name == "hex" else SEARCH
+
+
+def _settings(spec: GameSpec, player: Player) -> SearchSettings:
+    return SearchSettings(player.variant, dict(player.parameters)) if player.searches else SearchSettings()
+
+
+class PlayerList(QWidget):
+    changed = Signal()
+
+    def __init__(self, spec: Callable[[], GameSpec]) -> None:
+        super().__init__()
+        self._spec = spec
+        self.players: list[Player] = []
+        self.list = describe(QListWidget(), "Players", "Double-click a player to edit it.")
+        self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.list.currentRowChanged.connect(self._enable)
+        self.add = Action(self, "Add", "Add a player", lambda: self._edit(len(self.players)), icon="plus")
+        self.edit = Action(
+            self,
+            "Edit",
+            "Edit this player",
+            lambda: self._edit(self.list.currentRow()),
+            icon="pencil-outline",
+        )
+        self.promote = Action(
+            self, "Move up", "Move this player up; a sweep varies the first", self._promote, icon="arrow-up"
+        )
+        self.remove = Action(self, "Remove", "Remove this player", self._remove, icon="trash-can-outline")
+        self.list.itemActivated.connect(self.edit.trigger)
+        tools = [tool_button(each, text=False, flat=True) for each in (self.edit, self.promote, self.remove)]
+        header = row(
+            label("Players", "heading"), STRETCH, tool_button(self.add, flat=True), *tools, spacing=0
+        )
+        self.setLayout(column(header, self.list, spacing=0))
+
+    def show_players(self, players: Sequence[Player], current: int = 0) -> None:
+        self.players = list(players)
+        self.list.clear()
+        height = round(1.6 * self.fontMetrics().height())
+        for player in players:
+            item = QListWidgetItem(f"{player.name}  ·  {details(player)}", self.list)
+            item.setToolTip(plain_tip(item.text()))
+            item.setSizeHint(QSize(0, height))
+        self.list.setCurrentRow(min(current, len(players) - 1))
+        self.list.setFixedHeight(max(1, len(players)) * height + 4)
+        self._enable()
+        self.changed.emit()
+
+    def _enable(self) -> None:
+        index = self.list.currentRow()
+        self.edit.setEnabled(index >= 0)
+        self.remove.setEnabled(index >= 0)
+        self.promote.setEnabled(index > 0)
+
+    def _edit(self, index: int) -> None:
+        before, present, after = (
+            self.players[:index],
+            self.players[index : index + 1],
+            self.players[index + 1 :],
+        )
+        taken = [player.name for player in before + after]
+        dialog = PlayerDialog(self, self._spec(), present[0] if present else Player(""), taken)
+        if dialog.exec():
+            self.show_players([*before, dialog.player(), *after], index)
+        dialog.deleteLater()
+
+    def _promote(self) -> None:
+        index = self.list.currentRow()
+        self.players.insert(index - 1, self.players.pop(index))
+        self.show_players(self.players, index - 1)
+
+    def _remove(self) -> None:
+        index = self.list.currentRow()
+        self.show_players(self.players[:index] + self.players[index + 1 :], index)

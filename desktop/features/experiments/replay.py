@@ -1,0 +1,54 @@
+"""Plays an experiment's game through again in its own tab."""
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, QTimer
+
+from desktop.controller import Controller
+from mcts import games
+from mcts.arena import Plan, PlayedGame
+from mcts.records import Node, Record
+
+if TYPE_CHECKING:
+    from desktop.window import MainWindow
+
+
+class Replay(QObject):
+    """It steps on by itself until the game ends or the user goes anywhere else in it."""
+
+    def __init__(self, window: "MainWindow") -> None:
+        super().__init__(window)
+        self._window = window
+        self._place: tuple[Controller, Node] | None = None
+        self._timer = QTimer(self)
+        self._timer.timeout.connect(self._step)
+        window.tab_changed.connect(self._timer.stop)
+        window.tab_closing.connect(self._timer.stop)
+        window.closing.connect(self._timer.stop)
+
+    def start(self, plan: Plan, game: PlayedGame) -> None:
+        name = plan.experiment.game
+        if name not in games.names():
+            plan.plugins[plan.experiment.plugin or ""].install()
+        root = Node.starting_at(games.new_game(name, **plan.experiment.options))
+        root.play(*game.moves)
+        title = f"{' v '.join(side.player for side in game.sides)}, game {game.number + 1}"
+        controller = self._window.show_game(name).controller
+        controller.load(Record(root, root, {"title": title}))
+        self._place = controller, root
+        self._timer.start(controller.delay)
+        self._window.show_message(f"Replaying {title}. Undo stops it, and Redo steps on.")
+        self._window.raise_()
+        self._window.activateWindow()
+
+    def _step(self) -> None:
+        assert self._place is not None
+        controller, node = self._place
+        if controller.node is not node or not node.variations:
+            self._timer.stop()
+            return
+        following = node.variations[0]
+        if not following.variations and not following.position.is_over:
+            controller.pause()  # it was resigned or forfeited here, so the tab's engine must not play on
+        self._place = controller, following
+        controller.go_to(following)

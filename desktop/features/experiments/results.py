@@ -1,0 +1,105 @@
+"""The right-hand side of the Experiments window: plots, the table, conclusions and the games."""
+
+from PySide6.QtCore import QModelIndex, Qt, Signal
+from PySide6.QtWidgets import QScrollArea, QTabWidget, QWidget
+
+from desktop.features.experiments.plots import ELO, SCORE, TIME, WIN_RATE, RowsFigure, TrendFigure
+from desktop.features.experiments.tables import TextTable, game_columns
+from desktop.widgets import STRETCH, Choice, boxed, card, column, label, plain_tip, row
+from mcts.arena import Results, report
+
+
+class ResultsView(QWidget):
+    game_chosen = Signal(object)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.results: Results | None = None
+        self.measure = Choice("Plotted measure", "What both plots show.", (), lambda _: self._plot())
+        self.figures = (RowsFigure(), TrendFigure())
+        self.table = TextTable(
+            "Results", "Click a row to see it alone in the right-hand plot and under Games."
+        )
+        self.table.selectionModel().selectionChanged.connect(self._follow_table)
+        self.conclusions = label(wrap=True)
+        self.conclusions.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.conclusions.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.row = Choice("Row", "Whose games to list and to plot.", (), self._choose_row)
+        self.games = TextTable("Games", "Click a game to replay it in its tab.")
+        self.games.clicked.connect(self._choose_game)
+        self.games.activated.connect(self._choose_game)
+        self._games_hint = label(role="muted")
+        reading = QScrollArea(widgetResizable=True)
+        reading.setWidget(self.conclusions)
+        reading.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        reading.setMinimumHeight(2 * self.fontMetrics().height())
+        summary = column(self.table, reading, spacing=8)
+        summary.setStretch(0, 5)
+        summary.setStretch(1, 2)
+        self.pages = QTabWidget()
+        self.pages.setAccessibleName("Table or games")
+        self.pages.addTab(boxed(summary), "Table")
+        self.pages.setTabToolTip(0, plain_tip("A row for each pairing, and what one can conclude"))
+        self.pages.addTab(boxed(column(row(self._games_hint, STRETCH), self.games)), "Games")
+        self.pages.setTabToolTip(1, plain_tip("Every finished game; a click replays it"))
+        self.pages.setCornerWidget(boxed(row(self.row, label("Plot", "muted"), self.measure)))
+        plots = row(*(card(column(figure)) for figure in self.figures), spacing=8)
+        layout = column(plots, card(column(self.pages)), spacing=8)
+        layout.setStretch(0, 4)
+        layout.setStretch(1, 5)
+        self.setLayout(layout)
+        self.show_results(None)
+
+    def show_results(self, results: Results | None) -> None:
+        earlier, self.results = self.results, results
+        if results is None or earlier is None or results.plan is not earlier.plan:
+            self._start_afresh()
+        if results is None:
+            self.table.show_items((), [])
+        else:
+            self.table.show_items([*results.rows, *results.standings], report.columns(results))
+        lines = report.conclusions(results) if results else []
+        self.conclusions.setText("\n".join(lines) or "What the intervals allow one to conclude appears here.")
+        self._list_games()
+        self._plot()
+
+    def _start_afresh(self) -> None:
+        results, measure = self.results, self.measure.value
+        measures = [WIN_RATE, SCORE, TIME] if results and results.plan.solo else [WIN_RATE, ELO, SCORE, TIME]
+        self.measure.set_items([(each.title, each) for each in measures])
+        self.measure.show_value(measure if measure in measures else WIN_RATE)
+        titles = [row.title[:60] for row in results.rows] if results else []
+        self.row.set_items([("All rows", None), *((title, index) for index, title in enumerate(titles))])
+        self.table.clearSelection()
+        self.games.show_items((), [])
+
+    def _follow_table(self) -> None:
+        rows = [index.row() for index in self.table.selectionModel().selectedRows()]
+        self.row.show_value(rows[0] if rows and rows[0] < self.row.count() - 1 else None)
+        self.games.show_items((), [])
+        self._list_games()
+        self._plot()
+
+    def _choose_row(self, index: int | None) -> None:
+        if index is None:
+            self.table.clearSelection()
+        else:
+            self.table.selectRow(index)
+
+    def _list_games(self) -> None:
+        chosen = self.row.value
+        games = (
+            [game for game in self.results.games if chosen in (None, game.pairing)] if self.results else []
+        )
+        self.games.show_items(games, game_columns(self.results) if self.results else [])
+        self._games_hint.setText(
+            "Click a game to replay it in its tab." if games else "No game has finished yet."
+        )
+
+    def _plot(self) -> None:
+        self.figures[1].chosen = self.row.value
+        for figure in self.figures:
+            figure.show_results(self.results, self.measure.value)
+
+    def _choose_game(self, index: QModelIndex) -> None:
+        self.game_chosen.emit(self.games.rows.items[index.row()])

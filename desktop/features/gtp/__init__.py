@@ -1,0 +1,48 @@
+"""A seat in the Hex tab for an external engine that speaks GTP."""
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtWidgets import QWidget
+
+from desktop.seats import SEAT_KINDS, Seat, SeatKind
+from desktop.tasks import Job
+from mcts import Position
+
+if TYPE_CHECKING:
+    from desktop.features.gtp.seated import SeatedEngines
+    from desktop.tab import GameTab
+    from desktop.window import MainWindow
+
+KIND = "gtp"
+
+
+def install(window: "MainWindow") -> None:
+    engines: list[SeatedEngines] = []  # made with the Hex tab, to keep start-up light
+
+    def equip(tab: "GameTab") -> None:
+        if tab.name == "hex":
+            from desktop.features.gtp.seated import SeatedEngines
+
+            for earlier in engines:
+                earlier.close()
+            engines[:] = [SeatedEngines(tab.controller)]
+            window.closing.connect(engines[0].close)
+
+    def configure(parent: QWidget, seat: Seat | None) -> Seat | None:
+        from desktop.features.gtp.dialog import EngineDialog
+
+        dialog = EngineDialog(parent.window(), seat.options if seat else window.preferences.get(KIND, {}))
+        accepted = dialog.exec()
+        dialog.deleteLater()
+        if not accepted:
+            return None
+        window.preferences.set(KIND, dialog.options())
+        return Seat(KIND, dialog.engine_name, options=dialog.options())
+
+    def choose(seat: Seat, position: Position, job: Job) -> str:
+        return engines[0].choose(seat, position, job)
+
+    SEAT_KINDS[KIND] = SeatKind(
+        "External engine…", "Another Hex program that speaks GTP, such as MoHex.", ("hex",), configure, choose
+    )
+    window.for_each_tab(equip)

@@ -1,0 +1,114 @@
+"""Asks how to start an external engine, and tries it."""
+
+import shlex
+from collections.abc import Mapping
+from typing import Any
+
+from PySide6.QtWidgets import QDialog, QFileDialog, QFormLayout, QLineEdit, QPlainTextEdit, QWidget
+
+from desktop.features.gtp.seated import USUAL_SECONDS, Watch, start_engine
+from desktop.panels.form import NumberBox
+from desktop.preferences import like
+from desktop.tasks import Job, Task
+from desktop.widgets import STRETCH, button, column, describe, label, row, set_role
+from mcts import new_game
+from mcts.arena.gtp.client import EngineError
+from mcts.schema import Field
+
+_SECONDS = Field(
+    "seconds",
+    "Seconds a move",
+    "Stands in for {seconds}. If that appears nowhere, it is offered with GTP's time_settings.",
+    "float",
+    USUAL_SECONDS,
+    0.001,
+    3600,
+)
+
+
+class EngineForm(QWidget):
+    """The command line and the set-up commands. Experiments use it too."""
+
+    def __init__(self, command: str, setup: str) -> None:
+        super().__init__()
+        self.command = describe(
+            QLineEdit(command, placeholderText="mohex --quiet --use-logfile=false --seed {seed}"),
+            "Command line",
+            "The program and its arguments, with quotes around a path that has spaces. No shell is used.",
+        )
+        self.setup = describe(
+            QPlainTextEdit(setup, placeholderText="param_mohex max_time {seconds}", tabChangesFocus=True),
+            "Set-up commands",
+            "GTP commands, one a line, that are sent once the board's size is set.",
+        )
+        self.setup.setFixedHeight(5 * self.fontMetrics().height())
+        browse = button("Browse…", "Find the engine's program", self._browse)
+        browse.setAutoDefault(False)
+        self.rows = QFormLayout(self)
+        self.rows.setContentsMargins(0, 0, 0, 0)
+        self.rows.addRow(label("Command line", "muted"), row(self.command, browse))
+        self.rows.addRow(label("Set-up commands", "muted"), self.setup)
+        self.rows.addRow(
+            "", label("{seconds} becomes the time for a move, and {seed} a random seed.", "small")
+        )
+
+    def _browse(self) -> None:
+        if path := QFileDialog.getOpenFileName(self, "The engine's program")[0]:
+            self.command.setText(shlex.quote(path))
+
+
+class EngineDialog(QDialog):
+    """It closes with OK only once the engine has started, taken its set-up and told its name."""
+
+    def __init__(self, parent: QWidget, options: Mapping[str, Any]) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("External engine")
+        self.engine_name = ""
+        self.form = EngineForm(like(options.get("command"), ""), like(options.get("setup"), ""))
+        self.seconds = describe(NumberBox(_SECONDS), _SECONDS.title, _SECONDS.help)
+        self.seconds.setSingleStep(0.5)
+        self.seconds.show_setting(like(options.get("seconds"), USUAL_SECONDS))
+        self.form.rows.insertRow(2, label(_SECONDS.title, "muted"), row(self.seconds, STRETCH))
+        self.status = label(
+            "Any Hex program that speaks GTP, as HexGui does, can take this seat.", "muted", wrap=True
+        )
+        self.connect_button = button(
+            "Connect", "Start the engine and give it the seat", self._try, primary=True
+        )
+        cancel = button("Cancel", "Leave the seat as it is", self.reject)
+        layout = column(self.form, self.status, row(STRETCH, cancel, self.connect_button), spacing=12)
+        layout.setContentsMargins(16, 16, 16, 12)
+        self.setLayout(layout)
+        self.connect_button.setDefault(True)
+        self.setMinimumWidth(580)
+        self._trial = Task(self)
+        self._trial.finished.connect(self._succeed)
+        self._trial.failed.connect(lambda error: self._say(error[:1].upper() + error[1:], "error"))
+        self.rejected.connect(self._trial.cancel)
+
+    def options(self) -> dict[str, Any]:
+        command, setup = self.form.command.text().strip(), self.form.setup.toPlainText()
+        return {"command": command, "setup": setup, "seconds": float(self.seconds.value())}
+
+    def _try(self) -> None:
+        options = self.options()
+        self._say("Starting the engine…", "muted")
+        self._trial.start(lambda job: _name_of(options, job))
+
+    def _say(self, text: str, role: str) -> None:
+        self.status.setText(text)
+        set_role(self.status, role)
+        self.form.setEnabled(role == "error")
+
+    def _succeed(self, name: str) -> None:
+        self.engine_name = name
+        self.accept()
+
+
+def _name_of(options: Mapping[str, Any], job: Job) -> str:
+    try:
+        with start_engine(options) as engine, Watch(engine, job):
+            engine.show(new_game("hex"))
+            return " ".join(engine.send("name").split())[:30] or "External engine"
+    except EngineError as error:
+        raise ValueError(str(error)) from None

@@ -1,0 +1,209 @@
+import csv
+import multiprocessing
+
+import pytest
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QColor, QImage
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractSpinBox,
+    QApplication,
+    QComboBox,
+    QFileDialog,
+    QMessageBox,
+)
+
+from desktop.features.experiments.lab import ExperimentsWindow
+from desktop.theme import PAPER, appearance
+from mcts import arena
+from mcts.arena import Experiment, Player, Sweep, files
+from tests.desktop.driving import click, wait
+
+RANDOM, MARKUP = Player("Random", script="random"), Player("=<b>bold</b>", script="random")
+MATCH = Experiment("tictactoe", (MARKUP, RANDOM), 20)
+
+
+def open_lab(qtbot, window):
+    [action] = [action for action in window.menus["Tools"].actions() if "Experiments" in action.text()]
+    action.trigger()
+    [lab] = [w for w in QApplication.topLevelWidgets() if isinstance(w, ExperimentsWindow) and w.isVisible()]
+    wait(qtbot, lambda: lab.view.results)
+    return lab
+
+
+@pytest.fixture
+def lab(qtbot, window):
+    return open_lab(qtbot, window)
+
+
+@pytest.fixture
+def choose_file(monkeypatch):
+    def choose(path):
+        for name in ("getOpenFileName", "getSaveFileName"):
+            monkeypatch.setattr(QFileDialog, name, lambda *_, **__: (str(path), ""))
+        return path
+
+    return choose
+
+
+@pytest.fixture
+def show(qtbot, lab, choose_file, tmp_path):
+    """Opens the results of an experiment that was played elsewhere."""
+
+    def opened(experiment):
+        results = arena.run(experiment, store=choose_file(tmp_path / f"{experiment.game}.sqlite"))
+        lab.open.trigger()
+        wait(qtbot, lambda: lab.view.results.plan.experiment == experiment)
+        return results
+
+    return opened
+
+
+def answer_dialog(act):
+    QTimer.singleShot(0, lambda: act(QApplication.activeModalWidget()))
+
+
+def has_colour(image, colour):
+    wanted = QColor(colour).rgb()
+    return any(
+        image.pixel(x, y) == wanted for x in range(0, image.width(), 2) for y in range(0, image.height(), 2)
+    )
+
+
+def test_every_preset_fills_the_form_and_fits_a_small_screen(qtbot, lab):
+    for preset in lab.setup.presets.values():
+        lab.setup.preset.choose(preset)
+        wait(qtbot, lambda: lab.title.text() == preset.title)  # noqa: B023
+        assert lab.setup.experiment() == preset
+        assert lab.view.table.rows.rowCount() >= len(lab.view.results.plan.pairings)
+        assert lab.minimumSizeHint().width() <= 1280
+        assert lab.minimumSizeHint().height() <= 680
+    for kind in (QAbstractButton, QComboBox, QAbstractSpinBox):
+        for control in filter(kind.isVisible, lab.findChildren(kind)):
+            assert control.toolTip()
+            assert control.accessibleName()
+
+
+def test_a_newcomer_sets_one_up_stops_it_and_resumes_after_a_restart(qtbot, window, lab, open_window):
+    lab.setup.game.choose("tictactoe")
+    for _ in range(3):
+        lab.setup.players.remove.trigger()
+    click(lab.start)
+    wait(qtbot, lambda: "at least two players" in lab.banner.text())
+    for _ in range(2):
+        answer_dialog(lambda dialog: (dialog.kind.choose(("script", "random")), click(dialog.done_button)))
+        lab.setup.players.add.trigger()
+    assert [player.name for player in lab.setup.experiment().players] == ["Random", "Random 2"]
+    lab.setup.games.setValue(100_000)
+    lab.setup.workers.setValue(1)
+    click(lab.start)
+    wait(qtbot, lambda: len(lab.view.results.games) >= 10)
+    assert "of 100,000 games, about" in lab.status.text()
+    click(lab.start)
+    wait(qtbot, lambda: lab.start.text() == "Resume")
+    assert not multiprocessing.active_children()
+    played = len(arena.read_results(lab.session.shown.path).games)
+    wait(qtbot, lambda: len(lab.view.results.games) == played)
+
+    window.close()
+    again = open_lab(qtbot, open_window())
+    assert (len(again.view.results.games), again.start.text()) == (played, "Resume")
+    wanted = played + 20 + played % 2
+    again.setup.games.setValue(wanted)
+    again.setup.workers.setValue(1)
+    click(again.start)
+    wait(qtbot, lambda: again.status.text().startswith(f"All {wanted:,} games"))
+    assert sorted(game.number for game in again.view.results.games) == list(range(wanted))
+
+
+def test_the_player_dialog_and_the_sweep_change_the_experiment(lab):
+    def edit(dialog):
+        dialog.editor.variant.choose("rave")
+        dialog.editor.form.editors["exploration"].setValue(0.25)
+        click(dialog.done_button)
+
+    answer_dialog(edit)
+    lab.setup.players.edit.trigger()
+    lab.setup.budget.choose("seconds")
+    lab.setup.sweep.parameter.choose("playouts")
+    experiment = lab.setup.experiment()
+    assert experiment.players[0] == Player("Plain", "rave", {"exploration": 0.25})
+    assert experiment.budget == {"seconds": 0.1}
+    assert experiment.sweep == Sweep("playouts", start=1, stop=16, scale="log")
+    assert (experiment.title, lab.setup.preset.value) == ("", None)
+
+
+def test_results_are_shown_and_a_click_replays_a_game(qtbot, window, lab, show):
+    results = show(MATCH)
+    table = lab.view.table.rows
+    assert [table.index(0, column).data() for column in range(3)] == [
+        MARKUP.name,
+        "Random",
+        str(results.rows[0].total),
+    ]
+    assert "&lt;b&gt;" in table.index(0, 0).data(Qt.ItemDataRole.ToolTipRole)
+    for figure in lab.view.figures:
+        assert has_colour(figure.view.grab().toImage(), appearance.theme.blue)
+    lab.view.pages.setCurrentIndex(1)
+    games = lab.view.games
+    QTest.mouseClick(
+        games.viewport(), Qt.MouseButton.LeftButton, pos=games.visualRect(games.rows.index(2, 0)).center()
+    )
+    wait(qtbot, lambda: window.tab.controller.position.is_over)
+    assert (window.tab.name, window.tab.controller.position.history) == ("tictactoe", results.games[2].moves)
+
+
+@pytest.mark.parametrize(
+    "experiment",
+    [
+        Experiment("hex", (Player("UCT"), RANDOM), 4, {"size": 4}, sweep=Sweep("iterations", (200, 400))),
+        Experiment(
+            "hex", (Player("UCT"), RANDOM), 2, {"size": 3}, {"iterations": 9}, Sweep("tree_depth", (1, None))
+        ),
+        Experiment("shutthebox", (Player("UCT"), RANDOM), 3, sweep=Sweep("iterations", (1, 50))),
+        Experiment("dungeon", (RANDOM,), 1),
+    ],
+)
+def test_every_measure_can_be_plotted(lab, show, experiment):
+    results = show(experiment)
+    for index in range(lab.view.measure.count()):
+        lab.view.measure.setCurrentIndex(index)
+        lab.view.measure.choose(lab.view.measure.value)
+        assert has_colour(lab.view.figures[0].view.grab().toImage(), appearance.theme.blue)
+    assert [line[0] for line in lab.view.figures[0].rows()[1:]] == [row.title for row in results.rows]
+
+
+def test_exports(lab, show, choose_file, tmp_path):
+    show(MATCH)
+    for name, action in {
+        "p.png": lab.export_plots,
+        "p.svg": lab.export_plots,
+        "p.pdf": lab.export_plots,
+        "g.csv": lab.export_games,
+        "s.toml": lab.save,
+    }.items():
+        choose_file(tmp_path / name)
+        action.trigger()
+    assert has_colour(QImage(str(tmp_path / "p.png")), PAPER.blue)
+    assert "As games come in" in (tmp_path / "p.svg").read_text("utf-8")
+    assert (tmp_path / "p.pdf").read_bytes().startswith(b"%PDF")
+    assert len(list(csv.reader((tmp_path / "g.csv").read_text("utf-8").splitlines()))) == 21
+    assert files.read_experiment(tmp_path / "s.toml") == MATCH
+    choose_file(tmp_path / "absent" / "g.csv")
+    lab.export_games.trigger()
+    assert "No such file" in lab.banner.text()
+
+
+def test_a_file_that_runs_a_program_asks_first_and_a_bad_one_changes_nothing(lab, choose_file, tmp_path):
+    before, asked = lab.setup.experiment(), []
+    files.write_experiment(Experiment("hex", (RANDOM,), plugin="theirs.py"), choose_file(tmp_path / "e.toml"))
+    answer_dialog(
+        lambda box: (asked.append(box.text()), click(box.button(QMessageBox.StandardButton.Cancel)))
+    )
+    lab.open.trigger()
+    assert "theirs.py" in asked[0]
+    choose_file(tmp_path / "bad.toml").write_text("game =")
+    lab.open.trigger()
+    assert "bad.toml" in lab.banner.text()
+    assert lab.setup.experiment() == before

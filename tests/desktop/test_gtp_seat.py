@@ -1,0 +1,71 @@
+import shlex
+import sys
+from pathlib import Path
+
+import pytest
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QApplication
+
+from desktop.features.gtp.dialog import EngineDialog
+from desktop.panels.players import SeatChoice
+from desktop.seats import PERSON, Seat
+from mcts.arena.gtp import client
+from tests.desktop.driving import click, click_cell, wait, wait_for_turn
+
+FAKE = Path(__file__).parents[1] / "arena" / "fake_engine.py"
+
+
+def command(fault):
+    return shlex.join([sys.executable, "-S", str(FAKE), fault])
+
+
+@pytest.fixture
+def tab(window):
+    tab = window.show_game("hex")
+    tab.controller.set_seat(0, PERSON)
+    return tab
+
+
+def test_an_external_engine_takes_a_seat_and_leaves_with_it(qtbot, tab):
+    def connect():
+        dialog = QApplication.activeModalWidget()
+        dialog.form.command.setText(command("none"))
+        click(dialog.connect_button)
+
+    QTimer.singleShot(0, connect)
+    SeatChoice(tab.controller, 1).choose("gtp")
+    assert tab.controller.lineup.title(1) == "Fake"
+    for cell in ("a1", "c3"):
+        click_cell(tab, cell)
+        wait_for_turn(qtbot, tab)
+    assert tab.controller.position.history == ("a1", "b1", "c3", "c1")
+    tab.controller.undo()
+    click_cell(tab, "c1")
+    wait_for_turn(qtbot, tab)
+    assert tab.controller.position.history == ("a1", "b1", "c1", "d1")
+    assert len(client._running) == 1
+    tab.controller.set_seat(1, PERSON)
+    assert not client._running
+
+
+def test_a_command_that_will_not_start_keeps_the_dialog_open(qtbot, window, tmp_path):
+    dialog = EngineDialog(window, {"command": (tmp_path / "absent").as_posix()})
+    dialog.show()
+    click(dialog.connect_button)
+    wait(qtbot, lambda: dialog.status.text().startswith("Cannot start"))
+    assert dialog.isVisible()
+    assert dialog.form.isEnabled()
+
+
+@pytest.mark.parametrize(
+    ("fault", "message"), [("die", "out of cheese"), ("resign", "Fake resigns"), ("hang", "")]
+)
+def test_a_faulty_engine_is_reported_or_stopped_and_the_game_is_kept(qtbot, window, tab, fault, message):
+    tab.controller.set_seat(1, Seat("gtp", "Fake", options={"command": command(fault)}))
+    click_cell(tab, "a1")
+    wait_for_turn(qtbot, tab)
+    click_cell(tab, "c3")
+    wait(qtbot, lambda: message in window.banner.text())
+    tab.controller.set_seat(1, PERSON)
+    qtbot.waitUntil(lambda: not client._running, timeout=10_000)
+    assert tab.controller.position.history == ("a1", "b1", "c3")
