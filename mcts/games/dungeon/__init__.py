@@ -1,10 +1,12 @@
 """Sir Uthgard's dungeon: empty every chest in time, and live."""
 
-from typing import Annotated
+import os
+from collections.abc import Mapping
+from typing import Annotated, Any
 
 import msgspec
 
-from mcts.game import GameSpec
+from mcts.game import GameSpec, Level
 from mcts.games.dungeon import maps, rules
 from mcts.schema import about
 
@@ -45,7 +47,19 @@ class Options(msgspec.Struct, frozen=True):
     awake: Annotated[bool, about("Monsters awake", "Monsters attack when he stops within 2.5 s of them.")] = (
         True
     )
-    map: Annotated[str, about("Map", f"{', '.join(maps.SHIPPED)}, or the text of a map.")] = "crypt"
+    map: Annotated[str, about("Map", f"{', '.join(maps.SHIPPED)}, a map's file, or its text.")] = "crypt"
+
+
+def embed_map(options: Mapping[str, Any]) -> Mapping[str, Any]:
+    """Put a map file's text in place of its path, so that a saved game stands alone."""
+    source = options.get("map")
+    is_path = isinstance(source, str) and source not in maps.SHIPPED and not maps.is_text(source)
+    if not (is_path or isinstance(source, os.PathLike)):
+        return options
+    path = str(source)
+    if not os.path.exists(path):
+        raise ValueError(f"there is no map file {path!r}; the shipped maps are {', '.join(maps.SHIPPED)}")
+    return {**options, "map": maps.read(path)}
 
 
 SPEC = GameSpec(
@@ -54,6 +68,19 @@ SPEC = GameSpec(
     rules=RULES,
     create=lambda options: rules.build(maps.load(options.map), options.dice, options.awake),
     options=Options,
+    embed=embed_map,
+    levels=(
+        Level("Page", "Plain UCT, 1,000 iterations a decision.", "uct", {"iterations": 1_000}),
+        Level("Squire", "Biased playouts, 1,000 iterations a decision.", "biased", {"iterations": 1_000}),
+        Level("Knight", "The strongest search, 20,000 iterations.", "strongest", {"iterations": 20_000}),
+        Level("Strongest", "The strongest search, two seconds a decision.", "strongest", {"seconds": 2.0}),
+    ),
     defaults={"exploration": 0.3},
-    strongest={"policy": "biased", "transpositions": True, "backup": "expected"},
+    strongest={
+        "policy": "biased",
+        "transpositions": True,
+        "backup": "expected",
+        "selection": "puct",
+        "exploration": 1.0,
+    },
 )

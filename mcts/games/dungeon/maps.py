@@ -81,16 +81,18 @@ class Map:
         return cells[::-1]
 
 
-def is_grid(source: str) -> bool:
-    """Whether this is a map's own text, and not a name or a path."""
-    return "\n" in source or "\r" in source or set(source.strip("\ufeff \t")) <= set("#.@" + SYMBOLS)
+def is_text(source: str) -> bool:
+    """Whether this is a map's own text, right or wrong, and not a name or a path."""
+    return bool(re.search(r"[\r\n]", source) or re.fullmatch(rf"\ufeff?[#.@{SYMBOLS}\s]*", source))
 
 
 def load(source: str) -> Map:
     """A shipped map by its name, or a map from its text. This reads no file of the user's."""
-    if source not in SHIPPED and not is_grid(source) and not {"#", "@"} & set(source):
+    if source in SHIPPED:
+        return _shipped(source)
+    if not is_text(source):
         raise ValueError(f"map must be {', '.join(SHIPPED)} or the text of a map, not {source[:60]!r}")
-    return _shipped(source) if source in SHIPPED else parse(source)
+    return parse(source)
 
 
 @functools.cache

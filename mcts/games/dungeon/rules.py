@@ -3,6 +3,7 @@
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from mcts.game import CHANCE, NO_SHORTCUT, OVER, Facts, Floats, Headline, Ints, two_player_rewards
 from mcts.games.dungeon import heuristic
@@ -18,19 +19,24 @@ from mcts.games.dungeon.things import (
     MAX_DAMAGE,
     MONSTERS,
     SKELETON,
+    SYMBOLS,
 )
 from mcts.native import Stream, bit_count, jitable, lowest_bit, random_below
 
 _KILL_CHANCE = np.array([monster.kill_chance for monster in MONSTERS])
 _DAMAGE_CHANCE = np.array([[m.damage_chances.get(d, 0.0) for d in range(MAX_DAMAGE + 1)] for m in MONSTERS])
 _PLAIN_MOVES = ("rest", "level-up", "teleport", "shield", "enemy-attack")
-_HEADLINE = Headline("Chance of winning", "The share of simulated games that this side wins.", tallied=True)
+_HEADLINE = Headline(
+    "Win chance", "The share of simulated games won, without the bonus for speed.", tallied=True
+)
 
 
 class Dungeon(NamedTuple):
     """Sets of objects are integers with a bit for each. The start is the place after the last object."""
 
     dice: bool
+    tiles: NDArray[np.uint8]
+    """The map's characters, for `grid`."""
     objects: int
     kinds: Ints
     chests: int
@@ -51,7 +57,7 @@ class Dungeon(NamedTuple):
         # An exchange is two moves in a second; an object is one, and pays for at most two more.
         length = 2 * (s.TIME_LIMIT // s.SECOND + 1) + 3 * self.objects
         moves = s.VISIT + self.objects + self.skeletons.bit_count()
-        players = ("Sir Uthgard", "Monsters")
+        players = ("Uthgard", "Monsters")
         return Facts(players, moves, length, chance=self.dice, automatic=(s.ENEMY,), headline=_HEADLINE)
 
     def start(self) -> Ints:
@@ -68,11 +74,12 @@ class Dungeon(NamedTuple):
         if state[s.TURN] == s.ENEMY:
             return _add(moves, 0, s.ENEMY_ATTACK, True)
         monster = MONSTERS[self.kinds[state[s.FOE]]]
-        count = 0
-        for damage in range(monster.dice + monster.bonus, monster.dice * monster.sides + monster.bonus + 1):
-            moves[count], moves[count + 1] = s.HIT + damage, s.MISS + damage
-            count += 2
-        return count
+        least, spread = monster.dice + monster.bonus, monster.dice * (monster.sides - 1) + 1
+        for i in range(spread):
+            # Middling damage comes first, because a best line assumes the first of equally likely outcomes.
+            damage = least + (i + spread // 2) % spread
+            moves[2 * i], moves[2 * i + 1] = s.HIT + damage, s.MISS + damage
+        return 2 * spread
 
     def chances(self, state: Ints, moves: Ints, out: Floats) -> None:
         kind = self.kinds[state[s.FOE]]
@@ -150,6 +157,14 @@ class Dungeon(NamedTuple):
             "ending": ending if turn == OVER else None,
         }
 
+    def grid(self, state: Ints) -> list[str]:
+        """The map without what is gone, and with @ where he now stands."""
+        tiles = self.tiles.copy()
+        places = np.concatenate([np.flatnonzero(tiles == symbol) for symbol in f"{SYMBOLS}@".encode()])
+        tiles.flat[[at for place, at in enumerate(places) if not state[s.PRESENT] >> place & 1]] = ord(".")
+        tiles.flat[places[state[s.PLACE]]] = ord("@")
+        return [row.tobytes().decode() for row in tiles]
+
 
 def build(plan: Map, dice: bool, awake: bool) -> Dungeon:
     """Work out everything that a move needs to know about the map."""
@@ -160,6 +175,7 @@ def build(plan: Map, dice: bool, awake: bool) -> Dungeon:
     guards = ((walks[:, :-1] <= s.ATTACK_RANGE) & (kinds <= DRAGON) & awake) @ bits
     return Dungeon(
         dice=dice,
+        tiles=np.array([list(row.encode()) for row in plan.rows], np.uint8),
         objects=len(kinds),
         kinds=kinds,
         chests=int((kinds == CHEST) @ bits),

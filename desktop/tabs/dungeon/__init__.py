@@ -1,0 +1,5 @@
+"""The dungeon's tab."""
+
+from desktop.tabs.dungeon.view import DungeonView
+
+VIEW = DungeonView

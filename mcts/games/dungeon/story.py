@@ -1,0 +1,176 @@
+"""A game in words: what a move is called, what it did, why another is not allowed, and how it ended."""
+
+from dataclasses import dataclass
+from random import Random
+from typing import cast
+
+from mcts.game import CHANCE
+from mcts.games.dungeon import state as s
+from mcts.games.dungeon.heuristic import SAFE_LIFE
+from mcts.games.dungeon.rules import Dungeon, outcome
+from mcts.games.dungeon.things import ATTACK_BONUS, KINDS, MONSTERS, Monster
+from mcts.position import Position
+
+_PLAIN_TITLES = {"level-up": "Level up", "enemy-attack": "Enemy attack", "shield": "Shield of faith"}
+
+
+def kind_of(name: str) -> str:
+    """The first word of a move or an object: "orc" for "orc-2"."""
+    return name.partition("-")[0]
+
+
+def monster_of(name: str) -> Monster | None:
+    return dict(zip(KINDS, MONSTERS, strict=False)).get(kind_of(name))
+
+
+def target_of(move: str) -> str | None:
+    """The object to which a move walks."""
+    name = move.replace("smite", "skeleton")
+    return name if kind_of(name) in KINDS else None
+
+
+def title(name: str) -> str:
+    """What people call a move or an object."""
+    kind, _, number = name.partition("-")
+    noun = {"health": "health potion", "mana": "mana potion", "smite": "smite skeleton"}.get(kind, kind)
+    return _PLAIN_TITLES.get(name) or f"{noun} {number}".strip().capitalize()
+
+
+@dataclass(frozen=True)
+class Exchange:
+    foe: str
+    killed: bool
+    damage: int
+    d20: int | None = None
+    damage_dice: tuple[int, ...] = ()
+
+
+def exchange_in(before: Position, after: Position) -> Exchange | None:
+    """The blows that the last move dealt, if any.
+
+    A game records an exchange's result, not its dice. The faces are drawn evenly from those that give that
+    result, so they are fair dice; and from a stream seeded by the game so far, so they never change.
+    """
+    move, was = after.history[-1], before.to_dict()
+    foe = was["foe"] or move
+    monster = monster_of(foe)
+    if monster is None or after.to_move == CHANCE:
+        return None
+    if before.to_move != CHANCE:
+        return None if foe in after.to_dict()["present"] else Exchange(foe, True, monster.fixed_damage)
+    killed, damage = outcome(before.move_number(move))
+    faces = Random(" ".join(after.history))
+    d20 = faces.choice([face for face in range(1, 21) if (face + ATTACK_BONUS >= monster.armour) == killed])
+    dice = faces.choice([throw for throw in monster.throws if sum(throw) + monster.bonus == damage])
+    return Exchange(foe, killed, damage, d20, dice)
+
+
+def diary_entry(before: Position, after: Position) -> list[str]:
+    """What the last move did, in a line or two."""
+    move, was, now = after.history[-1], before.to_dict(), after.to_dict()
+    target, kind = target_of(move), kind_of(move)
+    if blows := exchange_in(before, after):
+        opening = [] if before.to_move == CHANCE else [_attack(move, blows.foe)]
+        return [*opening, *_blows(blows, was["shield"] - now["shield"])]
+    if after.to_move == CHANCE:
+        return [_attack(move, now["foe"])]
+    if target in now["present"]:
+        return [f"Sets out for {title(target).lower()}, too late."]
+    healed = now["hp"] - was["hp"]
+    deeds = {
+        "chest": f"Opens {title(move).lower()}: {s.COINS_PER_CHEST} coins.",
+        "health": f"Drinks {title(move).lower()}: +{healed} HP.",
+        "mana": f"Drinks {title(move).lower()}: {s.FULL_MANA} mana.",
+        "smite": f"Smites {title(target or move).lower()}: +{now['xp'] - was['xp']} XP.",
+        "rest": f"Rests: +{healed} HP.",
+        "level": f"Reaches level {now['level']}: up to {now['max_hp']} HP.",
+        "teleport": "Teleports to the start.",
+        "shield": f"Raises a shield of {s.FULL_SHIELD}.",
+    }
+    return [deeds[kind]]
+
+
+def _attack(move: str, foe: str) -> str:
+    return f"{title(foe)} attacks!" if move == "enemy-attack" else f"Attacks {title(foe).lower()}."
+
+
+def _blows(blows: Exchange, absorbed: int) -> list[str]:
+    monster = MONSTERS[KINDS.index(kind_of(blows.foe))]
+    result = f"slain, +{monster.xp} XP" if blows.killed else "a miss"
+    wound = f"{blows.damage} damage" + (f", {absorbed} to the shield" if absorbed else "")
+    if blows.d20 is None:
+        return [f"Takes {wound}; {result}."]
+    rolled = " + ".join(f"d{monster.sides} [{face}]" for face in blows.damage_dice)
+    return [
+        f"d20 [{blows.d20}] + {ATTACK_BONUS} against armour {monster.armour}: {result}.",
+        f"{rolled}{f' + {monster.bonus}' if monster.bonus else ''}: takes {wound}.",
+    ]
+
+
+def obstacle(position: Position, kind: str) -> str | None:
+    """In a few words, why an action such as "rest", "smite" or "health" is not allowed; None if it is."""
+    if any(kind in (move, kind_of(move)) for move in position.legal_moves()):
+        return None
+    now = position.to_dict()
+    if position.to_move != s.UTHGARD:
+        return "game over" if position.is_over else "in a fight"
+    if kind == "level-up":
+        return f"needs {now['level'] * s.XP_PER_LEVEL} XP"
+    if kind == "smite":
+        return f"needs {s.SMITE_COST} mana" if "skeleton" in map(kind_of, now["present"]) else "no skeleton"
+    if kind == "teleport" and now["level"] < s.TELEPORT_LEVEL:
+        return f"needs level {s.TELEPORT_LEVEL}"
+    if kind == "teleport" and now["place"] == "start":
+        return "at the start"
+    if kind == "shield" and now["shield"] == s.FULL_SHIELD:
+        return "shield is full"
+    return {"rest": "HP is full", "health": "HP is full", "mana": "mana is full"}.get(
+        kind, f"needs {s.SPELL_COST} mana"
+    )
+
+
+def walking_time(position: Position, thing: str) -> float:
+    """The seconds that he needs to reach an object."""
+    game = cast(Dungeon, position.game)
+    return float(game.walks[position.state[s.PLACE], _objects(game).index(thing)]) / s.SECOND
+
+
+def preview(position: Position, thing: str) -> list[str]:
+    """What there is to know about an object before going there."""
+    game, monster, kind = cast(Dungeon, position.game), monster_of(thing), kind_of(thing)
+    if monster is None:
+        gift = {"chest": f"{s.COINS_PER_CHEST} coins", "health": "Full HP", "mana": f"{s.FULL_MANA} mana"}[
+            kind
+        ]
+    elif game.dice:
+        gift = f"{monster.kill_chance:.0%} to kill · deals {monster.damage_dice} · {monster.xp} XP"
+    else:
+        gift = f"Deals {monster.fixed_damage} · {monster.xp} XP"
+    lines = [gift, f"{walking_time(position, thing):.1f} s away"]
+    if why := position.to_move == s.UTHGARD and obstacle(position, kind):
+        return [*lines, f"Not now: {why}"]
+    names, state = _objects(game), position.state
+    hp = state[s.LEVEL] * s.HP_PER_LEVEL if kind == "health" else state[s.HP]
+    foes = game.dangers[names.index(thing)] & state[s.PRESENT]
+    for index, foe in enumerate(names):
+        if foes >> index & 1:
+            odds = game.survival[game.kinds[index], min(hp + state[s.SHIELD], SAFE_LIFE)]
+            lines.append(f"{odds:.0%} to survive {'the fight' if foe == thing else title(foe).lower()}")
+    return lines
+
+
+def _objects(game: Dungeon) -> list[str]:
+    return [game.move_name(s.VISIT + thing) for thing in range(game.objects)]
+
+
+def epilogue(before: Position, after: Position) -> str:
+    """Why the last move ended the game."""
+    was, now = before.to_dict(), after.to_dict()
+    left = list(map(kind_of, now["present"])).count("chest")
+    chests = f"{left} chest{'s' * (left > 1)} still shut" if left else "every chest already empty"
+    if now["ending"] == "won":
+        return f"He took all {now['coins']} coins in {now['clock']:.1f} s, and has {now['hp']} HP left."
+    if now["ending"] == "died" and (blows := exchange_in(before, after)):
+        life = f"{was['hp']} HP" + (f" and a shield of {was['shield']}" if was["shield"] else "")
+        return f"{title(blows.foe)} dealt {blows.damage} damage to his {life}, with {chests}."
+    return f"The clock passed {s.TIME_LIMIT // s.SECOND} s with {chests}{'' if left else ', but he was not safe'}."
