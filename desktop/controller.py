@@ -264,7 +264,7 @@ class Controller(Situation):
             self._fail(f"The search failed: {report.error}")
             return
         if report.analysis is not None and not self.suspended:
-            self.show_analysis(report.analysis)
+            self.show_analysis(report.analysis, milestones=report.milestones)
         self._conclude()
         self.state_changed.emit()
 

@@ -31,7 +31,7 @@ class LiveSearch(QObject):
         self._frames = QTimer(self, interval=FRAME_MILLISECONDS, timerType=Qt.TimerType.PreciseTimer)
         self._frames.timeout.connect(self._poll)
         self._painted = QTimer(self, singleShot=True, interval=0)  # fires once pending repaints are done
-        self._painted.timeout.connect(self.worker.frame_shown)
+        self._painted.timeout.connect(self._confirm)
 
     @property
     def stage(self) -> str:
@@ -59,6 +59,9 @@ class LiveSearch(QObject):
         request, returns = self.request, self._returns
         assert request is not None
         self.worker.lend(request, use, lambda result: returns.append((request, done, result)))
+
+    def _confirm(self) -> None:
+        self.worker.frame_shown(self.report)
 
     def _poll(self) -> None:
         report = self.worker.report

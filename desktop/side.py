@@ -35,6 +35,7 @@ class SideColumn(QWidget):
 
         self.pages = QTabWidget()
         self.pages.tabBar().setAccessibleName("Panels")
+        self.pages.tabBar().setObjectName("pages")
         self.pages.setUsesScrollButtons(True)
         self.enlarge = Action(
             self,
@@ -48,7 +49,6 @@ class SideColumn(QWidget):
         self.add_page(self.moves, "Moves", "Every candidate move, with its visits, mean, bonus and proof")
         self.add_page(self.convergence, "Convergence", "How the leading moves' values settle")
         self.add_page(self.parameters, "Parameters", "Every parameter of the search, and its formula")
-        self.convergence.heading.hide()
 
         self._chart_cards = [card(column(chart), (12, 7, 10, 4)) for chart in (self.visits, self.timing)]
         self.splitter = QSplitter(Qt.Orientation.Vertical, handleWidth=GAP)

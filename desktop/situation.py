@@ -1,5 +1,6 @@
 """How a game stands: its position, seats and modes, and what the search has found."""
 
+from collections.abc import Sequence
 from typing import Literal
 
 from PySide6.QtCore import QObject, Signal
@@ -42,6 +43,7 @@ class Situation(QObject):
         self.lineup = lineup
         self.analysis: Analysis | None = None  # the latest; it stays on show after its move is played
         self.analysed: Position | None = None  # the position that it is about
+        self.milestones: Sequence[Analysis] = ()  # earlier ones of the same search
         self.hint: str | None = None
         self.hovered: str | None = None
         self.purpose: Purpose | None = None  # of the search under way
@@ -129,9 +131,11 @@ class Situation(QObject):
             self.hovered = move
             self.hovered_changed.emit()
 
-    def show_analysis(self, analysis: Analysis | None, position: Position | None = None) -> None:
+    def show_analysis(
+        self, analysis: Analysis | None, position: Position | None = None, milestones: Sequence[Analysis] = ()
+    ) -> None:
         """Put an analysis, by default of the present position, on the board and in the charts."""
-        self.analysis, self.analysed = analysis, position or self.position
+        self.analysis, self.analysed, self.milestones = analysis, position or self.position, milestones
         self.analysis_changed.emit()
 
     def _is_persons(self, position: Position) -> bool:

@@ -37,6 +37,7 @@ def style_sheet(theme: Theme) -> str:
         selected=blend(theme.surface, theme.blue, 0.2).name(),
         blue_hover=blend(theme.blue, theme.text, 0.15).name(),
         alarmed=blend(theme.surface, theme.red, 0.2).name(),
+        icon_size=f"{round(16 * appearance.scale)}px",
         icons=resource("icons").as_posix(),
         tick="tick-dark.svg" if theme.dark else "tick-light.svg",
     )

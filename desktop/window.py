@@ -67,6 +67,7 @@ class MainWindow(QMainWindow):
         self.menus: dict[str, QMenu] = build_menus(self)
         for name in games.names():
             self._list_game(name)
+        self.setMinimumSize(1000, 620)  # fixed, so that no panel can push the window off a projector
         self.resize(1280, 720)
         self.restoreGeometry(
             QByteArray.fromBase64(self.preferences.get("geometry", "").encode(errors="ignore"))

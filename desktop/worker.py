@@ -20,8 +20,10 @@ FRAME = FRAME_MILLISECONDS / 1000
 SLICE = 1.5 * FRAME  # at most; a snapshot takes a millisecond or two from the search
 AUTOMATIC, UNLIMITED = 0, -1  # the paces that are not a number of iterations per frame
 WATCHABLE_FRAMES = 36
+FIRST_MILESTONE, LAST_MILESTONE = 16, 100_000  # iterations; each is twice the one before
 CORES = os.cpu_count() or 1
 T = TypeVar("T")
+Stage = Literal["preparing", "searching", "finished", "failed"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,10 +37,12 @@ class Request:
 @dataclass(frozen=True, eq=False)
 class Report:
     request: Request
-    stage: Literal["preparing", "searching", "finished", "failed"]
+    stage: Stage
     analysis: Analysis | None = None
     progress: float | None = None
     """The share of the budget that is spent, if there is a budget."""
+    milestones: tuple[Analysis, ...] = ()
+    """Early snapshots of a search at full speed, which pass too quickly for the window to read them."""
     error: str = ""
 
 
@@ -59,25 +63,29 @@ class _Run:
         self.iterations, self.seconds = request.parameters.iterations, request.parameters.seconds
         self.spent = 0.0  # seconds; a paced frame counts in full, or a slow pace would stretch the budget
         self.finished = False
+        self.milestones: tuple[Analysis, ...] = ()
 
     def run_slice(self, pace: int) -> tuple[Report, bool]:
         """Search for a frame or so. Also says whether to wait for the window before the next."""
         crowded = self.request.parameters.threads > CORES  # so the threads rest while the window paints
         search, done, searched = self.search, self.search.iterations, self.search.seconds
         allowed = quota(pace, self.iterations, self.seconds, done)
-        limits = [allowed, None if self.iterations is None else max(1, self.iterations - done)]
+        milestone = max(FIRST_MILESTONE, done) if allowed is None and done < LAST_MILESTONE else None
+        limits = [allowed, milestone, None if self.iterations is None else max(1, self.iterations - done)]
         length = SLICE
         if self.seconds is not None:
             length = max(1e-3, min(length, self.seconds - self.spent))
-        paced = search.run(min(filter(None, limits), default=None), length) == allowed
+        count = search.run(min(filter(None, limits), default=None), length)
+        paced = count == allowed
         self.spent += max(search.seconds - searched, FRAME if paced else 0)
         budgets = ((search.iterations, self.iterations), (self.spent, self.seconds))
         progress = max((used / budget for used, budget in budgets if budget), default=None)
         self.finished = search.finished or (progress or 0) >= 1
-        report = Report(
-            self.request, "finished" if self.finished else "searching", search.snapshot(), progress
-        )
-        return report, paced or crowded
+        analysis, earlier = search.snapshot(), self.milestones
+        if count == milestone:
+            self.milestones += (analysis,)
+        stage: Stage = "finished" if self.finished else "searching"
+        return Report(self.request, stage, analysis, progress, earlier), paced or crowded
 
 
 class Worker:
@@ -104,10 +112,11 @@ class Worker:
             self._paused = paused
             self._wake(interrupt=paused)
 
-    def frame_shown(self) -> None:
+    def frame_shown(self, report: Report | None) -> None:
         with self._changed:
-            self._awaiting_frame = False
-            self._changed.notify()
+            if report is self.report:
+                self._awaiting_frame = False
+                self._changed.notify()
 
     def lend(self, request: Request, use: Callable[[Search], Any], deliver: Callable[[Any], None]) -> None:
         """Between slices, pass `deliver` what `use` makes of the request's search."""

@@ -96,7 +96,7 @@ class HelpDialog(QDialog):
     def show_topic(self, topic: str) -> None:
         self.topics.setCurrentRow(list(TOPICS).index(topic))
         self.show()
-        self.raise_()
+        self.activateWindow()
 
     def _show(self) -> None:
         self.topics.setFixedWidth(pixels() * 15)

@@ -120,9 +120,9 @@ class Figure(Display):
         self._stack = QStackedWidget()
         self._stack.addWidget(self.placeholder)
         self._stack.addWidget(self.view)
-        header = row(self.heading, spacing=12)
-        header.addWidget(self.caption, 1)
-        layout = column(header, self.legend, spacing=1)
+        self.header = row(self.heading, spacing=12)
+        self.header.addWidget(self.caption, 1)
+        layout = column(self.header, self.legend, spacing=1)
         layout.addWidget(self._stack, 1)
         self.setLayout(layout)
         self._dressed: tuple[Theme, float] | None = None
@@ -201,7 +201,9 @@ class Figure(Display):
             axis.setPen(pg.mkPen(None))
             axis.setTickPen(pg.mkPen(None))
             axis.setTextPen(theme.muted)
-            axis.setStyle(tickFont=font("small"), tickLength=0, hideOverlappingLabels=side == "bottom")
+            axis.setStyle(
+                tickFont=font("small"), tickLength=0, tickAlpha=0, hideOverlappingLabels=side == "bottom"
+            )
             if side != "bottom":
                 axis.setWidth(round(46 * appearance.scale))
         self.plot.getAxis("bottom").setHeight(round(17 * appearance.scale))

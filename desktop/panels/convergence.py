@@ -33,6 +33,9 @@ class ConvergenceChart(Chart):
             "Flat curves mean that the search has made up its mind. Dashed lines are exact values.",
         )
         self._reference = reference
+        self.heading.hide()  # its page's tab has the title, so the legend can have the room
+        self.header.insertWidget(0, self.legend, 1)
+        self.header.setStretchFactor(self.caption, 0)
         self._colours: dict[str, int] = {}
         self._curves = [pg.PlotCurveItem(antialias=True) for _ in range(LEADERS + 1)]
         self._truths = [pg.PlotCurveItem() for _ in self._curves]
@@ -58,12 +61,12 @@ class ConvergenceChart(Chart):
             if len(points):
                 width = 3.5 if move == self.controller.hovered else 1.8
                 curve.setData(points[:, 0], points[:, 1], pen=pg.mkPen(theme.series[index], width=width))
-                everything += points[len(points) // 4 :, 1].tolist()  # the first guesses are wild
+                everything += points[len(points) // 3 :, 1].tolist()  # the first guesses are wild
             if move in exact:
                 dashed = pg.mkPen(theme.series[index], style=Qt.PenStyle.DashLine)
                 truth.setData([first, last], [exact[move]] * 2, pen=dashed)
                 everything.append(exact[move])
-        low, high = value_range(min(everything, default=0), max(everything, default=1))
+        low, high = value_range(min(everything, default=0), max(everything, default=1), 0.04)
         self.plot.setRange(xRange=(first, last), yRange=(low, high), padding=0.02)
         headline = position.facts.headline
         self.set_ticks(
@@ -71,9 +74,12 @@ class ConvergenceChart(Chart):
         )
         steps = (1,) if last - first > 3 else (1, 2, 5)
         marks = [step * 10**power for power in range(int(first), int(last) + 1) for step in steps]
+        if last - first < 0.5:
+            marks = [self._history[0][0], self._history[-1][0]]
         self.set_ticks("bottom", [(math.log10(mark), count(mark)) for mark in marks])
         self.legend.set_keys([(theme.series[index], move) for index, move in sorted(traced.items())])
         self.caption.setText(f"{whose(headline.label, position, analysis.player)}, by iterations")
+        self.caption.setFixedWidth(self.caption.fontMetrics().horizontalAdvance(self.caption.text()) + 4)
         return ""
 
     def rows(self) -> list[list[Any]]:
@@ -102,8 +108,10 @@ class ConvergenceChart(Chart):
         history = self._history
         while history and history[-1][0] >= analysis.iterations:  # stepped back, or begun again
             history.pop()
-        if len(history) > 1 and history[-1][0] < history[-2][0] * GROWTH:
-            history.pop()
-        history.append(
-            (analysis.iterations, {move.move: move.headline for move in analysis.moves if move.visits})
-        )
+        for each in (*self.controller.milestones, analysis):
+            if not history or each.iterations > history[-1][0]:
+                if len(history) > 1 and history[-1][0] < history[-2][0] * GROWTH:
+                    history.pop()
+                history.append(
+                    (each.iterations, {move.move: move.headline for move in each.moves if move.visits})
+                )

@@ -1,5 +1,6 @@
 """The visit distribution over the root's moves, with their values."""
 
+import math
 import textwrap
 from typing import Any
 
@@ -51,7 +52,8 @@ class VisitsChart(Chart):
         self.set_ticks("left", [(share, count(top * share)) for share in (0, 0.5, 1)])
 
         pale = blend(theme.blue, theme.surface, 0.45)
-        colours = {analysis.best: theme.blue, self.controller.hovered: theme.text}
+        pointed = blend(theme.orange, theme.surface, 0.4)
+        colours = {analysis.best: theme.blue, self.controller.hovered: pointed}
         self._bars.setOpts(
             x=np.arange(len(shown)),
             height=[move.visits / top for move in shown],
@@ -62,7 +64,7 @@ class VisitsChart(Chart):
             edges = np.linspace(0, TAIL_SLOTS - 0.2, len(rest) + 1) + len(shown) - 0.36
             self._tail.setData(edges, np.array([move.visits / top for move in rest]))
             self._tail.setBrush(
-                theme.text if any(move.move == self.controller.hovered for move in rest) else theme.faint
+                pointed if any(move.move == self.controller.hovered for move in rest) else theme.faint
             )
         self._plot_values(position, theme)
         self._name_bars(len(rest))
@@ -110,7 +112,7 @@ class VisitsChart(Chart):
         }
         truths = {slot: exact[move.move] for slot, move in enumerate(self._shown) if move.move in exact}
         values = [*estimates.values(), *truths.values()] or [0.5]
-        low, high = value_range(min(values), max(values))
+        low, high = value_range(min(values), max(values), 0.1)
         for item, points in ((self._values, estimates), (self._exact, truths)):
             item.setData(x=list(points), y=[(value - low) / (high - low) for value in points.values()])
         self._values.setBrush(theme.orange)
@@ -133,7 +135,7 @@ class VisitsChart(Chart):
             axis.setHeight(height)
 
 
-def value_range(least: float, most: float) -> tuple[float, float]:
-    """Round bounds for values from 0 to 1, coarse enough that the axis seldom moves."""
-    low, high = np.floor((least - 0.02) * 5) / 5, np.ceil((most + 0.02) * 5) / 5
-    return max(0.0, float(low)), min(1.0, float(high))
+def value_range(least: float, most: float, step: float) -> tuple[float, float]:
+    """Bounds for values from 0 to 1, in steps so that the axis seldom moves."""
+    low, high = math.floor(least / step - 0.1) * step, math.ceil(most / step + 0.1) * step
+    return max(0.0, low), min(1.0, high)

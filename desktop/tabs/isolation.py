@@ -42,7 +42,7 @@ def crown() -> QPainterPath:
 
 class IsolationBoard(Board):
     veiled = False
-    """Behind the start card."""
+    """Behind a card."""
 
     def arrange(self, rect: QRectF, position: Position) -> Cells:
         return square_cells(rect, position.options["size"], gap=0.05, rounding=0.09)
@@ -69,7 +69,7 @@ class IsolationBoard(Board):
 
     def paint_live(self, painter: QPainter, cells: Cells, position: Position, theme: Theme) -> None:
         if self.veiled:
-            painter.fillRect(self.rect(), translucent(theme.surface, 0.6))
+            painter.fillRect(self.rect(), translucent(theme.surface, 0.5))
         else:
             super().paint_live(painter, cells, position, theme)
 
@@ -128,9 +128,7 @@ class IsolationView(GameView):
         self.again = button(
             "Back to the start", "Choose an opponent for a new game", self.new_game, primary=True
         )
-        look = button(
-            "See the board", "Put this away and look at the final position", lambda: self.end_card.hide()
-        )
+        look = button("See the board", "Put this away and look at the final position", self._uncover)
         self.end_card = sheet(self.verdict, self._reason, row(self.again, look), width=520)
         cards = QGridLayout(self.board)
         cards.setSizeConstraint(QGridLayout.SizeConstraint.SetNoConstraint)
@@ -173,8 +171,12 @@ class IsolationView(GameView):
         controller = self.controller
         if controller.root.variations or controller.purpose or controller.suspended:
             self._starting = False
-        self.board.veiled = self._starting
         self.start_card.setVisible(self._starting)
+        self.board.veiled = self._starting or not self.end_card.isHidden()
+
+    def _uncover(self) -> None:
+        self.end_card.hide()
+        self.controller.state_changed.emit()
 
     def _show_ending(self) -> None:
         position = self.controller.position

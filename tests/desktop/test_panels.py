@@ -54,13 +54,29 @@ def test_every_panel_shows_the_search(qtbot, tab):
     side.show_page(side.convergence)
     assert pixels_of(side.convergence.view.grab().toImage(), theme.series[0]) > 30
 
-    for chart in side.charts:  # and each draws itself on paper, in paper's colours
+    for chart in (
+        side.visits,
+        side.timing,
+        side.convergence,
+    ):  # and each draws itself on paper, in paper's colours
         image = QImage(600, 300, QImage.Format.Format_RGB32)
         image.fill(QColor("white"))
         with QPainter(image) as painter:
             chart.draw(painter, QRectF(image.rect()), PAPER)
         assert pixels_of(image, PAPER.blue) > 80
         assert pixels_of(image, theme.surface) == 0
+
+
+def test_convergence_starts_from_the_first_iterations_even_at_full_speed(qtbot, tab):
+    hurry(tab, iterations=300, seed=1)
+    tab.controller.set_analysing(True)
+    wait(qtbot, lambda: tab.controller.out_of_budget)
+    (_, *moves), *rows = tab.side.convergence.rows()
+    assert [row[0] for row in rows] == [16, 32, 64, 128, 256, 300]
+    early = {
+        move.move: move.headline for move in mcts.search(tab.controller.position, iterations=64, seed=1).moves
+    }
+    assert rows[2][1:] == [early[move] for move in moves]
 
 
 def test_the_timing_panel_reports_what_was_measured_or_why_nothing_was(qtbot, tab):
