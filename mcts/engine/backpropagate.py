@@ -7,7 +7,7 @@ from mcts.engine.settings import AVERAGE, BEST, Settings
 from mcts.engine.tree import NONE, OPEN, RULED_OUT, Tree, edges_of, refresh
 from mcts.engine.workspace import Workspace
 from mcts.game import CHANCE, Floats, Ints
-from mcts.native import add, jitable, replace, subroutine
+from mcts.native import add, jitable, observe, replace, subroutine
 
 RAVE_MEMORY = np.float32(2**18)  # a float32 mean cannot take in one result among many more than this
 
@@ -53,7 +53,7 @@ def count_node(tree: Tree, work: Workspace, settings: Settings, step: int, rewar
     node = tree.nodes[index]
     visits = add(node, "visits", 1, settings.shared) + 1
     progress.nodes += visits == 1
-    if tree.keeps_estimates and not node.proven:
+    if len(tree.values) and not node.proven:
         for player in range(len(rewards)):
             tree.values[index, player] += (rewards[player] - tree.values[index, player]) / visits
     if visits >= settings.examine_after and not node.examined and not progress.to_examine:  # noqa: SIM102
@@ -65,7 +65,7 @@ def count_node(tree: Tree, work: Workspace, settings: Settings, step: int, rewar
 def revalue_path(tree: Tree, settings: Settings, nodes: Ints, edges: Ints) -> None:
     """From the leaf up, work each node's value out again from those of its children."""
     for step in range(len(nodes) - 2, -1, -1):
-        if settings.solver and tree.nodes[nodes[step + 1]].proven:
+        if settings.solver and observe(tree.nodes[nodes[step + 1]], "proven"):
             prove(tree, settings, nodes[step], edges[step])
         if settings.backup != AVERAGE and not tree.nodes[nodes[step]].proven:
             back_up_values(tree, settings, nodes[step])

@@ -2,7 +2,7 @@
 
 from mcts.engine.proofs import prove
 from mcts.engine.settings import Settings
-from mcts.engine.tree import NONE, ROOT, RULED_OUT, Tree, close, edges_of, take_node
+from mcts.engine.tree import NONE, ROOT, RULED_OUT, Tree, close, edges_of, mark_proven, take_node
 from mcts.engine.workspace import Workspace
 from mcts.game import CHANCE, Game, Verdict
 
@@ -43,6 +43,5 @@ def examine(game: Game, tree: Tree, work: Workspace, settings: Settings, depth: 
 
 
 def _write_proof(tree: Tree, index: int, verdict: Verdict, depth: int) -> None:
-    tree.values[index] = verdict.rewards
-    tree.nodes[index].proof_depth = depth
-    tree.nodes[index].proven = True
+    tree.proofs[index] = verdict.rewards
+    mark_proven(tree, index, depth)

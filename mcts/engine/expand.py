@@ -5,7 +5,18 @@ import numpy as np
 from mcts.engine.select import choose_edge, descend
 from mcts.engine.settings import ALL, ALL_SIMULATED, Settings
 from mcts.engine.simulate import weigh_moves
-from mcts.engine.tree import EXPANDING, NONE, ROOT, Tree, edges_of, look_up, remember, take_edges, take_node
+from mcts.engine.tree import (
+    EXPANDING,
+    NONE,
+    ROOT,
+    Tree,
+    edges_of,
+    look_up,
+    mark_proven,
+    remember,
+    take_edges,
+    take_node,
+)
 from mcts.engine.workspace import Workspace, copy_state
 from mcts.game import CHANCE, OVER, Game, Ints
 from mcts.native import jitable, publish, random_below, replace, subroutine
@@ -60,8 +71,8 @@ def add_node(game: Game, tree: Tree, settings: Settings, edge: int, state: Ints,
     node = tree.nodes[index]
     node.player = game.to_move(state)
     if prove and node.player == OVER:
-        game.rewards(state, tree.values[index])
-        node.proven = True
+        game.rewards(state, tree.proofs[index])
+        mark_proven(tree, index, 0)
     rival = replace(tree.edges[edge], "child", NONE, index, settings.shared)
     if rival != NONE:  # another thread was quicker
         return rival

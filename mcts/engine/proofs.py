@@ -1,9 +1,9 @@
 """The solver: a proof is a node's exact rewards, with the number of moves to the end."""
 
 from mcts.engine.settings import BEST, Settings
-from mcts.engine.tree import NONE, PROVEN, RULED_OUT, Tree, close, edges_of
+from mcts.engine.tree import NONE, PROVEN, RULED_OUT, Tree, close, edges_of, mark_proven
 from mcts.game import CHANCE
-from mcts.native import jitable, publish
+from mcts.native import jitable, observe
 
 _HAIR = 1e-6
 
@@ -19,7 +19,7 @@ def prove(tree: Tree, settings: Settings, index: int, edge: int) -> None:
         return
     # A proven move stays selectable, or the means above would forget it; when only the best move counts,
     # there is no need. The hair makes an open move win a tie.
-    value = tree.values[tree.edges[edge].child, node.player]
+    value = tree.proofs[tree.edges[edge].child, node.player]
     close(tree, edge, PROVEN, -1.0 if settings.backup == BEST else value - _HAIR)
     prove_decision(tree, settings, index)
 
@@ -33,17 +33,16 @@ def prove_decision(tree: Tree, settings: Settings, index: int) -> None:
         child = tree.edges[edge].child
         if tree.edges[edge].status == RULED_OUT:
             continue
-        if not tree.nodes[child].proven:
+        if not observe(tree.nodes[child], "proven"):
             all_proven = False
             continue
-        rank = proof_rank(tree.values[child, node.player], tree.nodes[child].proof_depth)
+        rank = proof_rank(tree.proofs[child, node.player], tree.nodes[child].proof_depth)
         if rank > best_rank:
             best, best_rank = child, rank
     if best != NONE and (all_proven or best_rank[0] >= settings.best_reward):
-        for player in range(tree.values.shape[1]):
-            tree.values[index, player] = tree.values[best, player]
-        node.proof_depth = tree.nodes[best].proof_depth + 1
-        publish(node, "proven", 1)
+        for player in range(tree.proofs.shape[1]):
+            tree.proofs[index, player] = tree.proofs[best, player]
+        mark_proven(tree, index, tree.nodes[best].proof_depth + 1)
 
 
 @jitable
@@ -58,13 +57,12 @@ def prove_chance(tree: Tree, index: int) -> None:
     node, depth = tree.nodes[index], 0
     for edge in edges_of(node):
         child = tree.nodes[tree.edges[edge].child]
-        if not child.proven:
+        if not observe(child, "proven"):
             return
         depth = max(depth, child.proof_depth)
-    for player in range(tree.values.shape[1]):
+    for player in range(tree.proofs.shape[1]):
         expected = 0.0
         for edge in edges_of(node):
-            expected += tree.probability[edge] * tree.values[tree.edges[edge].child, player]
-        tree.values[index, player] = expected
-    node.proof_depth = depth + 1
-    publish(node, "proven", 1)
+            expected += tree.probability[edge] * tree.proofs[tree.edges[edge].child, player]
+        tree.proofs[index, player] = expected
+    mark_proven(tree, index, depth + 1)

@@ -30,13 +30,16 @@ def moves_at(
     reached = tree.nodes[children]
     proven = reached["proven"] > 0
 
-    value = headline = edges["total"] / np.maximum(visits, 1)
-    if len(tree.values):
-        known = proven | ((reached["visits"] > 0) & (settings.backup != AVERAGE))
-        value = headline = np.where(known, tree.values[children, player], value)
-        if facts.headline.tallied:
-            tally = tree.values[children, -1]
-            headline = np.where(children == NONE, value, tally if player == 0 else 1 - tally)
+    value = edges["total"] / np.maximum(visits, 1)
+    if settings.backup != AVERAGE:
+        value = np.where(reached["visits"] > 0, tree.values[children, player], value)
+    if proven.any():
+        value = np.where(proven, tree.proofs[children, player], value)
+    if not facts.headline.tallied:
+        headline = value
+    else:
+        tally = tree.values[children, -1]
+        headline = np.where(children == NONE, value, tally if player == 0 else 1 - tally)
 
     leading = np.argsort(-visits, kind="stable")[:lines]
     scores, paths = np.zeros(len(edges) + LANES, np.float32), np.full((len(leading), LINE_LENGTH), -1)
@@ -103,7 +106,7 @@ def _expected_edge(tree: Tree, index: int) -> int:
         elif (
             node.proven and tree.nodes[child].proven and tree.nodes[child].proof_depth + 1 == node.proof_depth
         ):
-            rank += 1e18 * (tree.values[child, node.player] == tree.values[index, node.player])
+            rank += 1e18 * (tree.proofs[child, node.player] == tree.proofs[index, node.player])
         if rank > best_rank:
             best, best_rank = edge, rank
     return best

@@ -61,6 +61,8 @@ def _copy_subtree(source: Tree, top: int, target: Tree, new_index: Ints, old_ind
         visited += source.nodes[old].visits > 0
         for player in range(source.values.shape[1] if len(source.values) else 0):
             target.values[new, player] = source.values[old, player]
+        for player in range(source.proofs.shape[1] if len(source.proofs) else 0):
+            target.proofs[new, player] = source.proofs[old, player]
         if len(source.links):
             target.links[new] = source.links[old]
         for edge in edges_of(source.nodes[old]):

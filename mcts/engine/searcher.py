@@ -26,6 +26,7 @@ from mcts.position import Position
 
 DEFAULT_ITERATIONS = 10_000
 _BLIND_ITERATIONS = 64  # without a clock in the loop, Python looks at the time this often
+_HAVE_EXAMINED: set[type] = set()
 
 
 def search(position: Position, variant: str = "uct", **parameters: Any) -> Analysis:
@@ -99,18 +100,32 @@ class Search:
     def finished(self) -> bool:
         """Whether the budget is spent or the root is proven."""
         p = self.parameters
-        spent = self.iterations >= (p.iterations or UNLIMITED) or self.seconds >= (p.seconds or UNLIMITED)
-        return spent or self._total("playouts") >= (p.total_playouts or UNLIMITED) or self.proven
+        spent = (
+            self.iterations >= (p.iterations or UNLIMITED)
+            or self.seconds >= (p.seconds or UNLIMITED)
+            or self._total("playouts") >= (p.total_playouts or UNLIMITED)
+        )
+        return self.proven or (spent and self.iterations > 0)
 
     def compile(self) -> None:
-        """Get ready, off the clock: seconds for a game's first search ever, and otherwise almost nothing."""
+        """Get ready: seconds for a game's first search ever, and otherwise almost nothing."""
         if self._ready:
             return
         for tree, work in zip(self.trees, self.workspaces, strict=False):
             self._run_loop(tree, work, loop.Limits(0, 0, 0, self._stop))
             if self.parameters.examine_after:
-                examine(self.position.game, tree, work, self.settings, depth=0)
+                self._examine_root(tree, work)
         self._ready = True
+
+    def _examine_root(self, tree: Tree, work: Workspace) -> None:
+        """This is thinking, so it is on the clock; but a game's first call may compile, so that is not."""
+        game = self.position.game
+        if type(game) not in _HAVE_EXAMINED:
+            game.examine(tree.root_state.copy())
+            _HAVE_EXAMINED.add(type(game))
+        started = time.perf_counter()
+        examine(game, tree, work, self.settings, depth=0)
+        self.seconds += time.perf_counter() - started
 
     def run(self, iterations: int | None = None, seconds: float | None = None) -> int:
         """Search on for at most this much, within the budget. Returns the iterations done."""

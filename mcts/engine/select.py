@@ -8,7 +8,7 @@ from mcts.engine.settings import EVEN, PUCT, Settings
 from mcts.engine.tree import NONE, OPEN, ROOT, Tree, edges_of, look_up, refresh
 from mcts.engine.workspace import Workspace, copy_state
 from mcts.game import CHANCE, Game
-from mcts.native import Singles, Stream, add, argmax, jitable, padded, random_fraction
+from mcts.native import Singles, Stream, add, argmax, jitable, observe, padded, random_fraction
 
 _ONE = np.float32(1)
 _ROOTS_OF_LOGS = np.sqrt(np.log(np.arange(4096).clip(1)))
@@ -19,8 +19,8 @@ def select(game: Game, tree: Tree, work: Workspace, settings: Settings) -> None:
     copy_state(tree.root_state, work.state)
     work.progress[0].depth = 0
     work.path_nodes[0] = node = ROOT
-    while tree.nodes[node].edge_count > 0 and not tree.nodes[node].proven:  # NONE has no edges either
-        if work.progress[0].depth >= settings.tree_depth:
+    while observe(tree.nodes[node], "edge_count") > 0:  # NONE has no edges either
+        if work.progress[0].depth >= settings.tree_depth or (tree.nodes[node].proven and node != ROOT):
             break
         node = descend(game, tree, work, settings, choose_edge(tree, work, settings, node))
 

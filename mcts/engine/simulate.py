@@ -6,16 +6,16 @@ from mcts.engine.settings import EXPERT, RANDOM, UNLIMITED, Settings
 from mcts.engine.tree import Tree
 from mcts.engine.workspace import Workspace, copy_state
 from mcts.game import CHANCE, NO_SHORTCUT, OVER, Floats, Game, Ints, note_move
-from mcts.native import Stream, jitable, random_below, random_fraction
+from mcts.native import Stream, jitable, observe, random_below, random_fraction
 
 
 @jitable
 def simulate(game: Game, tree: Tree, work: Workspace, settings: Settings) -> None:
     progress = work.progress[0]
     leaf = work.path_nodes[progress.depth]
-    if tree.nodes[leaf].proven and not progress.siblings:  # nothing to find out
+    if observe(tree.nodes[leaf], "proven") and not progress.siblings:  # nothing to find out
         for player in range(len(work.outcome)):
-            work.results[0, player] = work.outcome[player] = tree.values[leaf, player]
+            work.results[0, player] = work.outcome[player] = tree.proofs[leaf, player]
         progress.trail_length = 0
         progress.playouts += 1
         return

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from mcts.engine.parameters import Parameters
 from mcts.game import Facts, Floats, Ints
-from mcts.native import LANES, Singles, add, by_reference, jitable, mix, replace
+from mcts.native import LANES, Singles, add, by_reference, jitable, mix, publish, replace
 
 Records: TypeAlias = NDArray[Any]
 
@@ -55,7 +55,9 @@ class Tree(NamedTuple):
     """One record: how many nodes and edges are taken."""
     nodes: Records
     values: Floats
-    """Per node, a reward for each player: exact if the node is proven, and otherwise an estimate."""
+    """Per node, an estimate of each player's reward."""
+    proofs: Floats
+    """Per proven node, each player's exact reward."""
     links: Records
     edges: Records
     move: NDArray[np.int16]
@@ -72,11 +74,9 @@ class Tree(NamedTuple):
     edge_bytes: int
     room: int
     """The bytes that nodes and edges may take together."""
-    keeps_estimates: bool
-    """Whether `values` is kept up for nodes that are not proven."""
 
 
-NODE_ARRAYS = ("nodes", "values", "links")
+NODE_ARRAYS = ("nodes", "values", "proofs", "links")
 EDGE_ARRAYS = ("edges", "move", "mean", "count", "probability", "prior", "rave_mean", "rave_count")
 
 
@@ -86,9 +86,11 @@ def new_tree(state: Ints, facts: Facts, parameters: Parameters, grow_from: Tree 
     The system provides the pages of a large array only as they are written.
     """
     p = parameters
-    estimates = facts.headline.tallied or p.backup != "average" or p.selection == "puct"
-    has_values = bool(estimates or p.solver or p.spot_wins or p.examine_after)
-    node_bytes = NODE.itemsize + 8 * facts.width * has_values + LINK.itemsize * p.transpositions
+    has_values = facts.headline.tallied or p.backup != "average" or p.selection == "puct"
+    has_proofs = bool(p.solver or p.spot_wins or p.examine_after)
+    node_bytes = (
+        NODE.itemsize + 8 * facts.width * (has_values + has_proofs) + LINK.itemsize * p.transpositions
+    )
     edge_bytes = EDGE.itemsize + 10 + 8 * facts.chance + 4 * p.uses_priors + 8 * bool(p.rave)
     cap = int(p.memory_mb * MEGABYTE) // (p.threads if p.parallel == "independent" else 1)
     cap = max(cap, 2 * facts.moves * (node_bytes + edge_bytes))  # the root and its children always fit
@@ -108,6 +110,7 @@ def new_tree(state: Ints, facts: Facts, parameters: Parameters, grow_from: Tree 
         usage=np.zeros(1, USAGE),
         nodes=np.zeros(nodes, NODE),
         values=np.zeros((nodes * has_values, facts.width)),
+        proofs=np.zeros((nodes * has_proofs, facts.width)),
         links=np.zeros(nodes * p.transpositions, LINK),
         edges=np.zeros(edges, EDGE),
         move=np.zeros(edges, np.int16),
@@ -121,7 +124,6 @@ def new_tree(state: Ints, facts: Facts, parameters: Parameters, grow_from: Tree 
         node_bytes=node_bytes,
         edge_bytes=edge_bytes,
         room=cap - 4 * buckets,
-        keeps_estimates=estimates,
     )
     tree.usage[0].nodes = ROOT + 1
     return tree
@@ -179,6 +181,15 @@ def refresh(tree: Tree, index: int) -> None:
         count = edge.visits + edge.pending
         tree.count[index] = count
         tree.mean[index] = edge.total / max(count, 1)
+
+
+@jitable
+def mark_proven(tree: Tree, index: int, depth: int) -> None:
+    """Announce the rewards that have been written to `proofs[index]`."""
+    for player in range(tree.values.shape[1] if len(tree.values) else 0):
+        tree.values[index, player] = tree.proofs[index, player]
+    tree.nodes[index].proof_depth = depth
+    publish(tree.nodes[index], "proven", 1)
 
 
 @jitable

@@ -4,7 +4,7 @@ Everything here also works uncompiled, which is how a debugger, and a game that 
 the same source.
 """
 
-from mcts.native.atomics import add, publish, replace
+from mcts.native.atomics import add, observe, publish, replace
 from mcts.native.bits import bit_count, lowest_bit, mix
 from mcts.native.clock import HAS_CLOCK, nanoseconds
 from mcts.native.compiler import Kernel, compile_method, jitable, kernel, subroutine
@@ -29,6 +29,7 @@ __all__ = [
     "mix",
     "nanoseconds",
     "new_stream",
+    "observe",
     "padded",
     "publish",
     "random_below",

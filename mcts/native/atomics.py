@@ -35,6 +35,11 @@ def publish(record: Any, field: str, value: int) -> None:
     record[field] = value
 
 
+def observe(record: Any, field: str) -> int:
+    """Read a field that is written with `publish`."""
+    return int(record[field])
+
+
 def _native_form(function: Callable[..., Any]) -> Callable[[Callable[..., Any]], None]:
     """Register the machine code of `function`, given the field's address and the remaining arguments."""
 
@@ -51,7 +56,8 @@ def _native_form(function: Callable[..., Any]) -> Callable[[Callable[..., Any]],
     def register(generate: Callable[..., Any]) -> None:
         def lower(context: Any, builder: Any, signature: Any, args: Any) -> Any:
             offset = signature.args[0].offset(signature.args[1].literal_value)
-            address = cgutils.get_record_member(builder, args[0], offset, args[2].type)
+            kind = context.get_data_type(signature.return_type)
+            address = cgutils.get_record_member(builder, args[0], offset, kind)
             return generate(builder, address, *args[2:])
 
         templates.infer_global(function)(Typing)
@@ -91,3 +97,8 @@ def _(builder: Any, address: Any, expected: Any, value: Any, shared: Any) -> Any
 def _(builder: Any, address: Any, value: Any) -> Any:
     builder.store_atomic(value, address, "release", value.type.width // 8)
     return value
+
+
+@_native_form(observe)
+def _(builder: Any, address: Any) -> Any:
+    return builder.load_atomic(address, "acquire", address.type.pointee.width // 8)

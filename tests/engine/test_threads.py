@@ -1,0 +1,60 @@
+import random
+import threading
+
+import numpy as np
+import pytest
+
+import mcts
+from mcts.engine.tree import NONE, ROOT, used
+from mcts.games import BUILT_IN
+from tests.engine.truth import begin, first_decision
+
+
+def stop_at_random(search, dice, times):
+    for _ in range(times):
+        timer = threading.Timer(dice.uniform(0, 0.004), search.interrupt)
+        timer.start()
+        search.run()
+        timer.join()
+
+
+def assert_consistent(search):
+    """No virtual loss or half-made node is left, and every count agrees with those around it."""
+    assert sum(int(tree.nodes[ROOT].visits) for tree in search.trees) == search.iterations
+    assert sum(move.visits for move in search.snapshot().moves) == search.iterations
+    for tree in search.trees:
+        nodes, edges = (
+            np.asarray(array[:n]) for array, n in zip((tree.nodes, tree.edges), used(tree), strict=True)
+        )
+        assert not edges["pending"].any()
+        assert (nodes["edge_count"] >= 0).all()
+        assert (edges["total"] <= edges["visits"] + 1e-6).all()
+        running = np.concatenate([[0], edges["visits"].cumsum()])
+        below = running[nodes["first_edge"] + nodes["edge_count"]] - running[nodes["first_edge"]]
+        assert (below <= nodes["visits"]).all()
+        arriving = np.bincount(edges["child"], edges["visits"], len(nodes))
+        arriving[[NONE, ROOT]] = nodes["visits"][[NONE, ROOT]]
+        if not search.snapshot().memory_full and not search.parameters.transpositions:
+            assert (arriving == nodes["visits"]).all()
+
+
+@pytest.mark.parametrize("name", BUILT_IN)
+def test_eight_threads_stopped_at_random_leave_counts_that_add_up(name):
+    dice = random.Random(1)
+    for variant, features in (
+        ("uct", {}),
+        ("rave", {"memory_mb": 0.3}),
+        ("puct", {"transpositions": True, "solver": True, "backup": "expected"}),
+        ("uct", {"parallel": "independent"}),
+    ):
+        search = begin(first_decision(name), variant, threads=8, **{"memory_mb": 32, **features})
+        stop_at_random(search, dice, 4)
+        assert_consistent(search)
+
+
+@pytest.mark.parametrize("parallel", ["shared", "independent"])
+def test_threads_share_an_iteration_budget_exactly(parallel):
+    search = begin(mcts.new_game("hex", size=5), iterations=10_001, threads=3, parallel=parallel).finish()
+    assert search.snapshot().thread_iterations == (3334, 3334, 3333)
+    assert len(search.trees) == (1 if parallel == "shared" else 3)
+    assert_consistent(search)
