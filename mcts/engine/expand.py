@@ -1,7 +1,5 @@
 """Phase 2, expansion: grow the tree where the descent left it."""
 
-import numpy as np
-
 from mcts.engine.select import choose_edge, descend
 from mcts.engine.settings import ALL, ALL_SIMULATED, Settings
 from mcts.engine.simulate import weigh_moves
@@ -13,6 +11,7 @@ from mcts.engine.tree import (
     edges_of,
     look_up,
     mark_proven,
+    move_of,
     remember,
     take_edges,
     take_node,
@@ -125,7 +124,7 @@ def look_at_children(game: Game, tree: Tree, work: Workspace, settings: Settings
     node, winning = tree.nodes[index], NO_EDGE
     for edge in edges_of(node):
         copy_state(work.state, work.board)
-        game.apply(work.board, np.int64(tree.move[edge]))  # type: ignore[arg-type]
+        game.apply(work.board, move_of(tree, edge))
         wins = False
         if settings.spot_wins and game.to_move(work.board) == OVER:
             game.rewards(work.board, work.outcome)

@@ -152,6 +152,8 @@ class Search:
                         other.result()
         finally:
             self._stop[0] = 0
+            for work in self.workspaces:
+                work.progress[0].hurry = False
             self.seconds += time.perf_counter() - started
         return self.iterations - before
 
@@ -185,9 +187,14 @@ class Search:
             self.run(seconds=0.2)
         return self
 
-    def interrupt(self) -> None:
-        """End the slice that is running, or else the next one, after its current iteration."""
+    def interrupt(self, hurry: bool = False) -> None:
+        """End the slice that is running, or else the next one, after its current iteration.
+
+        With `hurry` that iteration skips its remaining playouts, so a seed no longer repeats the search.
+        """
         self._stop[0] = 1
+        for work in self.workspaces if hurry else ():
+            work.progress[0].hurry = True
 
     def run_phase(self, phase: int) -> None:
         """Run one of the four phases, which must come in order, in the first workspace.

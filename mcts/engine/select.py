@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from mcts.engine.settings import EVEN, PUCT, Settings
-from mcts.engine.tree import NONE, OPEN, ROOT, Tree, edges_of, look_up, refresh
+from mcts.engine.tree import NONE, OPEN, ROOT, Tree, edges_of, look_up, move_of, refresh
 from mcts.engine.workspace import Workspace, copy_state
 from mcts.game import CHANCE, Game
 from mcts.native import Singles, Stream, add, argmax, jitable, observe, padded, random_fraction
@@ -29,7 +29,7 @@ def select(game: Game, tree: Tree, work: Workspace, settings: Settings) -> None:
 def descend(game: Game, tree: Tree, work: Workspace, settings: Settings, index: int) -> int:
     """Make an edge's move and add it to the path. Returns the node that it leads to, or NONE."""
     edge, progress = tree.edges[index], work.progress[0]
-    game.apply(work.state, np.int64(tree.move[index]))  # type: ignore[arg-type]
+    game.apply(work.state, move_of(tree, index))
     if settings.shared:  # a virtual loss sends the other threads elsewhere until the result is in
         add(edge, "pending", 1, True)
         refresh(tree, index)

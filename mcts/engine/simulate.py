@@ -1,9 +1,7 @@
 """Phase 3, simulation: play on from the new leaf, outside the tree, to see who wins."""
 
-import numpy as np
-
 from mcts.engine.settings import EXPERT, RANDOM, UNLIMITED, Settings
-from mcts.engine.tree import Tree
+from mcts.engine.tree import Tree, move_of
 from mcts.engine.workspace import Workspace, copy_state
 from mcts.game import CHANCE, NO_SHORTCUT, OVER, Floats, Game, Ints, note_move
 from mcts.native import Stream, jitable, observe, random_below, random_fraction
@@ -22,17 +20,19 @@ def simulate(game: Game, tree: Tree, work: Workspace, settings: Settings) -> Non
 
     for sibling in range(max(progress.siblings, 1)):
         result = work.results[sibling]
-        for done in range(settings.playouts):
+        done = 0
+        while done < (1 if progress.hurry else settings.playouts):
             copy_state(work.state, work.board)
             if progress.siblings:
-                game.apply(work.board, np.int64(tree.move[tree.nodes[leaf].first_edge + sibling]))  # type: ignore[arg-type]
+                game.apply(work.board, move_of(tree, tree.nodes[leaf].first_edge + sibling))
             progress.trail_length = playout(game, work, settings)
             progress.playout_depth = max(progress.playout_depth, progress.trail_length)
             for player in range(len(result)):
                 result[player] = work.outcome[player] + (result[player] if done else 0.0)
-        progress.playouts += settings.playouts
-        for player in range(len(result) if settings.playouts > 1 else 0):
-            result[player] /= settings.playouts
+            done += 1
+        progress.playouts += done
+        for player in range(len(result) if done > 1 else 0):
+            result[player] /= done
 
 
 @jitable

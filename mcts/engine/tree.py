@@ -146,6 +146,12 @@ def edges_of(node: Any) -> range:
 
 
 @jitable
+def move_of(tree: Tree, edge: int) -> Any:
+    """An edge's move, widened to the integer that the rules expect."""
+    return np.int64(tree.move[edge])
+
+
+@jitable
 def take_node(tree: Tree, shared: bool) -> int:
     """A fresh node, or NONE if the tree is full."""
     usage = tree.usage[0]

@@ -16,6 +16,7 @@ PROGRESS = record(
     siblings="i8",  # if not 0, the path's last node has this many new children, and each is simulated
     trail_length="i8",
     to_examine="i8",  # 1 + the depth of a node on the path that the game should now examine, or 0
+    hurry="i8",  # set by another thread that cannot wait for all of a leaf's playouts
     # This search:
     iterations="i8",
     playouts="i8",

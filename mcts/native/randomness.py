@@ -34,7 +34,7 @@ def random_bits(stream: Stream) -> int:
 @jitable
 def random_below(stream: Stream, limit: int) -> int:
     """A whole number from 0 to `limit` - 1, for limits below 2³¹."""
-    return ((random_bits(stream) & 0xFFFFFFFF) * limit) >> 32
+    return ((random_bits(stream) & 0xFFFFFFFF) * int(limit)) >> 32
 
 
 @jitable

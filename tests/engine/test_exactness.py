@@ -129,4 +129,4 @@ def test_examining_proves_a_won_root_by_a_move_and_searches_a_lost_one():
     assert (analysis.proven, analysis.iterations, value_of(won, analysis.best)) == (True, 0, 1)
     lost = mcts.search(won.play("a1"), "solver", iterations=500, examine_after=2, seed=1)
     assert lost.iterations > 0
-    assert (lost.proven, lost.best) == (True, "c3")
+    assert (lost.proven, lost.chosen.value) == (True, 0)

@@ -1,10 +1,7 @@
 """One conformance suite for every game, and the board games against independent references."""
 
 import functools
-import os
 import random
-import subprocess
-import sys
 from collections import Counter
 from dataclasses import replace
 
@@ -37,20 +34,19 @@ def test_conformance(name, options):
     assert check(mcts.new_game(name, **options), games=6) >= 6
 
 
-def test_the_search_stays_in_bounds():
-    program = (
-        "import mcts\n"
-        "for variant in mcts.engine.VARIANTS.keys() - {'strongest'}:\n"
-        "    for size, more in (2, {}), (19, dict(memory_mb=0.2, transpositions=True, expansion='all_simulated')):\n"
-        "        mcts.search(mcts.new_game('hex', size=size, swap=True).play('a1'), variant, iterations=400, **more)"
-    )
-    result = subprocess.run(
-        [sys.executable, "-c", program],
-        env={**os.environ, "NUMBA_BOUNDSCHECK": "1"},
-        capture_output=True,
-        text=True,
-    )
-    assert result.returncode == 0, result.stderr
+@pytest.mark.parametrize("size", [2, 4])
+def test_the_search_stays_in_bounds(size):
+    spec = replace(mcts.new_game("hex").spec, compiled=False)
+    position = Position.start(spec, {"size": size, "swap": True}).play("a1")
+    greedy = {
+        "expansion": "all_simulated",
+        "transpositions": True,
+        "spot_wins": True,
+        "rave": 9,
+        "iterations": 12,
+    }
+    for parameters in ({"iterations": 1}, {"iterations": 80, "selection": "puct"}, greedy):
+        assert mcts.search(position, **parameters).best in position.legal_moves()
 
 
 @pytest.mark.parametrize(

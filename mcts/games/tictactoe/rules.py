@@ -14,7 +14,7 @@ FULL = 0o777
 LINES = (0o007, 0o070, 0o700, 0o111, 0o222, 0o444, 0o421, 0o124)  # one octal digit per row
 HAS_LINE = np.array([any(marks & line == line for line in LINES) for marks in range(FULL + 1)])
 NTH_CELL = np.array(
-    [sorted(range(9), key=lambda cell: not cells >> cell & 1) for cells in range(FULL + 1)], np.int8
+    [sorted(range(9), key=lambda cell: not cells >> cell & 1) for cells in range(FULL + 1)], np.int64
 )
 
 
