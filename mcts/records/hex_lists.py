@@ -4,6 +4,7 @@ import re
 from itertools import zip_longest
 from urllib.parse import unquote
 
+from mcts.games import spec
 from mcts.records.gametree import Node
 from mcts.records.hex_replay import BLACK, DEFAULT_SIZE, MAX_SIZE, WHITE, Replay, Step, result_of
 from mcts.records.record import Record
@@ -26,7 +27,7 @@ class _Line:
     """A game without variations, read one move at a time."""
 
     def __init__(self, columns: int, rows: int) -> None:
-        self.replay = Replay(columns, rows)
+        self.replay = Replay(spec("hex"), columns, rows)
         self.step = self.replay.set_up(None)
         self.record = Record(self.step.node)
         self.count = 0

@@ -10,8 +10,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
+from mcts.game import GameSpec
 from mcts.games.cells import cell_name
-from mcts.games.hex import SPEC
 from mcts.records.gametree import Node
 from mcts.records.text import quoted
 
@@ -83,13 +83,14 @@ _grid = functools.cache(Grid)
 class Replay:
     """Each method takes the step before and returns the step after, so variations need no undo."""
 
-    def __init__(self, columns: int, rows: int) -> None:
+    def __init__(self, rules: GameSpec, columns: int, rows: int) -> None:
         if columns != rows or not MIN_SIZE <= rows <= MAX_SIZE:
             raise ValueError(
                 f"a {columns}×{rows} board is not supported, only square ones from {MIN_SIZE}×{MIN_SIZE} to "
                 f"{MAX_SIZE}×{MAX_SIZE}"
             )
         self.grid = _grid(rows)
+        self._spec = rules
         self._setups: list[dict[str, Any]] = []
         self.swap_rule = False
         """Most files show that it applied only by using it."""
@@ -115,7 +116,7 @@ class Replay:
         }
         self._setups.append(setup)
         over = grid.joins_edges(stones[BLACK], BLACK) or grid.joins_edges(stones[WHITE], WHITE)
-        return Step(Node(SPEC, before.node if before else None, setup=setup), stones, turn, over)
+        return Step(Node(self._spec, before.node if before else None, setup=setup), stones, turn, over)
 
     def bits(self, cells: Iterable[str]) -> int:
         return sum({self.grid.cell(text)[1] for text in cells})
@@ -130,7 +131,7 @@ class Replay:
         if before.over or colour != before.turn:
             return self.set_up(before, stones, 1 - colour)
         won = self.grid.joins_edges(stones[colour], colour)
-        return Step(Node(SPEC, before.node, name), stones, 1 - colour, won)
+        return Step(Node(self._spec, before.node, name), stones, 1 - colour, won)
 
     def pass_turn(self, before: Step, colour: int) -> Step:
         return self.set_up(before, before.stones, 1 - colour)
@@ -142,7 +143,7 @@ class Replay:
         if colour == BLACK:  # White began, which the rules have no swap for
             return self.set_up(before, (taken, 0), WHITE)
         self.swap_rule = True
-        return Step(Node(SPEC, before.node, "swap"), (0, taken), BLACK, False)
+        return Step(Node(self._spec, before.node, "swap"), (0, taken), BLACK, False)
 
     def swap_sides(self, before: Step) -> Step:
         """The players change seats, which leaves the board and the colour to move as they were."""

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from functools import cached_property
 from itertools import islice
 
+from mcts.game import GameSpec
+from mcts.games import spec
 from mcts.records.hex_replay import BLACK, DEFAULT_SIZE, WHITE, Replay, Step, result_of
 from mcts.records.record import Record
 from mcts.records.sgf_syntax import Properties, SgfGame, parse_games, unescape
@@ -35,11 +37,12 @@ _LOOK_AHEAD = 20
 
 def read_sgf(text: Text) -> Iterator[Record | str]:
     """For each game, its record or why it cannot be read."""
+    rules = spec("hex")
     for number, game in enumerate(parse_games(text.content), 1):
         reader = _Reader(game)
         if game.fault is None:
             try:
-                yield reader.read()
+                yield reader.read(rules)
             except ValueError as error:
                 game.fail(game.offsets[reader.index], f"{reader.move_number()}{error}")
         if game.fault is not None:
@@ -70,9 +73,9 @@ class _Reader:
         self.little_golem = bool(opening) and (site or lettered) and _SET_UP.isdisjoint(self.header)
         self.colours = {"W": BLACK, "B": WHITE} if self.little_golem else {"B": BLACK, "W": WHITE}
 
-    def read(self) -> Record:
+    def read(self, rules: GameSpec) -> Record:
         self._check_game()
-        self.replay = Replay(*self._size())
+        self.replay = Replay(rules, *self._size())
         self.replay.swap_rule = self.little_golem or self._header("RU").lower() == "swap"
         steps: list[Step] = []
         for index, (node, parent) in enumerate(zip(self.game.nodes, self.game.parents, strict=True)):

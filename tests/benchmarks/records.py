@@ -1,5 +1,6 @@
 """How long a collection of Hex games takes to list, and how quickly input past a limit is refused."""
 
+import gc
 import random
 import string
 import tempfile
@@ -25,13 +26,15 @@ def little_golem_game(number, dice):
 
 
 def timed(path, text):
+    """Processor time: reading uses one thread, and other programs' load then does not count."""
     path.write_text(text)
-    start = time.perf_counter()
+    gc.collect()
+    start = time.process_time()
     try:
         outcome = f"{len(read_collection(path).records):,} games"
     except ValueError as error:
         outcome = str(error).removeprefix(f"{path}: ")
-    return time.perf_counter() - start, outcome
+    return time.process_time() - start, outcome
 
 
 def main():

@@ -69,7 +69,9 @@ def test_two_copies_at_once_lose_neither_game(qtbot, open_window):
     wait(qtbot, lambda: window.tab.controller.position == HEX)
 
 
-@pytest.mark.parametrize("damage", [b'{"format": "mcts-lab game", "vers', bytes(50)], ids=["cut off", "zeros"])
+@pytest.mark.parametrize(
+    "damage", [b'{"format": "mcts-lab game", "vers', bytes(50)], ids=["cut off", "zeros"]
+)
 def test_a_damaged_file_is_reported_and_kept(open_window, folder, damage):
     leave(open_window, MARKS, HEX)
     (path,) = folder.glob("hex.*.json")

@@ -36,7 +36,15 @@ def test_arrow_keys_walk_the_tree_and_the_engine_adds_no_move(window, panel):
     for widget in (window.tab.board, panel.moves):
         widget.setFocus()
         visited = []
-        for key in (Key.Key_Left, Key.Key_Down, Key.Key_Right, Key.Key_Home, Key.Key_End, Key.Key_Up, Key.Key_End):
+        for key in (
+            Key.Key_Left,
+            Key.Key_Down,
+            Key.Key_Right,
+            Key.Key_Home,
+            Key.Key_End,
+            Key.Key_Up,
+            Key.Key_End,
+        ):
             QTest.keyClick(widget, key)
             visited.append(controller.node.move)
         assert visited == ["b1", "b2", "c2", None, "c2", "b1", "c1"]
@@ -46,7 +54,9 @@ def test_arrow_keys_walk_the_tree_and_the_engine_adds_no_move(window, panel):
 def test_clicks_comments_and_plain_text(window, panel):
     controller = window.tab.controller
     node = controller.root.play("a1", "b1")
-    QTest.mouseClick(panel.moves.viewport(), Qt.MouseButton.LeftButton, pos=panel.moves.box_of(node).center().toPoint())
+    QTest.mouseClick(
+        panel.moves.viewport(), Qt.MouseButton.LeftButton, pos=panel.moves.box_of(node).center().toPoint()
+    )
     assert controller.node is node
     assert panel.comment.toPlainText() == "<i>slow"
     assert panel.details.text() == "<b>ann (Black) v bob (White) · White wins"

@@ -43,7 +43,7 @@ def test_luck_is_shown_apart(qtbot, window):
     wait(qtbot, lambda: not panel.review.running)
     window.tab.controller.go_to(panel.review.line[4])
     assert panel.remark.text().startswith("5. The dice gave 2: luck of −")
-    assert panel.graph.legend.keys[-1][1].startswith("Luck −")
+    assert panel.graph.legend.keys[-1][1].startswith("Luck for Player −")
     assert 4 not in panel.review.mistakes
 
 
@@ -54,4 +54,4 @@ def test_a_review_can_be_stopped_and_keeps_what_it_found(qtbot, window):
     panel.run.trigger()
     assert not panel.review.running
     assert 0 < len(panel.review.assessments) < 41
-    assert panel.remark.text() == "The review has not come this far."
+    assert panel.remark.text().endswith(" of 41 positions.")

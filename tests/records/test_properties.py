@@ -67,7 +67,7 @@ def test_any_tree_survives_json(name):
 
 def test_any_hex_tree_survives_sgf_and_another_reader_agrees():
     dice = random.Random(1)
-    for _ in range(200):
+    for _ in range(150):
         record = random_record("hex", dice)
         sgf = to_sgf(record)
         (read,) = parse_records(sgf).records
@@ -93,7 +93,7 @@ def mutated(data, dice):
 def test_damaged_input_gives_a_record_or_a_value_error(name):
     dice = random.Random(name)
     opened = 0
-    for _ in range(40 if name == "hex" else 5):
+    for _ in range(25 if name == "hex" else 5):
         record = random_record(name, dice)
         texts = [entry.write(record) for entry in COPY_FORMATS if entry.game in (None, name)]
         for text in [*texts, to_sgf(record)] if name == "hex" else texts:

@@ -69,12 +69,12 @@ class ReviewGraph(Chart):
         self.set_ticks("left", [(value, headline.format(value).split()[0]) for value in (0, 0.5, 1)])
         self.set_ticks("bottom", count_ticks(0, last))
         keys = [
-            (theme.blue, f"{whose(headline.label, position, self.side)}, by move"),
+            (theme.blue, whose(headline.label, position, self.side)),
             (theme.orange, plural(len(review.mistakes), "mistake")),
         ]
         if position.facts.chance:
             luck = sum(assessment.luck[self.side] for assessment in review.assessments if assessment.luck)
-            keys.append((theme.purple, f"Luck {signed(headline, luck)} in all"))
+            keys.append((theme.purple, f"{whose('Luck', position, self.side)} {signed(headline, luck)}"))
         self.legend.set_keys(keys)
         return ""
 

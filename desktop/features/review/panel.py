@@ -30,7 +30,9 @@ class MistakeMarks(Layer):
     def paint(self, painter: QPainter, cells: Cells, position: Position, theme: Theme) -> None:
         if position is self.position:
             if self.played in cells:
-                paint_cross(painter, cells.box(self.played, 0.45), pen(theme.orange, max(2, cells.radius / 7)))
+                paint_cross(
+                    painter, cells.box(self.played, 0.45), pen(theme.orange, max(2, cells.radius / 7))
+                )
             ring(painter, cells, self.better, theme.blue)
 
 

@@ -14,7 +14,8 @@ def remark(review: Review, side: int) -> str:
     if index is None:
         return "This position is not on the line that was reviewed." if review.line else ""
     if index >= len(review.assessments):
-        return "The review has not come this far."
+        done = f"{len(review.assessments)} of {len(review.line)} positions"
+        return f"Reviewing: {done} are done." if review.running else f"The review was stopped after {done}."
     found, facts = review.assessments[index], review.line[index].position.facts
     headline, move = facts.headline, review.line[index + 1].move if index + 1 < len(review.line) else None
     if move is None:
