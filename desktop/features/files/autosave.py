@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from desktop.window import MainWindow
 
 DELAY = 500  # milliseconds: the most play that a crash can lose
+REMINDER = 120_000  # milliseconds before a failure is reported again; another message may have covered it
 
 
 class Autosave(QObject):
@@ -26,11 +27,10 @@ class Autosave(QObject):
         self._window = window
         self.store = AutosaveStore(data_folder() / "autosave")
         self._changed: set[str] = set()
-        self._told = False
+        self._told = QTimer(self, singleShot=True, interval=REMINDER)
         self._timer = QTimer(self, singleShot=True, interval=DELAY)
         self._timer.timeout.connect(self._save_in_background)
         self._writer = Task(self)  # waiting for the disk would make the window stutter
-        self._writer.finished.connect(self._succeed)
         self._writer.failed.connect(self._fail)
         window.started.connect(lambda: window.for_each_tab(self._equip))
         window.tab_closing.connect(self.save_now)
@@ -87,13 +87,10 @@ class Autosave(QObject):
             self._queue()
             self._writer.start(lambda _: self.store.flush())
 
-    def _succeed(self) -> None:
-        self._told = False
-
     def _fail(self, cause: str) -> None:
-        if not self._told:
+        if not self._told.isActive():
             self._window.show_error(f"Games are not being saved automatically; use File > Save. {cause}")
-        self._told = True
+            self._told.start()
 
     def _close(self) -> None:
         self.save_now()
