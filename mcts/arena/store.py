@@ -46,7 +46,7 @@ class Store:
         with self._connection:
             self._connection.execute(
                 "INSERT OR IGNORE INTO games (pairing, number, version, record) VALUES (?, ?, ?, ?)",
-                (game.pairing, game.number, getattr(mcts, "__version__", "0.1.0"), _json(game)),
+                (game.pairing, game.number, mcts.__version__, _json(game)),
             )
 
     def games(self, plan: Plan) -> list[PlayedGame]:
@@ -102,7 +102,7 @@ def is_results_file(path: Path) -> bool:
 
 def usual_path(plan: Plan) -> Path:
     """A file of its own for each experiment, so that running one again goes on where it stopped."""
-    settings = msgspec.json.encode([getattr(mcts, "__version__", "0.1.0"), _resolved(plan)], enc_hook=_name)
+    settings = msgspec.json.encode([mcts.__version__, _resolved(plan)], enc_hook=_name)
     return (
         data_folder()
         / "experiments"

@@ -65,7 +65,7 @@ def test_a_stopped_run_resumes_and_can_be_made_longer(tmp_path, outcomes):
     assert len(arena.run(MATCH, store=path).games) == 40
     with closing(sqlite3.connect(path)) as database:
         assert database.execute("SELECT count(*), version FROM games").fetchall() == [
-            (50, getattr(mcts, "__version__", "0.1.0"))
+            (50, mcts.__version__)
         ]
 
 

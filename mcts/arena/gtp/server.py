@@ -43,7 +43,7 @@ class Server:
         self._commands: dict[str, Callable[..., str | None]] = {
             "protocol_version": lambda: "2",
             "name": lambda: "MCTS Lab",
-            "version": lambda: getattr(mcts, "__version__", "0.1.0"),
+            "version": lambda: mcts.__version__,
             "known_command": lambda name: str(name in self._commands).lower(),
             "list_commands": lambda: "\n".join(sorted(self._commands)),
             "hexgui-analyze_commands": lambda: "\n".join(_ANALYZE_COMMANDS),
