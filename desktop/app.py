@@ -46,6 +46,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         from PySide6.QtWidgets import QApplication
 
         from desktop.tasks import explain
+        from desktop.warmup import WarmUp
         from desktop.window import MainWindow
     if problem.result():
         print(problem.result(), file=sys.stderr)
@@ -55,6 +56,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     application.setApplicationName("MCTS Lab")
     application.setDesktopFileName("mcts-lab")
     window = MainWindow()
+    WarmUp(window)
 
     def report(kind: type[BaseException], error: BaseException, traceback: TracebackType | None) -> None:
         if isinstance(error, Exception):

@@ -40,12 +40,13 @@ class Board(QWidget):
         super().__init__()
         self.controller = controller
         self.layers: list[Layer] = []
+        self.sole_layer: Layer | None = None  # while set, no other layer is painted or gets the mouse
         self.shows_search = True
         self.pointed: str | None = None  # the cell under the pointer or the keyboard's cursor
         self._previewing = self._keyboard = False
         self._typed = ""
         self._shown: Position | None = None
-        self._ghosts: tuple[str, ...] = ()
+        self.ghosts: tuple[str, ...] = ()
         self._cells: Cells | None = None
         self._cells_for = QRectF()
         self._backdrop: QPixmap | None = None
@@ -134,7 +135,7 @@ class Board(QWidget):
 
     @property
     def accepts_moves(self) -> bool:
-        return self._shown is None and not self._ghosts and self.controller.can_play
+        return self._shown is None and not self.ghosts and self.controller.can_play
 
     @property
     def cells(self) -> Cells:
@@ -146,7 +147,7 @@ class Board(QWidget):
 
     def show_position(self, position: Position | None, ghosts: Sequence[str] = ()) -> None:
         """Show another position, or with None the game's, and ghost moves from it, until the game moves."""
-        self._shown, self._ghosts = position, tuple(ghosts)
+        self._shown, self.ghosts = position, tuple(ghosts)
         self.refresh()
 
     def show_game(self) -> None:
@@ -191,6 +192,10 @@ class Board(QWidget):
 
     # Painting on screen
 
+    @property
+    def _active_layers(self) -> list[Layer]:
+        return self.layers if self.sole_layer is None else [self.sole_layer]
+
     def _repaint_soon(self) -> None:
         self.update()
 
@@ -201,8 +206,8 @@ class Board(QWidget):
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             self.paint_live(painter, cells, position, theme)
             self._paint_layers(painter, cells, position, theme)
-            if self._ghosts:
-                self.paint_ghosts(painter, cells, position, self._ghosts, theme)
+            if self.ghosts:
+                self.paint_ghosts(painter, cells, position, self.ghosts, theme)
             elif self._shown is None:
                 self._paint_search(painter, cells, position, theme)
             if self._keyboard:
@@ -220,7 +225,7 @@ class Board(QWidget):
         return self._backdrop
 
     def _paint_layers(self, painter: QPainter, cells: Cells, position: Position, theme: Theme) -> None:
-        for layer in self.layers:
+        for layer in self._active_layers:
             painter.save()
             layer.paint(painter, cells, position, theme)
             painter.restore()
@@ -307,7 +312,7 @@ class Board(QWidget):
             self._point(None, None)
 
     def _point(self, cell: str | None, event: QMouseEvent | None) -> None:
-        previewing = not any(layer.pointed(cell, event) for layer in reversed(self.layers))
+        previewing = not any(layer.pointed(cell, event) for layer in reversed(self._active_layers))
         if (cell, previewing) != (self.pointed, self._previewing):
             self.pointed, self._previewing = cell, previewing
             self.controller.hover(cell if previewing and self.controller.current_analysis else None)
@@ -316,7 +321,7 @@ class Board(QWidget):
             self.update()
 
     def _press(self, cell: str | None, event: QMouseEvent | None) -> None:
-        if any(layer.pressed(cell, event) for layer in reversed(self.layers)):
+        if any(layer.pressed(cell, event) for layer in reversed(self._active_layers)):
             self.update()
         elif cell is not None and (event is None or event.button() == Qt.MouseButton.LeftButton):
             self.activate(cell)

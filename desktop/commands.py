@@ -9,7 +9,7 @@ from PySide6.QtGui import QActionGroup
 from desktop.controller import Controller
 from desktop.panels.players import PlayersDialog
 from desktop.widgets import Action
-from mcts.engine import VARIANTS
+from mcts.engine import VARIANTS, formula
 
 if TYPE_CHECKING:
     from desktop.window import MainWindow
@@ -77,6 +77,7 @@ class Commands(QObject):
             "tune-variant",
             "Ctrl+,",
         )
+        self.formula = Action(self, "", "The score by which selection picks a move", self.parameters.trigger)
         self.variants = QActionGroup(self)
         for name, variant in VARIANTS.items():
             action = Action(
@@ -110,6 +111,11 @@ class Commands(QObject):
             )
         for action in self.variants.actions():
             action.setChecked(action.data() == game.lineup.settings.variant)
+
+    def show_formula(self) -> None:
+        self.formula.setText(
+            f"score = {formula(self._game.lineup.settings.parameters(self._game.position.spec))}"
+        )
 
     def _pause_or_resume(self) -> None:
         if self._game.halted or self._game.out_of_budget:

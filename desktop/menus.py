@@ -35,7 +35,7 @@ def build_menus(window: "MainWindow") -> dict[str, QMenu]:
         "File": [[commands.new, commands.previous]],
         "Edit": [[commands.undo, commands.redo]],
         "Game": [[commands.players], [commands.hint, commands.move_now, commands.pause]],
-        "Search": [[commands.analyse, commands.parameters], commands.variants.actions()],
+        "Search": [[commands.analyse], commands.variants.actions(), [commands.parameters, commands.formula]],
         "View": [[dark, heat]],
     }
     for name, menu in menus.items():
@@ -50,6 +50,7 @@ def build_menus(window: "MainWindow") -> dict[str, QMenu]:
             flat=True,
         )
     )
+    menus["Search"].aboutToShow.connect(commands.show_formula)
     for index in range(9):
         QShortcut(QKeySequence(f"Ctrl+{index + 1}"), window, partial(window.tab_bar.setCurrentIndex, index))
     return menus

@@ -17,7 +17,18 @@ from desktop.side import GAP, SideColumn
 from desktop.status import status, urgent_status, winners
 from desktop.tabs import view_class
 from desktop.theme import appearance, pixels
-from desktop.widgets import STRETCH, Line, card, column, describe, plain_tip, row, show_words, tool_button
+from desktop.widgets import (
+    STRETCH,
+    Line,
+    boxed,
+    card,
+    column,
+    describe,
+    plain_tip,
+    row,
+    show_words,
+    tool_button,
+)
 from desktop.worker import AUTOMATIC, UNLIMITED
 from mcts import Position
 from mcts.game import GameSpec
@@ -107,8 +118,9 @@ class GameTab(QWidget):
         self._rows = column()
         left = column(self.header, self.progress, spacing=5)
         left.addWidget(self.board_area, 1)
-        left.addLayout(self._rows)
-        left.addWidget(self.command_row)
+        self._usual_controls = self._controls = boxed(column(self._rows, self.command_row, spacing=5))
+        left.addWidget(self._controls)
+        self._left = left
 
         self._sides = QStackedWidget()
         self._sides.addWidget(self.side)
@@ -127,6 +139,14 @@ class GameTab(QWidget):
     def add_row(self, widget: QWidget) -> None:
         """A row of controls under the board. Hide it while it is not needed."""
         self._rows.addWidget(widget)
+
+    def show_controls(self, widget: QWidget | None) -> None:
+        """Put a widget in place of all the rows under the board, or with None bring them back."""
+        if widget is not None and self._left.indexOf(widget) < 0:
+            self._left.addWidget(widget)
+        self._controls.hide()
+        self._controls = widget or self._usual_controls
+        self._controls.show()
 
     def show_side(self, widget: QWidget | None) -> None:
         """Put a widget in place of the whole column beside the board, or with None bring the column back."""

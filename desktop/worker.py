@@ -177,7 +177,7 @@ class Worker:
             self._thread.start()
         run = self._run
         if interrupt and run is not None:
-            run.search.interrupt()
+            run.search.interrupt(hurry=run.request is not self._request)
         self._changed.notify()
 
     def _has_work(self) -> bool:

@@ -176,6 +176,7 @@ class Figure(Display):
         else:
             paint_legend(painter, top.translated(0, line), self.legend.keys, theme)
             self.plot.layout.activate()
+            painter.setBrush(Qt.BrushStyle.NoBrush)  # pyqtgraph would fill the plot with it
             self.view.scene().prepareForPaint()
             self.view.scene().render(painter, body, self.plot.geometry())
         painter.restore()

@@ -38,13 +38,16 @@ class VisitsChart(Chart):
         for item in (self._bars, self._tail, self._exact, self._values):
             self.plot.addItem(item)
         self.plot.showAxis("right")
+        controller.lineup_changed.connect(self.refresh_soon)
         self.view.viewport().installEventFilter(self)
 
     def plot_analysis(self, theme: Theme) -> str:
         analysis, position = self.controller.analysis, self.controller.analysed
         self._shown = []
         if analysis is None or position is None or not analysis.moves:
-            return "Make a move and watch the engine think here, or press Analyse."
+            if any(self.controller.lineup.seat(player).kind == "engine" for player in self.controller.seated):
+                return "Make a move and watch the engine think here, or press Analyse."
+            return "Press Analyse or Hint to watch the search here."
         shown = self._shown = self._leading(analysis, position)
         rest = analysis.moves[len(shown) :]
         top = round_up(analysis.moves[0].visits)

@@ -16,12 +16,13 @@ from PySide6.QtWidgets import (
 )
 
 import mcts
+from desktop import warmup
 from desktop.board import Layer
 from desktop.features.help import TOPICS, HelpDialog, show_help
 from desktop.seats import ENGINE, SearchSettings
 from desktop.theme import DARK, LIGHT, PAPER, appearance
 from mcts import games
-from mcts.engine import VARIANTS
+from mcts.engine import VARIANTS, Search
 from tests.desktop.driving import click_cell, hurry, wait
 
 
@@ -41,6 +42,17 @@ def test_a_hidden_tab_stops_searching_and_goes_on_when_it_is_back(qtbot, window)
     assert tab.controller.position.history == ("a1",)
     window.show_game("tictactoe")
     wait(qtbot, lambda: tab.controller.can_play)
+
+
+def test_the_tab_on_show_is_compiled_ahead_of_its_first_search(qtbot, window, monkeypatch):
+    compiled = []
+    monkeypatch.setattr(Search, "compile", lambda search: compiled.append(search.position.name))
+    monkeypatch.setattr(warmup, "DWELL", 20)
+    warmup.WarmUp(window)
+    window.show_game("isolation")
+    window.show_game("tictactoe")
+    wait(qtbot, lambda: compiled)
+    assert compiled == ["tictactoe"]
 
 
 def test_closing_in_mid_search_ends_the_worker(qtbot, window):
