@@ -30,8 +30,8 @@ def read_experiment(path: str | Path) -> Experiment:
     path = Path(path)
     try:
         settings = tomllib.loads(_decode(path.read_bytes()))
-        if (version := settings.pop("version", FORMAT)) != FORMAT:
-            raise ValueError(f"it is in experiment format {version!r}; this program reads format {FORMAT}")
+        if (version := str(settings.pop("version", FORMAT))) != str(FORMAT):
+            raise ValueError(f"it is in experiment format {version}; this program reads format {FORMAT}")
         return experiment_from(settings, path.parent)
     except OSError as error:
         raise ValueError(f"cannot read {path}: {error.strerror}") from None

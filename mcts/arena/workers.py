@@ -5,7 +5,7 @@ import os
 import signal
 import threading
 from collections.abc import Callable, Iterator
-from concurrent.futures import Executor, Future, ProcessPoolExecutor
+from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future, ProcessPoolExecutor
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from typing import Any, NamedTuple
 
@@ -66,7 +66,7 @@ def _start_worker(lifeline: Any) -> None:
 @contextmanager
 def _cluster(address: str) -> Iterator[Pool]:
     try:
-        from distributed import Client
+        from distributed import Client, KilledWorker
     except ImportError:
         raise ValueError("a scheduler needs Dask: pip install 'mcts-lab[cluster]'") from None
     try:
@@ -74,4 +74,11 @@ def _cluster(address: str) -> Iterator[Pool]:
     except (OSError, ValueError) as error:
         raise ValueError(f"cannot reach a Dask scheduler at {address!r}: {error}") from None
     with client:  # closing it cancels whatever is still queued
-        yield Pool(client.get_executor(pure=False), lambda: 3 * max(1, sum(client.nthreads().values())))
+        try:
+            yield Pool(client.get_executor(pure=False), lambda: 3 * max(1, sum(client.nthreads().values())))
+        except KilledWorker as error:
+            raise BrokenExecutor from error
+        except (CancelledError, OSError) as error:
+            raise ValueError(
+                f"lost the Dask scheduler at {address!r}; the finished games are kept"
+            ) from error

@@ -1,4 +1,6 @@
 import csv
+import re
+from pathlib import Path
 
 import pytest
 
@@ -70,3 +72,12 @@ def test_csv_has_a_row_per_game_and_names_stay_text(tmp_path):
     for row, game in zip(rows, results.games, strict=True):
         assert tuple(row["moves"].split()) == game.moves
         assert (float(row["second_points"]), int(row["dice_seed"])) == (game.sides[1].points, game.dice_seed)
+
+
+def test_the_manuals_examples_run(tmp_path):
+    manual = (Path(__file__).parents[2] / "docs" / "experiments.md").read_text("utf-8")
+    blocks = dict(re.findall(r"(?s)```(\w+)\n(.*?)```", manual))
+    exec(blocks["python"], {})
+    (tmp_path / "example.toml").write_text(blocks["toml"], encoding="utf-8")
+    plan = Plan.of(read_experiment(tmp_path / "example.toml"))
+    assert [player.value for player, _ in plan.pairings] == [0.05, 0.2, 0.8]

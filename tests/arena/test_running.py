@@ -64,9 +64,7 @@ def test_a_stopped_run_resumes_and_can_be_made_longer(tmp_path, outcomes):
     assert outcomes(arena.run(longer, store=path)) == outcomes(arena.run(longer))
     assert len(arena.run(MATCH, store=path).games) == 40
     with closing(sqlite3.connect(path)) as database:
-        assert database.execute("SELECT count(*), version FROM games").fetchall() == [
-            (50, mcts.__version__)
-        ]
+        assert database.execute("SELECT count(*), version FROM games").fetchall() == [(50, mcts.__version__)]
 
 
 def test_another_experiment_cannot_use_the_same_file(tmp_path):

@@ -46,3 +46,10 @@ def test_a_worker_plays_a_new_game_from_its_source_alone():
 def test_a_plug_in_for_another_game_is_refused():
     with pytest.raises(ValueError, match="a plug-in for tictactoe, not for hex"):
         Plan.of(Experiment("hex", (), plugin="mine.py"), loaded("mine.py", FAVOURITE.format(cell=0)))
+
+
+def test_an_error_in_the_middle_of_a_run_names_the_plug_ins_line():
+    players = (Player("Mine", "puct", plugin="mine.py"), Player("Usual"))
+    experiment = Experiment("tictactoe", players, 2, budget={"iterations": 8})
+    with pytest.raises(ValueError, match=r"mine\.py, line 6: ZeroDivisionError"):
+        arena.run(Plan.of(experiment, loaded("mine.py", FAVOURITE.format(cell="1 // 0"))))

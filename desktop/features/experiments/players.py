@@ -12,7 +12,6 @@ from PySide6.QtWidgets import (
     QLineEdit,
     QListWidget,
     QListWidgetItem,
-    QStackedWidget,
     QWidget,
 )
 
@@ -72,13 +71,11 @@ class PlayerDialog(QDialog):
         browse = button("Browse…", "Find the plug-in's file", self._browse)
         self.engine = EngineForm(player.command or "", "\n".join(player.setup))
         self._about = label(role="muted", wrap=True)
-        self._about.setAlignment(Qt.AlignmentFlag.AlignTop)
         budget = label("Without a budget of its own, it gets the experiment's.", "small")
-        self._pages = QStackedWidget()
         plugin = row(label("Plug-in", "muted"), self.plugin, browse)
-        self._pages.addWidget(boxed(column(self.editor, budget, plugin)))
-        self._pages.addWidget(boxed(column(self.engine, STRETCH)))
-        self._pages.addWidget(self._about)
+        self.editor.setMinimumHeight(420)
+        self.name.setMinimumWidth(560)
+        self._search = boxed(column(self.editor, budget, plugin))
         top = QFormLayout()
         top.addRow(label("Name", "muted"), self.name)
         top.addRow(label("Kind", "muted"), self.kind)
@@ -86,10 +83,12 @@ class PlayerDialog(QDialog):
         cancel = button("Cancel", "Leave the players as they were", self.reject)
         for each in (browse, cancel, self.done_button):
             each.setAutoDefault(False)  # Enter confirms a number, not the dialog
-        layout = column(top, self._pages, row(STRETCH, cancel, self.done_button), spacing=12)
+        layout = column(
+            top, self._search, self.engine, self._about, row(STRETCH, cancel, self.done_button), spacing=12
+        )
         layout.setContentsMargins(16, 16, 16, 12)
         self.setLayout(layout)
-        self.resize(640, 580)
+        layout.setSizeConstraint(layout.SizeConstraint.SetFixedSize)
         self.kind.show_value(_kind(spec, player))
         self._suggested = self._suggestion()
         self._show_kind()
@@ -116,7 +115,9 @@ class PlayerDialog(QDialog):
 
     def _show_kind(self) -> None:
         kind, which = self.kind.value
-        self._pages.setCurrentIndex({SEARCH: 0, EXTERNAL: 1}.get((kind, which), 2))
+        self._search.setVisible((kind, which) == SEARCH)
+        self.engine.setVisible((kind, which) == EXTERNAL)
+        self._about.setVisible(bool(which))
         levels = {level.name: level.help for level in self._spec.levels}
         self._about.setText(
             levels[which] if kind == "level" else "It does not search, so it has no settings."

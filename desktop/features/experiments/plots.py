@@ -180,8 +180,9 @@ class RowsFigure(_ResultsFigure):
         margin = 0.08 * (right - left or 1)
         ends = self._frame(theme, results.rows, (left - margin, right + margin))
         groups: dict[str, list[Row]] = {}
-        for (entrant, *_), row in zip(results.plan.pairings, results.rows, strict=True):
-            name = entrant.player.name if row.opponent is None else f"{entrant.player.name} v {row.opponent}"
+        for (entrant, *_), row, name in zip(
+            results.plan.pairings, results.rows, series_names(results), strict=True
+        ):
             if entrant.label == entrant.player.name:  # it is not swept, so it is a level line
                 groups[name] = [dataclasses.replace(row, value=value) for value in places]
             else:
@@ -226,6 +227,12 @@ class TrendFigure(_ResultsFigure):
             row for trend in trends.values() for row in trend if row.games >= min(most / 8, trend[-1].games)
         ]
         ends = self._frame(theme, settled, (0, most))
+        # A row alone keeps the colour that it has in the other plot, where a sweep's rows share one.
+        names = series_names(self.results) if self.results and len(trends) == 1 else []
+        colours = {
+            index: colour_of(list(dict.fromkeys(names)).index(names[index]) if names else index, theme)
+            for index in trends
+        }
         while len(self._bands) < len(trends):
             self._bands.append(pg.PlotCurveItem(pen=None, fillLevel="enclosed", antialias=True))
             self.plot.addItem(self._bands[-1])
@@ -235,13 +242,13 @@ class TrendFigure(_ResultsFigure):
             trends.items(), self._fresh_series(len(trends)), self._bands, strict=False
         ):
             values, lows, highs = self._numbers(trend, ends)
-            games, colour = np.array([row.games for row in trend], float), colour_of(index, theme)
+            games, colour = np.array([row.games for row in trend], float), colours[index]
             dotted, barred = np.isfinite(values), np.isfinite(lows)
             series.curve.setData(games[dotted], values[dotted], pen=pg.mkPen(colour, width=2))
             outline = np.r_[games[barred], games[barred][::-1]], np.r_[lows[barred], highs[barred][::-1]]
             band.setData(*outline, brush=translucent(colour, 0.16))
         self._label("bottom", count_ticks(0, most))
-        self.legend.set_keys([(colour_of(index, theme), trend[-1].title) for index, trend in trends.items()])
+        self.legend.set_keys([(colours[index], trend[-1].title) for index, trend in trends.items()])
         self.caption.setText(f"{self.measure.title} by games played")
         return ""
 
@@ -267,6 +274,11 @@ class TrendFigure(_ResultsFigure):
 
 def colour_of(index: int, theme: Theme) -> str:
     return theme.series[index % len(theme.series)]
+
+
+def series_names(results: Results) -> list[str]:
+    """For each row, the curve that it is on."""
+    return [" v ".join(entrant.player.name for entrant in pairing) for pairing in results.plan.pairings]
 
 
 def sweep_places(results: Results) -> dict[Any, float]:

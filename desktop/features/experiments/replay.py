@@ -20,6 +20,7 @@ class Replay(QObject):
         super().__init__(window)
         self._window = window
         self._place: tuple[Controller, Node] | None = None
+        self._game: PlayedGame | None = None
         self._timer = QTimer(self)
         self._timer.timeout.connect(self._step)
         window.tab_changed.connect(self._timer.stop)
@@ -27,7 +28,9 @@ class Replay(QObject):
         window.closing.connect(self._timer.stop)
 
     def start(self, plan: Plan, game: PlayedGame) -> None:
-        name = plan.experiment.game
+        if game is self._game and self._timer.isActive():  # the second half of a double click
+            return
+        name, self._game = plan.experiment.game, game
         if name not in games.names():
             plan.plugins[plan.experiment.plugin or ""].install()
         root = Node.starting_at(games.new_game(name, **plan.experiment.options))

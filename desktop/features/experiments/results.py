@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QScrollArea, QTabWidget, QWidget
 
 from desktop.features.experiments.plots import ELO, SCORE, TIME, WIN_RATE, RowsFigure, TrendFigure
 from desktop.features.experiments.tables import TextTable, game_columns
-from desktop.widgets import STRETCH, Choice, boxed, card, column, label, plain_tip, row
+from desktop.widgets import Choice, boxed, card, column, label, plain_tip, row
 from mcts.arena import Results, report
 
 
@@ -40,7 +40,7 @@ class ResultsView(QWidget):
         self.pages.setAccessibleName("Table or games")
         self.pages.addTab(boxed(summary), "Table")
         self.pages.setTabToolTip(0, plain_tip("A row for each pairing, and what one can conclude"))
-        self.pages.addTab(boxed(column(row(self._games_hint, STRETCH), self.games)), "Games")
+        self.pages.addTab(boxed(column(self.games, self._games_hint)), "Games")
         self.pages.setTabToolTip(1, plain_tip("Every finished game; a click replays it"))
         self.pages.setCornerWidget(boxed(row(self.row, label("Plot", "muted"), self.measure)))
         plots = row(*(card(column(figure)) for figure in self.figures), spacing=8)

@@ -84,7 +84,10 @@ class TextTable(QTableView):
         advance = self.fontMetrics().horizontalAdvance
         for index, column in enumerate(columns):
             texts = [column.title, *map(column.text, [*items[:20], *items[-5:]])]
-            self.setColumnWidth(index, min(_WIDEST, max(map(advance, texts)) + 16))
+            widest = (
+                _WIDEST // 2 if index == len(columns) - 1 else _WIDEST
+            )  # the last takes what is left over
+            self.setColumnWidth(index, min(widest, max(map(advance, texts)) + 16))
 
 
 def game_columns(results: Results) -> list[Column[PlayedGame]]:
