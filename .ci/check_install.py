@@ -43,7 +43,12 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         scripts = folder / "env" / ("Scripts" if os.name == "nt" else "bin")
-        settings = {"QT_QPA_PLATFORM": "offscreen", "MCTS_LAB_HOME": name, "MCTS_LAB_CACHE": name, "PYTHONPATH": ""}
+        settings = {
+            "QT_QPA_PLATFORM": "offscreen",
+            "MCTS_LAB_HOME": name,
+            "MCTS_LAB_CACHE": name,
+            "PYTHONPATH": "",
+        }
 
         def run(program: str, *arguments: object) -> str:
             command = [str(scripts / program), *map(str, arguments)]

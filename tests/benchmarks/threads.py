@@ -21,7 +21,9 @@ def speed():
     rate()
     rounds = [(rate(), rate(threads=2), rate(threads=2, parallel="independent")) for _ in range(9)]
     one, shared, apart = (statistics.median(rates) for rates in zip(*rounds, strict=True))
-    print(f"one thread {one:,.0f}/s; two on a shared tree {shared / one:.2f}×; on a tree each {apart / one:.2f}×")
+    print(
+        f"one thread {one:,.0f}/s; two on a shared tree {shared / one:.2f}×; on a tree each {apart / one:.2f}×"
+    )
 
 
 def match():

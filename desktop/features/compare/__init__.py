@@ -1,0 +1,33 @@
+"""Compare: two searches of one position, side by side."""
+
+from desktop.features.compare.dialog import CompareDialog, Pair
+from desktop.features.stepping.session import obstacle
+from desktop.widgets import Action
+from desktop.window import MainWindow
+
+
+def install(window: MainWindow) -> None:
+    window.menus["Tools"].addAction(
+        Action(
+            window,
+            "&Compare two searches…",
+            "Search this position in two ways, side by side",
+            lambda: compare(window),
+            icon="compare-horizontal",
+            shortcut="Ctrl+K",
+        )
+    )
+    window.closing.connect(lambda: _close(window))
+
+
+def compare(window: MainWindow, pair: Pair | None = None, iterations: int = 1000, note: str = "") -> None:
+    if cause := obstacle(window.tab.controller.position):
+        window.show_error(f"There are no searches to compare: {cause}.")
+    else:
+        _close(window)
+        CompareDialog(window.tab, pair, iterations, note).show()
+
+
+def _close(window: MainWindow) -> None:
+    for dialog in window.findChildren(CompareDialog):
+        dialog.close()

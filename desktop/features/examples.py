@@ -1,0 +1,33 @@
+"""The Examples menu."""
+
+from functools import partial
+
+from desktop.features.compare import compare
+from desktop.features.stepping.commands import session_of
+from desktop.seats import SearchSettings
+from desktop.widgets import Action
+from desktop.window import MainWindow
+from mcts.records import Node, Record
+from mcts.teaching.examples import EXAMPLES, Example
+
+
+def install(window: MainWindow) -> None:
+    menu = window.menus["Examples"]
+    first = next(iter(menu.actions()), None)
+    for example in EXAMPLES:
+        menu.insertAction(first, Action(window, example.title, example.note, partial(show, window, example)))
+    menu.insertSeparator(first)
+
+
+def show(window: MainWindow, example: Example) -> None:
+    """The game that was on the board is kept as the previous game, and the tab's settings stay as they are."""
+    controller = window.show_game(example.game).controller
+    node = Node.starting_at(example.position)
+    controller.load(Record(node.root, node))
+    settings = SearchSettings(example.variant, example.parameters)
+    if example.rival:
+        compare(window, (settings, settings.changed(**example.rival)), example.iterations, example.note)
+    else:
+        session = session_of(window)
+        session.compact = example.game == "hex"
+        session.start(settings, example.iterations, example.note)

@@ -1,0 +1,221 @@
+"""The Export menu: what can be saved from the tab on show."""
+
+from collections.abc import Callable, Mapping
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QObject, QRectF, QSizeF, Qt
+from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import QInputDialog, QMenu, QProgressDialog
+
+from desktop.features.export import files, sheets
+from desktop.features.export.files import PICTURES, TABLES, save_pages, save_picture, save_table
+from desktop.features.stepping.commands import session_of
+from desktop.features.stepping.stage import Stage
+from desktop.features.tree.drawing import Drawing
+from desktop.features.tree.live import LiveTree
+from desktop.features.tree.page import draw_tree, natural_size
+from desktop.panels.chart import Chart
+from desktop.tasks import Job, Task
+from desktop.theme import Theme
+from desktop.widgets import Action
+from desktop.window import MainWindow
+from mcts.teaching import Outline, Stepper, compact_trace, readable_trace
+from mcts.teaching.stepper import STEPS
+from mcts.teaching.trace import heading
+from mcts.teaching.worksheet import Worksheet, worksheet
+
+BOARD_SIZE, CHART_SIZE = 760, QSizeF(760, 400)
+SHEETS = {".pdf": PICTURES[".pdf"], **PICTURES}
+NO_TREE = "There is no tree to export yet. Press Analyse or Step through first."
+
+
+class Exporter(QObject):
+    def __init__(self, window: MainWindow, menu: QMenu) -> None:
+        super().__init__(window)
+        self._window, self._menu = window, menu
+        self._then: Callable[[Any], object] = lambda result: None
+        self._progress: QProgressDialog | None = None
+        self.task = Task(self)
+        self.task.finished.connect(self._finish)
+        self.task.failed.connect(self._fail)
+        self.task.progressed.connect(self._show_progress)
+        menu.setToolTipsVisible(True)
+        menu.aboutToShow.connect(self.fill_menu)
+
+    def fill_menu(self) -> None:
+        menu, charts = self._menu, self._window.tab.side.charts
+
+        def add(text: str, tip: str, run: Callable[[], None]) -> None:
+            menu.addAction(Action(menu, text, tip, run))
+
+        menu.clear()
+        add("&Board…", "Save the board as it is shown, on white: PNG, SVG or PDF", self.board)
+        add("&Tree…", "Save the search tree, with boards in its nodes if it is zoomed in that far", self.tree)
+        add(
+            "&Worksheet…",
+            "A tree and the next iteration's trace as a question, and its answer",
+            self.worksheet,
+        )
+        add("T&race…", "Save the log of every iteration stepped so far", self.trace)
+        menu.actions()[-1].setEnabled(session_of(self._window).moment is not None)
+        menu.addSeparator()
+        for chart in charts:
+            add(
+                f"{chart.title}: chart…",
+                "Save this chart on white: PNG, SVG or PDF",
+                partial(self.chart, chart),
+            )
+        menu.addSeparator()
+        for chart in charts:
+            add(f"{chart.title}: data…", "Save this chart's numbers as CSV", partial(self.data, chart))
+
+    def board(self) -> None:
+        tab = self._window.tab
+        board = tab.board
+        position, ghosts, frame = board.position, board.ghosts, board.cells.frame
+        searched = board.shows_search and position is tab.controller.position and not tab.controller.suspended
+        analysis = tab.controller.current_analysis if searched else None
+
+        def draw(painter: QPainter, rect: QRectF, theme: Theme) -> None:
+            board.draw(painter, rect, position, theme, ghosts=ghosts, analysis=analysis, layers=True)
+
+        size = frame.size().scaled(BOARD_SIZE, BOARD_SIZE, Qt.AspectRatioMode.KeepAspectRatio) + QSizeF(
+            40, 40
+        )
+        self._save("board", PICTURES, lambda path: save_picture(path, draw, size))
+
+    def tree(self) -> None:
+        tab = self._window.tab
+        stage, live = tab.findChild(Stage), tab.findChild(LiveTree)
+        assert stage is not None
+        assert live is not None
+        view = stage.panel.tree.view if stage.session.active else live.view
+        if view.isVisible() and view.drawing is not None:
+            self._save_tree(view.drawing, view.shows_boards)
+            return
+
+        def save(tree: Outline | None) -> None:
+            if (
+                tree is None
+                or tab.controller.analysis is None
+                or tree.position is not tab.controller.analysed
+            ):
+                self._window.show_message(NO_TREE)
+            else:
+                self._save_tree(Drawing(tree, tab.board), False)
+
+        reading = live.read()
+        self._in_background("Reading the tree…", lambda job: reading.result(), save)
+
+    def chart(self, chart: Chart) -> None:
+        if self._has_data(chart):
+            self._save(chart.title, PICTURES, lambda path: save_picture(path, chart.draw, CHART_SIZE))
+
+    def data(self, chart: Chart) -> None:
+        if self._has_data(chart):
+            rows = chart.rows()
+            self._save(chart.title, TABLES, lambda path: save_table(path, rows))
+
+    def worksheet(self) -> None:
+        """Of the iteration in hand, or the next. Outside stepping, it asks which."""
+        session, tab = session_of(self._window), self._window.tab
+        if session.moment is not None:
+            done = session.moment.step // STEPS
+        else:
+            done, accepted = QInputDialog.getInt(
+                self._window, "Worksheet", "Iterations before the question:", 4, 0, 1_000_000
+            )
+            if accepted:
+                session.start(tab.controller.search_settings(), done)
+            if not (accepted and session.active):
+                return
+        stepper, variant, compact = session.driver.stepper, session.settings.variant, session.compact
+        if stepper is None or not (path := self._ask("worksheet", SHEETS)):
+            return
+
+        def save(sheet: Worksheet) -> None:
+            pages = sheets.pages(sheet, tab.board, variant, compact=compact)
+            self._write(path, lambda path: save_pages(path, pages, sheets.A4))
+
+        self._in_background("Making the worksheet…", lambda job: worksheet(stepper, done), save)
+
+    def trace(self) -> None:
+        session = session_of(self._window)
+        stepper, moment = session.driver.stepper, session.moment
+        if stepper and moment and (path := self._ask("trace", {".txt": "Text"})):
+            count = -(-(moment.step - moment.earliest) // STEPS)
+            work = partial(_write_trace, path, stepper, count, session.settings.variant, session.compact)
+            self._in_background("Writing the trace…", work, lambda _: self._tell([path]))
+
+    def _has_data(self, chart: Chart) -> bool:
+        chart.redraw()
+        if chart.empty:
+            self._window.show_message(f"There is nothing to export yet. {chart.placeholder.text()}")
+        return not chart.empty
+
+    def _save_tree(self, drawing: Drawing, boards: bool) -> None:
+        draw = partial(draw_tree, drawing=drawing, boards=boards)
+        self._save(
+            "tree", PICTURES, lambda path: save_picture(path, draw, natural_size(drawing, boards=boards))
+        )
+
+    def _ask(self, what: str, kinds: Mapping[str, str]) -> Path | None:
+        name = "-".join([self._window.tab.name, *what.lower().replace(",", "").split()])
+        return files.ask_path(self._window, f"Export: {what}", name, kinds)
+
+    def _save(self, what: str, kinds: Mapping[str, str], write: Callable[[Path], list[Path] | None]) -> None:
+        if path := self._ask(what, kinds):
+            self._write(path, write)
+
+    def _write(self, path: Path, write: Callable[[Path], list[Path] | None]) -> None:
+        try:
+            self._tell(write(path) or [path])
+        except (OSError, ValueError) as error:
+            self._fail(str(error))
+
+    def _tell(self, paths: list[Path]) -> None:
+        self._window.show_message(f"Saved {' and '.join(path.name for path in paths)} in {paths[0].parent}")
+
+    def _in_background(self, title: str, work: Callable[[Job], Any], then: Callable[[Any], object]) -> None:
+        self._close_progress()
+        self._then = then
+        self._progress = QProgressDialog(title, "Cancel", 0, 0, self._window, minimumDuration=600)
+        self._progress.setWindowTitle("Export")
+        self._progress.canceled.connect(self.task.cancel)
+        self._progress.setValue(0)
+        self.task.start(work)
+
+    def _show_progress(self, progress: tuple[int, int]) -> None:
+        if self._progress is not None:
+            self._progress.setMaximum(progress[1])
+            self._progress.setValue(progress[0])
+
+    def _close_progress(self) -> None:
+        if self._progress is not None:
+            self._progress.reset()
+            self._progress.deleteLater()
+            self._progress = None
+
+    def _finish(self, result: Any) -> None:
+        self._close_progress()
+        self._then(result)
+
+    def _fail(self, message: str) -> None:
+        self._close_progress()
+        self._window.show_error(f"Nothing was exported: {message}")
+
+
+def _write_trace(path: Path, stepper: Stepper, count: int, variant: str, compact: bool, job: Job) -> None:
+    twin, position = stepper.twin(stepper.earliest), stepper.search.position
+    with files.replacing(path) as draft, draft.open("w", encoding="utf-8") as file:
+        print(heading(position, variant, twin.parameters), file=file)
+        for done, each in enumerate(twin.iterations(count)):
+            if job.cancelled:
+                raise InterruptedError("cancelled")
+            lines = (
+                compact_trace(each, position) if compact else readable_trace(each, position, twin.parameters)
+            )
+            print("", *lines, sep="\n", file=file)
+            job.report((done, count))

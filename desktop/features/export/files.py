@@ -1,0 +1,133 @@
+"""Writes pictures and tables. A file that is already there is replaced only once the new one is whole."""
+
+import contextlib
+import csv
+import os
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QMarginsF, QPointF, QRectF, QSizeF
+from PySide6.QtGui import QColor, QImage, QPageSize, QPainter, QPdfWriter
+from PySide6.QtSvg import QSvgGenerator
+from PySide6.QtWidgets import QFileDialog, QWidget
+
+from desktop.theme import PAPER, Theme
+
+Draw = Callable[[QPainter, QRectF, Theme], object]
+
+PICTURES = {".png": "PNG image", ".svg": "SVG drawing", ".pdf": "PDF document"}
+TABLES = {".csv": "CSV table"}
+MARGIN = 20  # pixels, at 96 to the inch
+PNG_SHARPNESS, PNG_LONGEST = 2, 16_000
+
+_folder = Path()  # of the last export
+
+
+def ask_path(parent: QWidget, title: str, name: str, kinds: Mapping[str, str]) -> Path | None:
+    """Where to save. A name without one of the kinds' suffixes gets that of the kind chosen."""
+    global _folder
+    filters = {f"{kind} (*{suffix})": suffix for suffix, kind in kinds.items()}
+    dialog = QFileDialog(parent, title, str(_folder / name), ";;".join(filters))
+    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    dialog.setDefaultSuffix(next(iter(kinds)))
+    dialog.filterSelected.connect(lambda chosen: dialog.setDefaultSuffix(filters[chosen]))
+    accepted, chosen = dialog.exec(), dialog.selectedFiles()
+    dialog.deleteLater()
+    if not (accepted and chosen):
+        return None
+    _folder = Path(chosen[0]).parent
+    return Path(chosen[0])
+
+
+@contextlib.contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """A draft to write, which becomes `path` if all goes well."""
+    draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
+    try:
+        draft.touch()
+        yield draft
+        draft.replace(path)
+    except OSError as error:
+        raise OSError(f"cannot write {path}: {error.strerror or error}") from error
+    finally:
+        with contextlib.suppress(OSError):
+            draft.unlink()
+
+
+def save_picture(path: Path, draw: Draw, size: QSizeF) -> None:
+    """Draw on white, with a margin around `size`. The suffix says whether as PNG, SVG or PDF."""
+    save_pages(path, {"": draw}, size)
+
+
+def save_pages(path: Path, pages: Mapping[str, Draw], size: QSizeF) -> list[Path]:
+    """One PDF, or else a file for each page, named after it. Returns the files."""
+    suffix = path.suffix.lower()
+    if suffix not in PICTURES:
+        raise ValueError(f"cannot export {path.name}: the name must end in .png, .svg or .pdf")
+    whole = size.grownBy(QMarginsF(MARGIN, MARGIN, MARGIN, MARGIN))
+    if suffix == ".pdf":
+        with replacing(path) as draft:
+            _write_pdf(draft, list(pages.values()), whole)
+        return [path]
+    files = {path.with_stem(f"{path.stem}-{name}") if name else path: draw for name, draw in pages.items()}
+    for file, draw in files.items():
+        with replacing(file) as draft:
+            (_write_png if suffix == ".png" else _write_svg)(draft, draw, whole)
+    return list(files)
+
+
+def save_table(path: Path, rows: Iterable[Sequence[Any]]) -> None:
+    with replacing(path) as draft, draft.open("w", newline="", encoding="utf-8-sig") as file:
+        csv.writer(file).writerows([_inert(cell) for cell in row] for row in rows)
+
+
+def _inert(cell: Any) -> Any:
+    """Text that a spreadsheet would run as a formula is marked as text."""
+    return f"'{cell}" if isinstance(cell, str) and cell.startswith(("=", "+", "-", "@", "\t", "\r")) else cell
+
+
+def _paint(painter: QPainter, draw: Draw, whole: QSizeF) -> None:
+    page = QRectF(QPointF(), whole)
+    painter.save()
+    painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
+    painter.fillRect(page, QColor(PAPER.window))
+    draw(painter, page.adjusted(MARGIN, MARGIN, -MARGIN, -MARGIN), PAPER)
+    painter.restore()
+
+
+def _write_png(path: Path, draw: Draw, whole: QSizeF) -> None:
+    scale = min(PNG_SHARPNESS, PNG_LONGEST / max(whole.width(), whole.height()))
+    image = QImage((whole * scale).toSize(), QImage.Format.Format_RGB32)
+    image.fill(QColor(PAPER.window))
+    with QPainter(image) as painter:
+        painter.scale(scale, scale)
+        _paint(painter, draw, whole)
+    if not image.save(str(path), "PNG"):  # type: ignore[call-overload]
+        raise OSError("the image could not be saved")
+
+
+def _write_svg(path: Path, draw: Draw, whole: QSizeF) -> None:
+    generator = QSvgGenerator()
+    generator.setFileName(str(path))
+    generator.setResolution(96)
+    generator.setSize(whole.toSize())
+    generator.setViewBox(QRectF(QPointF(), whole))
+    generator.setTitle("MCTS Lab")
+    with QPainter(generator) as painter:
+        _paint(painter, draw, whole)
+
+
+def _write_pdf(path: Path, pages: Sequence[Draw], whole: QSizeF) -> None:
+    writer = QPdfWriter(str(path))
+    writer.setCreator("MCTS Lab")
+    writer.setResolution(96)
+    writer.setPageSize(
+        QPageSize(whole * 72 / 96, QPageSize.Unit.Point, "", QPageSize.SizeMatchPolicy.FuzzyMatch)
+    )
+    writer.setPageMargins(QMarginsF())
+    with QPainter(writer) as painter:
+        for number, draw in enumerate(pages):
+            if number:
+                writer.newPage()
+            _paint(painter, draw, whole)

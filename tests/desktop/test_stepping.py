@@ -1,0 +1,216 @@
+"""Stepping, the tree, Compare, the examples and presentation mode, driven as a person drives them."""
+
+from itertools import pairwise
+from random import Random
+
+import pytest
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtTest import QTest
+
+import mcts
+from desktop.features.compare.dialog import CompareDialog
+from desktop.features.tree.layout import MORE, arrange
+from desktop.features.tree.live import LiveTree
+from desktop.theme import appearance
+from mcts.teaching import Counts, Node
+from tests.desktop.driving import click, click_cell, hurry, press, wait, wait_for_turn
+from tests.desktop.teaching import Lesson, command
+
+DOWN, UP = Qt.Key.Key_PageDown, Qt.Key.Key_PageUp
+SHIFT, CONTROL = Qt.KeyboardModifier.ShiftModifier, Qt.KeyboardModifier.ControlModifier
+
+
+@pytest.fixture
+def lesson(window, qtbot):
+    return Lesson(window, qtbot, "tictactoe")
+
+
+def test_the_keys_step_by_phase_by_iteration_and_by_n(lesson):
+    steps = [lesson.key(DOWN), lesson.key(DOWN), lesson.key(UP), lesson.key(DOWN, SHIFT), lesson.key(DOWN)]
+    assert steps == [1, 2, 1, 4, 5]
+    lesson.stage.bar.stride.setValue(25)
+    assert [lesson.key(UP, SHIFT), lesson.key(DOWN, CONTROL), lesson.key(UP, CONTROL)] == [4, 104, 4]
+    assert lesson.key(UP, CONTROL) == 0
+    click(lesson.stage.bar.done)
+    assert lesson.tab.side.isVisible()
+    assert lesson.tab.board.accepts_moves
+
+
+def test_the_worked_example_shows_each_phase_on_the_board_in_the_tree_and_in_words(lesson):
+    lesson.open_example("The 2×2 worked example")
+    panel, board = lesson.stage.panel, lesson.tab.board
+    lesson.key(DOWN)
+    scores = {"a1": "0.35", "b1": "0.35", "a2": "1.35", "b2": "0.35"}
+    assert board.sole_layer.scene.labels == scores
+    assert lesson.view.drawing.marks.notes == {(move,): score for move, score in scores.items()}
+    assert "1/1 + 0.3·√(ln 4 ÷ 1)" in panel.explanation.toPlainText()
+    lesson.key(DOWN)
+    assert lesson.view.drawing.marks.lit == {("a2", "a1"), ("a2", "b1"), ("a2", "b2")}
+    lesson.key(DOWN)
+    assert (board.position.history, board.ghosts) == (("a2", "a1"), ("b1",))
+    assert ("a2", "a1", "b1") not in lesson.view.drawing.places
+    lesson.key(DOWN)
+    assert board.sole_layer.scene.labels["a2"] == "1/1\n→ 2/2"
+    panel.pages.setCurrentWidget(panel.trace)
+    assert panel.trace.text.toPlainText().endswith("xpnd_nd * 9 > 10\nsim 5. * 9 5 roll 6 parent loss")
+    click(panel.trace.compact)
+    assert "a2: 1/1 → 2/2 for Black" in panel.trace.text.toPlainText()
+
+
+def test_a_running_search_is_paused_and_stepped_on(lesson, window, qtbot):
+    controller = lesson.tab.controller
+    hurry(lesson.tab, iterations=None, seed=3)
+    controller.set_pace(7)
+    press(lesson.tab, window.commands.analyse)
+    wait(qtbot, lambda: controller.analysis and controller.analysis.iterations > 20)
+    iterations = lesson.key(DOWN, SHIFT) // 4
+    assert iterations > 21
+    assert (
+        lesson.moment.analysis.moves == mcts.search(controller.position, iterations=iterations, seed=3).moves
+    )
+    click(lesson.stage.bar.done)
+    wait(qtbot, lambda: controller.analysis.iterations > iterations + 20)
+
+
+def test_the_animation_steps_until_a_key_is_pressed(lesson, qtbot):
+    lesson.key(DOWN)
+    lesson.stage.bar.pace.choose((4, 100))
+    command(lesson.window, "Animate").trigger()
+    wait(qtbot, lambda: lesson.moment.step >= 12)
+    lesson.key(UP)
+    assert not lesson.session.animating
+
+
+def test_another_variant_searches_anew_to_the_same_step(lesson):
+    settings = lesson.tab.controller.lineup.settings
+    lesson.key(DOWN, CONTROL)
+    lesson.key(DOWN)
+    lesson.stage.panel.variant.choose("rave")
+    assert lesson.settle() == 41
+    assert "β·RAVE" in lesson.stage.panel.explanation.toPlainText()
+    assert lesson.tab.controller.lineup.settings == settings
+
+
+def test_stepping_gives_way_to_the_editor_and_to_another_tab(lesson, window):
+    lesson.key(DOWN)
+    lesson.tab.view.editor.action.trigger()
+    assert not lesson.session.active
+    lesson.key(DOWN)
+    assert "Editing the position" in window.banner.text()
+    lesson.tab.view.editor.action.trigger()
+    assert lesson.key(DOWN) == 1
+    session = lesson.session
+    window.show_game("hex")
+    assert not session.active
+    assert not session.controller.suspended
+
+
+def test_a_finished_game_cannot_be_stepped_or_compared(lesson, window):
+    lesson.tab.controller.start_from(mcts.new_game("tictactoe").play("a1", "a2", "b1", "b2", "c1"))
+    for name in ("Step through", "Compare two searches…"):
+        command(window, name).trigger()
+        assert "the game is over" in window.banner.text()
+        window.banner.hide()
+    assert not command(window, "Step through").isChecked()
+
+
+def test_nodes_are_clicked_folded_panned_zoomed_and_fitted(lesson):
+    lesson.open_example("Tic-Tac-Toe: must block")
+    view, buttons = lesson.view, lesson.stage.panel.tree.buttons
+    click(buttons["Fit"])
+
+    def click_node(line, button=Qt.MouseButton.LeftButton):
+        QTest.mouseClick(view, button, pos=view.on_screen(line).toPoint())
+        lesson.settle()
+
+    click_node(("c1",))
+    assert lesson.tab.board.position.history == ("c1",)
+    click_node(("c1",), Qt.MouseButton.RightButton)
+    assert not lesson.moment.outline.nodes["c1",].children
+    click_node(("c1", MORE))
+    assert lesson.moment.outline.nodes["c1",].children
+
+    fitted, start = (view.zoom, view.on_screen(())), QPoint(5, 5)
+    QTest.mousePress(view, Qt.MouseButton.LeftButton, pos=start)
+    QTest.mouseMove(view, start + QPoint(40, 30))
+    QTest.mouseRelease(view, Qt.MouseButton.LeftButton, pos=start + QPoint(40, 30))
+    assert (view.on_screen(()) - fitted[1]).toPoint() == QPoint(40, 30)
+    for _ in range(6):
+        click(buttons["Zoom in"])
+    assert view.shows_boards
+    assert not view.grab().isNull()
+    click(buttons["Fit"])
+    assert (view.zoom, view.on_screen(())) == fitted
+    assert all(view.rect().contains(view.on_screen(line).toPoint()) for line in view.drawing.places)
+
+
+def test_the_layout_keeps_order_and_never_overlaps():
+    chance = Random(1)
+    for _ in range(30):
+        nodes = [Node((), Counts(0, 0), None)]
+        for number in range(60):
+            parent = chance.choice(nodes)
+            nodes.append(Node((*parent.line, f"{number:02}"), Counts(0, 0), 0))
+            parent.children.append(nodes[-1])
+        widths = {node.line: chance.choice([50, 90]) for node in nodes}
+        xs = arrange(nodes[0], widths.__getitem__)
+        ordered = sorted(xs, key=lambda line: (len(line), line))
+        for left, right in pairwise(ordered):
+            if len(left) == len(right):
+                assert xs[right] - xs[left] >= (widths[left] + widths[right]) / 2 - 1e-6
+        for node in nodes:
+            if node.children:
+                assert 2 * xs[node.line] == pytest.approx(
+                    xs[node.children[0].line] + xs[node.children[-1].line]
+                )
+
+
+def test_the_tree_page_shows_the_search_of_the_last_move(lesson, qtbot):
+    tab, page = lesson.tab, lesson.tab.findChild(LiveTree)
+    hurry(tab)
+    click_cell(tab, "a1")
+    wait_for_turn(qtbot, tab)
+    assert page.view.drawing is None  # nothing is read for a page that is not on show
+    tab.side.show_page(page)
+    wait(qtbot, lambda: page.view.drawing)
+    tree = page.view.drawing.outline
+    assert (tree.root.counts.visits, tree.played) == (200, tab.controller.position.history[-1])
+    assert "hidden" in page.summary.text()
+    QTest.keyClick(page.view, Qt.Key.Key_Down)
+    assert not tab.board.accepts_moves
+    click(page.back)
+    assert tab.board.accepts_moves
+
+
+def test_compare_runs_two_real_searches(lesson, window, qtbot):
+    command(window, "Compare two searches…").trigger()
+    dialog = window.findChild(CompareDialog)
+    dialog.iterations.setValue(300)
+    dialog.sides[1].seed.setValue(9)
+    wait(qtbot, lambda: all(side.moment and not side.driver.busy for side in dialog.sides))
+    for side, c, seed in zip(dialog.sides, (0.3, 50), (1, 9), strict=True):
+        expected = mcts.search(lesson.tab.controller.position, iterations=300, exploration=c, seed=seed)
+        assert side.moment.analysis.moves == expected.moves
+        assert side.best.text() == f"Plays {expected.best}"
+
+
+def test_an_example_keeps_the_game_that_it_replaces(lesson, window, qtbot):
+    hurry(lesson.tab)
+    click_cell(lesson.tab, "b3")
+    wait_for_turn(qtbot, lesson.tab)
+    game = lesson.tab.controller.position
+    command(window, "Why two runs differ").trigger()
+    assert "seed" in window.findChild(CompareDialog).note.text()
+    window.commands.previous.trigger()
+    assert lesson.tab.controller.position == game
+
+
+def test_presentation_mode_enlarges_the_type_and_still_fits_a_projector(lesson, window):
+    lesson.open_example("The 2×2 worked example")
+    command(window, "Presentation mode").trigger()
+    lesson.key(DOWN)
+    assert appearance.scale > 1.3
+    assert window.minimumSizeHint().width() <= 1280
+    assert window.minimumSizeHint().height() <= 720
+    lesson.key(Qt.Key.Key_Escape)
+    assert appearance.scale == 1
