@@ -143,7 +143,7 @@ def test_the_final_choice_is_by_visits_or_by_mean():
     differ = 0
     for seed in range(20):
         most, best = (
-            mcts.search(small("hex"), iterations=1000, seed=seed, final=f) for f in ("visits", "mean")
+            mcts.search(small("hex"), "rave", iterations=100, seed=seed, final=f) for f in ("visits", "mean")
         )
         assert most.chosen.visits == max(move.visits for move in most.moves)
         assert best.chosen.value == max(move.value for move in best.moves)

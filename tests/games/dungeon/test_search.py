@@ -43,12 +43,10 @@ def test_the_value_converges_to_expectimax(variant, error):
 
 
 def test_the_solver_proves_the_exact_value_of_a_fight():
-    start = mcts.new_game("dungeon", map="@......o$")
-    chosen = mcts.search(
-        start.play("chest-1"), "solver", iterations=200_000, transpositions=True, seed=1
-    ).chosen
+    wounded = mcts.new_game("dungeon", map="@......o$").play("chest-1", "enemy-attack", "miss-4")
+    chosen = mcts.search(wounded, "solver", iterations=200_000, transpositions=True, seed=1).chosen
     assert chosen.proven
-    assert 1 - chosen.value == pytest.approx(expectimax(start.play("chest-1"))[0])
+    assert 1 - chosen.value == pytest.approx(expectimax(wounded)[0])
 
 
 def test_survival_odds_are_those_of_the_rules():
