@@ -2,11 +2,11 @@
 
 import contextlib
 import json
-import os
 from pathlib import Path
 from typing import Any, TypeVar
 
 from mcts.locations import config_folder
+from mcts.storage import write_atomically
 
 VERSION = 1
 T = TypeVar("T")
@@ -30,15 +30,8 @@ class Preferences:
         self._values[key] = value
 
     def save(self) -> None:
-        """Replace the file in one step, so that a crash or a second window never leaves half of it."""
-        draft = self.path.with_suffix(f".{os.getpid()}.tmp")
-        try:
-            self.path.parent.mkdir(parents=True, exist_ok=True)
-            draft.write_text(json.dumps({**self._values, "version": VERSION}, indent=1), encoding="utf-8")
-            draft.replace(self.path)
-        finally:
-            with contextlib.suppress(OSError):
-                draft.unlink()
+        self.path.parent.mkdir(parents=True, exist_ok=True)
+        write_atomically(self.path, json.dumps({**self._values, "version": VERSION}, indent=1).encode())
 
 
 def like(value: Any, default: T) -> T:

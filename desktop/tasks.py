@@ -8,6 +8,8 @@ from typing import Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from mcts.storage import describe_error
+
 FRAME_MILLISECONDS = 33
 log = logging.getLogger(__name__)
 
@@ -15,7 +17,7 @@ log = logging.getLogger(__name__)
 def explain(error: Exception) -> str:
     """A ValueError or an OSError speaks for itself. Anything else is a bug, and gets a traceback in the log."""
     if isinstance(error, ValueError | OSError):
-        return str(error)
+        return describe_error(error)
     log.error("Unexpected error", exc_info=error)
     return f"{type(error).__name__}: {error}"
 

@@ -17,7 +17,7 @@ from desktop.menus import build_menus, finish_menus
 from desktop.preferences import Preferences
 from desktop.style import follow_appearance
 from desktop.tab import GameTab
-from desktop.tasks import cancel_all_tasks
+from desktop.tasks import cancel_all_tasks, explain
 from desktop.theme import DARK, LIGHT, THEMES, appearance
 from desktop.widgets import STRETCH, boxed, column, plain_tip, row
 from mcts import games
@@ -172,7 +172,7 @@ class MainWindow(QMainWindow):
             self.preferences.save()
         except OSError as error:
             if not self._told_unsaved:
-                self.show_message(f"Settings will not outlast this window: {error}")
+                self.show_message(f"Settings will not outlast this window: {explain(error)}")
             self._told_unsaved = True
 
     def closeEvent(self, event: QCloseEvent) -> None:

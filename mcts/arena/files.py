@@ -1,7 +1,5 @@
 """Experiments as TOML, the shipped presets, and games as CSV."""
 
-import codecs
-import csv
 import re
 import tomllib
 from collections.abc import Mapping
@@ -14,11 +12,11 @@ from mcts.arena.experiment import Experiment
 from mcts.arena.referee import PlayedGame, Side
 from mcts.arena.results import Results
 from mcts.locations import resource
+from mcts.storage import decode, write_atomically, write_table
 
 FORMAT = 1
 _NONE = "none"
 """TOML has no null, so this word switches off a limit that a variant sets."""
-_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
 def presets() -> dict[str, Experiment]:
@@ -29,7 +27,7 @@ def read_experiment(path: str | Path) -> Experiment:
     """Plug-ins that the file names are looked for beside it."""
     path = Path(path)
     try:
-        settings = tomllib.loads(_decode(path.read_bytes()))
+        settings = tomllib.loads(re.sub(r"\r\n?", "\n", decode(path.read_bytes())))
         if (version := str(settings.pop("version", FORMAT))) != str(FORMAT):
             raise ValueError(f"it is in experiment format {version}; this program reads format {FORMAT}")
         return experiment_from(settings, path.parent)
@@ -65,7 +63,7 @@ def write_experiment(experiment: Experiment, path: str | Path) -> None:
     if any(player.function is not None for player in experiment.players):
         raise ValueError("a player that is a Python function cannot be saved")
     settings = _swap(msgspec.to_builtins(experiment), None, _NONE)
-    Path(path).write_bytes(msgspec.toml.encode({"version": FORMAT, **settings}))
+    write_atomically(path, msgspec.toml.encode({"version": FORMAT, **settings}))
 
 
 def plain_value(word: str) -> Any:
@@ -88,19 +86,8 @@ def _swap(data: Any, old: Any, new: Any) -> Any:
     return new if data == old else data
 
 
-def _decode(data: bytes) -> str:
-    """TOML is UTF-8, but editors on Windows also save a byte order mark, UTF-16 or their own code page."""
-    try:
-        text = data.decode(
-            "utf-16" if data[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE) else "utf-8-sig"
-        )
-    except UnicodeDecodeError:
-        text = data.decode("cp1252", errors="replace")
-    return re.sub(r"\r\n?", "\n", text)
-
-
 def write_csv(results: Results, path: str | Path) -> None:
-    """A row per game, in UTF-8 with the mark by which spreadsheets recognise it."""
+    """A row per game."""
     plan = results.plan
     seats = [""] if plan.solo else ["first_", "second_"]
     per_seat = [prefix + name for prefix in seats for name in Side.__struct_fields__]
@@ -124,12 +111,4 @@ def write_csv(results: Results, path: str | Path) -> None:
             " ".join(game.moves),
         ]
 
-    with Path(path).open("w", newline="", encoding="utf-8-sig") as file:
-        writer = csv.writer(file)
-        writer.writerow(header)
-        writer.writerows(map(_as_text, row(game)) for games in results.by_pairing for game in games)
-
-
-def _as_text(cell: Any) -> Any:
-    """An apostrophe stops a spreadsheet from running a name such as =best as a formula."""
-    return f"'{cell}" if isinstance(cell, str) and cell.lstrip(" ").startswith(_FORMULA_STARTS) else cell
+    write_table(path, [header, *(row(game) for games in results.by_pairing for game in games)])

@@ -7,6 +7,7 @@ import sys
 import typer
 
 from mcts.cli import commands
+from mcts.storage import describe_error
 
 BAD_INPUT, INTERRUPTED = 2, 130
 
@@ -30,7 +31,7 @@ def main(arguments: list[str] | None = None) -> int:
     except (KeyboardInterrupt, typer.Abort):
         return INTERRUPTED
     except (ValueError, OSError) as error:
-        return _refuse(str(error))
+        return _refuse(describe_error(error))
     except Exception as error:
         if not hasattr(error, "format_message"):  # Typer's usage errors have no public base class
             raise

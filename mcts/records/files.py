@@ -1,10 +1,6 @@
 """Reading and writing game files."""
 
-import contextlib
-import errno
 import os
-import secrets
-import shutil
 import warnings
 from pathlib import Path
 
@@ -13,6 +9,7 @@ from mcts.records.json_format import to_json
 from mcts.records.record import Record
 from mcts.records.sgf_writer import to_sgf
 from mcts.records.text import MAX_BYTES, check_limit, decode
+from mcts.storage import write_atomically
 
 
 def read_records(path: str | os.PathLike[str]) -> list[Record]:
@@ -38,25 +35,10 @@ def read_collection(path: str | os.PathLike[str]) -> Collection:
 
 def write_record(record: Record, path: str | os.PathLike[str]) -> None:
     """Save as SGF if the name ends in .sgf, and else as JSON. On an OSError the old file is still whole."""
-    write_atomically(path, to_sgf(record) if Path(path).suffix.lower() == ".sgf" else to_json(record))
+    write_text(path, to_sgf(record) if Path(path).suffix.lower() == ".sgf" else to_json(record))
 
 
-def write_atomically(path: str | os.PathLike[str], text: str) -> None:
-    """Write beside the file, and put the result in its place only once that is safely on the disk."""
+def write_text(path: str | os.PathLike[str], text: str) -> None:
     data = text.encode("utf-8", "backslashreplace")
     check_limit(len(data), MAX_BYTES, "bytes")  # or it could not be opened again
-    target = Path(os.path.realpath(path))  # a link to the file stays a link
-    if target.exists() and not os.access(target, os.W_OK):
-        raise PermissionError(errno.EACCES, "The file is read-only", os.fspath(path))
-    temporary = target.with_name(f".{target.name[:40]}.{secrets.token_hex(4)}.tmp")
-    try:
-        with open(temporary, "xb") as file:
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
-        with contextlib.suppress(OSError):
-            shutil.copymode(target, temporary)
-        os.replace(temporary, target)
-    finally:
-        with contextlib.suppress(OSError):
-            temporary.unlink()
+    write_atomically(path, data)

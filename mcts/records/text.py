@@ -1,9 +1,10 @@
 """From a file's bytes to clean text, the limits on what is read, and places in that text."""
 
 import bisect
-import codecs
 import re
 from functools import cached_property
+
+from mcts import storage
 
 MAX_BYTES = 32_000_000
 MAX_GAMES = 100_000
@@ -13,18 +14,9 @@ MAX_NODES = 100_000
 MAX_NESTING = 10_000
 """Of variations within variations."""
 
-_MARKS = (  # UTF-32's marks come first, because one of them starts with UTF-16's
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
 _DECLARED = re.compile(
     rb"(?i)CA\[\s*(iso-8859-(?!1\b)\d+|(?:windows-|cp)\d+|koi8-[ru]|gb\w+|big5|shift.jis|euc-\w+)\s*\]"
 )
-_STRAY_BYTES = {
-    0xDC00 + byte: bytes([byte]).decode("cp1252", "ignore") or chr(byte) for byte in range(128, 256)
-}
 
 
 class LimitError(ValueError):
@@ -37,27 +29,9 @@ def check_limit(amount: int, limit: int, what: str) -> None:
 
 
 def decode(data: bytes) -> str:
-    """Text in whichever encoding it was saved."""
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return data.decode(encoding, "replace")
-    even, odd = data[0:200:2], data[1:200:2]
-    if max(even.count(0), odd.count(0)) > len(even) / 2:  # UTF-16 with no mark: every other byte is zero
-        return data.decode("utf-16-be" if even.count(0) > odd.count(0) else "utf-16-le", "replace")
-    try:
-        return data.decode()
-    except UnicodeDecodeError:
-        return _decode_legacy(data)
-
-
-def _decode_legacy(data: bytes) -> str:
-    if declared := _DECLARED.search(data):
-        try:
-            return data.decode(declared[1].decode("latin-1"), "replace")
-        except (LookupError, ValueError):
-            pass
-    # Files joined from several sources mix UTF-8 with Latin-1, so only the stray bytes are taken as Latin-1.
-    return data.decode("utf-8", "surrogateescape").translate(_STRAY_BYTES)
+    """SGF may name its encoding."""
+    declared = _DECLARED.search(data)
+    return storage.decode(data, declared[1].decode("latin-1") if declared else "")
 
 
 def quoted(text: str) -> str:

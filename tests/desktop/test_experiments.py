@@ -40,8 +40,8 @@ def lab(qtbot, window):
 @pytest.fixture
 def choose_file(monkeypatch):
     def choose(path):
-        for name in ("getOpenFileName", "getSaveFileName"):
-            monkeypatch.setattr(QFileDialog, name, lambda *_, **__: (str(path), ""))
+        monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *_, **__: (str(path), ""))
+        monkeypatch.setattr("desktop.features.export.files.ask_path", lambda *_: path)
         return path
 
     return choose

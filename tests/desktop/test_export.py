@@ -12,6 +12,7 @@ from PySide6.QtGui import QColor, QImage
 from desktop.features.export import files
 from desktop.features.export.exporter import Exporter
 from desktop.theme import PAPER
+from mcts.storage import write_table
 from tests.desktop.driving import hurry, press, wait
 from tests.desktop.teaching import Lesson, command
 
@@ -87,7 +88,7 @@ def test_what_cannot_be_exported_says_why_and_leaves_nothing(lesson, window, exp
         ("Tree…", "tree.png", "no tree"),
         ("Visits: data…", "visits.csv", "nothing to export"),
         ("Board…", "board.gif", ".png, .svg or .pdf"),
-        ("Board…", "missing/board.pdf", "cannot write"),
+        ("Board…", "missing/board.pdf", "board.pdf: No such file"),
     ):
         export(entry, name)
         assert cause in window.banner.text()
@@ -95,5 +96,5 @@ def test_what_cannot_be_exported_says_why_and_leaves_nothing(lesson, window, exp
 
 
 def test_a_table_keeps_text_from_running_as_a_formula(tmp_path):
-    files.save_table(tmp_path / "it.csv", [["=1+1", "3+4", -2]])
+    write_table(tmp_path / "it.csv", [["=1+1", "3+4", -2]])
     assert (tmp_path / "it.csv").read_text(encoding="utf-8-sig") == "'=1+1,3+4,-2\n"

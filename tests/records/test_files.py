@@ -107,8 +107,8 @@ def test_a_kill_in_mid_save_leaves_the_old_file_whole(tmp_path):
     path = tmp_path / "game.json"
     path.write_text("old")
     script = (
-        "import os, sys; from mcts.records.files import write_atomically; "
-        "os.fsync = lambda _: os._exit(9); write_atomically(sys.argv[1], 'new')"
+        "import os, sys; from mcts.records.files import write_text; "
+        "os.fsync = lambda _: os._exit(9); write_text(sys.argv[1], 'new')"
     )
     assert subprocess.run([sys.executable, "-c", script, path], cwd=SAMPLES.parents[2]).returncode == 9
     assert path.read_text() == "old"

@@ -14,6 +14,7 @@ from desktop.features.experiments.results import ResultsView
 from desktop.features.experiments.session import Session
 from desktop.features.experiments.setup import SetupForm
 from desktop.features.experiments.sheet import save_plots
+from desktop.features.export import files as exports
 from desktop.tasks import explain
 from desktop.theme import appearance
 from desktop.widgets import Action, Line, button, card, column, describe, label, plain_tip, row, tool_button
@@ -229,32 +230,28 @@ class ExperimentsWindow(QWidget):
         return question.exec() == QMessageBox.StandardButton.Open
 
     def _write(self, title: str, kinds: dict[str, str], write: Callable[[Path], object]) -> None:
-        """`kinds` are the file dialog's filters, by suffix."""
-        suggestion = f"{self.setup.experiment().game}-experiment{next(iter(kinds))}"
-        name, kind = QFileDialog.getSaveFileName(self, title, suggestion, ";;".join(kinds.values()))
-        if not name:
-            return
-        if Path(name).suffix.lower() not in kinds:
-            name += next((suffix for suffix in kinds if kinds[suffix] == kind), next(iter(kinds)))
+        path = exports.ask_path(self, title, f"{self.setup.experiment().game}-experiment", kinds)
 
-        def write_and_tell() -> None:
-            write(Path(name))
-            self.banner.show_message(f"Saved {name}")
+        def write_and_tell(path: Path) -> None:
+            write(path)
+            self.banner.show_message(f"Saved {path}")
 
-        self._try(write_and_tell)
+        if path:
+            self._try(lambda: write_and_tell(path))
 
     def _save(self) -> None:
         experiment = self.setup.experiment()
         self._write(
-            "Save settings", {".toml": "TOML (*.toml)"}, lambda path: files.write_experiment(experiment, path)
+            "Save settings", {".toml": "TOML settings"}, lambda path: files.write_experiment(experiment, path)
         )
 
     def _export_games(self) -> None:
         if results := self.view.results:
-            self._write("Export CSV", {".csv": "CSV (*.csv)"}, lambda path: files.write_csv(results, path))
+            self._write("Export CSV", exports.TABLES, lambda path: files.write_csv(results, path))
 
     def _export_plots(self) -> None:
-        kinds = {f".{kind}": f"{kind.upper()} (*.{kind})" for kind in ("png", "svg", "pdf")}
         self._write(
-            "Export plots", kinds, lambda path: save_plots(self.title.text(), self.view.figures, path)
+            "Export plots",
+            exports.PICTURES,
+            lambda path: save_plots(self.title.text(), self.view.figures, path),
         )

@@ -10,7 +10,7 @@ from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QInputDialog, QMenu, QProgressDialog
 
 from desktop.features.export import files, sheets
-from desktop.features.export.files import PICTURES, TABLES, save_pages, save_picture, save_table
+from desktop.features.export.files import PICTURES, TABLES, save_pages, save_picture
 from desktop.features.stepping.commands import session_of
 from desktop.features.stepping.stage import Stage
 from desktop.features.tree.drawing import Drawing
@@ -21,6 +21,7 @@ from desktop.tasks import Job, Task
 from desktop.theme import Theme
 from desktop.widgets import Action
 from desktop.window import MainWindow
+from mcts.storage import describe_error, replacing, write_table
 from mcts.teaching import Outline, Stepper, compact_trace, readable_trace
 from mcts.teaching.stepper import STEPS
 from mcts.teaching.trace import heading
@@ -116,7 +117,7 @@ class Exporter(QObject):
     def data(self, chart: Chart) -> None:
         if self._has_data(chart):
             rows = chart.rows()
-            self._save(chart.title, TABLES, lambda path: save_table(path, rows))
+            self._save(chart.title, TABLES, lambda path: write_table(path, rows))
 
     def worksheet(self) -> None:
         """Of the iteration in hand, or the next. Outside stepping, it asks which."""
@@ -173,7 +174,7 @@ class Exporter(QObject):
         try:
             self._tell(write(path) or [path])
         except (OSError, ValueError) as error:
-            self._fail(str(error))
+            self._fail(describe_error(error))
 
     def _tell(self, paths: list[Path]) -> None:
         self._window.show_message(f"Saved {' and '.join(path.name for path in paths)} in {paths[0].parent}")
@@ -209,7 +210,7 @@ class Exporter(QObject):
 
 def _write_trace(path: Path, stepper: Stepper, count: int, variant: str, compact: bool, job: Job) -> None:
     twin, position = stepper.twin(stepper.earliest), stepper.search.position
-    with files.replacing(path) as draft, draft.open("w", encoding="utf-8") as file:
+    with replacing(path) as draft, draft.open("w", encoding="utf-8") as file:
         print(heading(position, variant, twin.parameters), file=file)
         for done, each in enumerate(twin.iterations(count)):
             if job.cancelled:

@@ -1,11 +1,7 @@
-"""Writes pictures and tables. A file that is already there is replaced only once the new one is whole."""
+"""Asks where to export to, and writes pictures on white."""
 
-import contextlib
-import csv
-import os
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from typing import Any
 
 from PySide6.QtCore import QMarginsF, QPointF, QRectF, QSizeF
 from PySide6.QtGui import QColor, QImage, QPageSize, QPainter, QPdfWriter
@@ -13,6 +9,7 @@ from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from desktop.theme import PAPER, Theme
+from mcts.storage import replacing
 
 Draw = Callable[[QPainter, QRectF, Theme], object]
 
@@ -40,21 +37,6 @@ def ask_path(parent: QWidget, title: str, name: str, kinds: Mapping[str, str]) -
     return Path(chosen[0])
 
 
-@contextlib.contextmanager
-def replacing(path: Path) -> Iterator[Path]:
-    """A draft to write, which becomes `path` if all goes well."""
-    draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
-    try:
-        draft.touch()
-        yield draft
-        draft.replace(path)
-    except OSError as error:
-        raise OSError(f"cannot write {path}: {error.strerror or error}") from error
-    finally:
-        with contextlib.suppress(OSError):
-            draft.unlink()
-
-
 def save_picture(path: Path, draw: Draw, size: QSizeF) -> None:
     """Draw on white, with a margin around `size`. The suffix says whether as PNG, SVG or PDF."""
     save_pages(path, {"": draw}, size)
@@ -75,16 +57,6 @@ def save_pages(path: Path, pages: Mapping[str, Draw], size: QSizeF) -> list[Path
         with replacing(file) as draft:
             (_write_png if suffix == ".png" else _write_svg)(draft, draw, whole)
     return list(files)
-
-
-def save_table(path: Path, rows: Iterable[Sequence[Any]]) -> None:
-    with replacing(path) as draft, draft.open("w", newline="", encoding="utf-8-sig") as file:
-        csv.writer(file).writerows([_inert(cell) for cell in row] for row in rows)
-
-
-def _inert(cell: Any) -> Any:
-    """Text that a spreadsheet would run as a formula is marked as text."""
-    return f"'{cell}" if isinstance(cell, str) and cell.startswith(("=", "+", "-", "@", "\t", "\r")) else cell
 
 
 def _paint(painter: QPainter, draw: Draw, whole: QSizeF) -> None:

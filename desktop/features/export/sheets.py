@@ -24,7 +24,7 @@ HEAD, BOARD_WIDTH = 150, 190
 
 def pages(sheet: Worksheet, board: Board, variant: str, *, compact: bool) -> dict[str, Draw]:
     position, number = sheet.before.position, sheet.iteration.number
-    about = heading(position, variant, sheet.parameters)
+    about = heading(position, variant, sheet.parameters).replace(", score =", "\nscore =")
     given = readable_trace(sheet.given, position, sheet.parameters)
     solution = [given[0], *readable_trace(sheet.iteration, position, sheet.parameters)[len(given) :]]
     question = (

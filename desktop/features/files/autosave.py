@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject, QTimer
 from desktop.features.files.opener import load
 from desktop.features.files.store import AutosaveStore
 from desktop.tab import GameTab
-from desktop.tasks import Task
+from desktop.tasks import Task, explain
 from mcts.locations import data_folder
 from mcts.records import Record, read_collection
 from mcts.records.json_format import to_json
@@ -41,7 +41,7 @@ class Autosave(QObject):
         try:
             self.store.flush()
         except (OSError, ValueError) as error:
-            self._fail(str(error))
+            self._fail(explain(error))
 
     def _equip(self, tab: GameTab) -> None:
         self._restore(tab)

@@ -15,7 +15,7 @@ from urllib.parse import quote
 
 from PySide6.QtCore import QLockFile
 
-from mcts.records.files import write_atomically
+from mcts.records.files import write_text
 
 
 class Saved(NamedTuple):
@@ -75,7 +75,7 @@ class AutosaveStore:
                 self._prepare()
                 text = self._waiting.pop(game)
                 try:
-                    write_atomically(self._path(game), text)
+                    write_text(self._path(game), text)
                 except OSError:
                     self._waiting.setdefault(game, text)
                     raise

@@ -1,6 +1,5 @@
 """Maps: reading and checking their text, and the quickest walks across them."""
 
-import codecs
 import functools
 import os
 import re
@@ -14,6 +13,7 @@ from numpy.typing import NDArray
 
 from mcts.games.dungeon.things import CHEST, KINDS, SYMBOLS
 from mcts.locations import resource
+from mcts.storage import decode
 
 SHIPPED = ("crypt", "cellar", "keep")
 MAX_SIDE = 250
@@ -107,8 +107,7 @@ def read(path: str | os.PathLike[str]) -> str:
             data = file.read(MAX_FILE_BYTES + 1)
     except OSError as error:
         raise ValueError(f"cannot read the map {os.fspath(path)!r}: {error.strerror}") from None
-    wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    text = data.decode("utf-16" if wide else "utf-8", errors="replace")
+    text = decode(data)
     if len(data) > MAX_FILE_BYTES:
         lines = _lines(text)
         _grid(lines)  # an earlier fault says more

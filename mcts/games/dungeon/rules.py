@@ -172,7 +172,7 @@ def build(plan: Map, dice: bool, awake: bool) -> Dungeon:
     columns, rows = zip(*plan.places, strict=True)
     walks = np.ascontiguousarray(plan.times[:, rows, columns], np.int64)
     bits = 1 << np.arange(len(kinds), dtype=np.int64)
-    guards = ((walks[:, :-1] <= s.ATTACK_RANGE) & (kinds <= DRAGON) & awake) @ bits
+    guards: Ints = ((walks[:, :-1] <= s.ATTACK_RANGE) & (kinds <= DRAGON) & awake) @ bits
     return Dungeon(
         dice=dice,
         tiles=np.array([list(row.encode()) for row in plan.rows], np.uint8),

@@ -74,7 +74,7 @@ def diary_entry(before: Position, after: Position) -> list[str]:
         return [*opening, *_blows(blows, was["shield"] - now["shield"])]
     if after.to_move == CHANCE:
         return [_attack(move, now["foe"])]
-    if target in now["present"]:
+    if target and target in now["present"]:
         return [f"Sets out for {title(target).lower()}, too late."]
     healed = now["hp"] - was["hp"]
     deeds = {

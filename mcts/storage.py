@@ -1,0 +1,84 @@
+"""Reading text however it was saved, and writing files so that a failure leaves the old one whole."""
+
+import codecs
+import contextlib
+import csv
+import errno
+import os
+import secrets
+import shutil
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+_MARKS = (  # UTF-32's marks come first, because one of them starts with UTF-16's
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+_STRAY_BYTES = {
+    0xDC00 + byte: bytes([byte]).decode("cp1252", "ignore") or chr(byte) for byte in range(128, 256)
+}
+_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+
+
+def decode(data: bytes, declared: str = "") -> str:
+    """Text in whichever encoding it was saved. One that the file has `declared` is tried after Unicode."""
+    for mark, encoding in _MARKS:
+        if data.startswith(mark):
+            return data.decode(encoding, "replace")
+    even, odd = data[0:200:2], data[1:200:2]
+    if max(even.count(0), odd.count(0)) > len(even) / 2:  # UTF-16 with no mark: every other byte is zero
+        return data.decode("utf-16-be" if even.count(0) > odd.count(0) else "utf-16-le", "replace")
+    with contextlib.suppress(UnicodeDecodeError):
+        return data.decode("utf-8-sig")
+    with contextlib.suppress(LookupError, ValueError):
+        return data.decode(declared, "replace")
+    # Files joined from several sources mix UTF-8 with Latin-1, so only the stray bytes are taken as Latin-1.
+    return data.decode("utf-8-sig", "surrogateescape").translate(_STRAY_BYTES)
+
+
+@contextlib.contextmanager
+def replacing(path: str | os.PathLike[str]) -> Iterator[Path]:
+    """A draft to write beside the file. It takes the file's place only once it is safely on the disk."""
+    target = Path(os.path.realpath(path))  # a link to the file stays a link
+    draft = target.with_name(f".{target.name[:40]}.{secrets.token_hex(4)}.tmp")
+    try:
+        if target.exists() and not os.access(target, os.W_OK):
+            raise PermissionError(errno.EACCES, "The file is read-only")
+        draft.touch(exist_ok=False)
+        yield draft
+        with draft.open("r+b") as file:
+            os.fsync(file.fileno())
+        with contextlib.suppress(OSError):
+            shutil.copymode(target, draft)
+        os.replace(draft, target)
+    except OSError as error:  # name the user's file, not the draft
+        raise OSError(error.errno, error.strerror or str(error), os.fspath(path)) from error
+    finally:
+        with contextlib.suppress(OSError):
+            draft.unlink()
+
+
+def write_atomically(path: str | os.PathLike[str], data: bytes) -> None:
+    with replacing(path) as draft:
+        draft.write_bytes(data)
+
+
+def write_table(path: str | os.PathLike[str], rows: Iterable[Sequence[Any]]) -> None:
+    """CSV in UTF-8, with the mark by which spreadsheets recognise it."""
+    with replacing(path) as draft, draft.open("w", newline="", encoding="utf-8-sig") as file:
+        csv.writer(file).writerows(map(_as_text, row) for row in rows)
+
+
+def _as_text(cell: Any) -> Any:
+    """An apostrophe stops a spreadsheet from running a name such as =best as a formula."""
+    return f"'{cell}" if isinstance(cell, str) and cell.lstrip(" ").startswith(_FORMULA_STARTS) else cell
+
+
+def describe_error(error: Exception) -> str:
+    """An error in words, without Python's "[Errno 2]"."""
+    if isinstance(error, OSError) and error.strerror:
+        return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
+    return str(error)
