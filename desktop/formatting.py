@@ -1,6 +1,8 @@
 """Numbers as the window writes them."""
 
-from mcts import Position
+from collections.abc import Sequence
+
+from mcts import CHANCE, Position
 from mcts.engine import MoveAnalysis
 from mcts.game import Facts
 
@@ -35,4 +37,15 @@ def verdict(move: MoveAnalysis, facts: Facts) -> str:
 
 
 def whose(quantity: str, position: Position, player: int) -> str:
-    return f"{quantity} for {position.facts.players[player]}"
+    names = position.facts.players
+    return f"{quantity} for {names[player]}" if len(names) > 1 else quantity
+
+
+def sequence(position: Position, moves: Sequence[str]) -> str:
+    """A line of play, with the dice results that it assumes in brackets."""
+    words = list(moves)
+    for index, move in enumerate(moves if position.facts.chance else ()):
+        if position.to_move == CHANCE:
+            words[index] = f"[{move}]"
+        position = position.play(move)
+    return " › ".join(words)

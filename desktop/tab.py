@@ -139,6 +139,7 @@ class GameTab(QWidget):
     def add_row(self, widget: QWidget) -> None:
         """A row of controls under the board. Hide it while it is not needed."""
         self._rows.addWidget(widget)
+        self._usual_controls.updateGeometry()  # or the first frame gives it no room
 
     def show_controls(self, widget: QWidget | None) -> None:
         """Put a widget in place of all the rows under the board, or with None bring them back."""

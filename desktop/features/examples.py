@@ -13,7 +13,7 @@ from mcts.teaching.examples import EXAMPLES, Example
 
 def install(window: MainWindow) -> None:
     menu = window.menus["Examples"]
-    first = next(iter(menu.actions()), None)
+    first = menu.actions()[0]
     for example in EXAMPLES:
         menu.insertAction(first, Action(window, example.title, example.note, partial(show, window, example)))
     menu.insertSeparator(first)

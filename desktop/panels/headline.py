@@ -3,7 +3,7 @@
 from PySide6.QtWidgets import QGridLayout
 
 from desktop.controller import Controller
-from desktop.formatting import count, duration, verdict, whose
+from desktop.formatting import count, duration, sequence, verdict, whose
 from desktop.panels.panel import Panel
 from desktop.widgets import Line, column, describe, label, plain_tip, set_role
 from mcts import Position
@@ -79,8 +79,10 @@ class HeadlinePanel(Panel):
             f"Tree {count(analysis.nodes)} nodes · selection depth {analysis.selection_depth} · "
             f"playout depth {analysis.playout_depth} · time {duration(analysis.seconds)}"
         )
-        self.sequence.setText("Best sequence  " + " › ".join(analysis.line))
-        self.sequence.setToolTip(plain_tip(self.sequence.text()))
+        self.sequence.setText("Best sequence  " + sequence(position, analysis.line))
+        self.sequence.setToolTip(
+            plain_tip(self.sequence.text() + "\nDice results are in brackets." * position.facts.chance)
+        )
 
 
 def remark(analysis: Analysis) -> str:

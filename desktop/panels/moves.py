@@ -113,7 +113,7 @@ class MovesModel(QAbstractTableModel):
         if role == Role.BackgroundRole and self.moves[index.row()].move == self.hovered:
             return blend(appearance.theme.surface, appearance.theme.orange, 0.22)
         if role == Role.ToolTipRole:
-            return plain_tip(" → ".join(self.moves[index.row()].line))
+            return plain_tip(" › ".join(self.moves[index.row()].line))
         return None
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:

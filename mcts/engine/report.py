@@ -69,7 +69,7 @@ def moves_at(
         proven.tolist(),
         np.where(proven, reached["proof_depth"] + 1, 0).tolist(),
         headline.tolist(),
-        np.where(explored, scores - estimate, 0).tolist(),
+        np.where(explored, np.maximum(scores - estimate, 0), 0).tolist(),
         scores.tolist(),
         priors[span].tolist() if len(priors) else repeat(None),
         *rave,

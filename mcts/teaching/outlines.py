@@ -171,7 +171,7 @@ class _Reader:
             over=to_move == OVER,
             proof=float(tree.proofs[edge.child, player]) if child.proven else None,
             probability=float(tree.probability[at]) if mover == CHANCE else None,
-            ruled_out=edge.status == RULED_OUT,
+            ruled_out=bool(edge.status == RULED_OUT),
             exists=bool(self._exist(at)),
         )
 

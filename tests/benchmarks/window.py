@@ -12,6 +12,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from contextlib import contextmanager
 
 SECONDS = 3.0
 ROUNDS = 5
@@ -95,30 +96,37 @@ def rate():
     window.close()
 
 
-def fluid():
+def delays(seconds):
+    """How many milliseconds late each tick of a quick timer comes."""
     import numpy as np
     from PySide6.QtCore import Qt, QTimer
+
+    ticks, period = [], 0.005
+    probe = QTimer(interval=round(period * 1000), timerType=Qt.TimerType.PreciseTimer)
+    probe.timeout.connect(lambda: ticks.append(time.perf_counter()))
+    probe.start()
+    spin(seconds)
+    probe.stop()
+    return np.maximum(0, np.diff(ticks) - period) * 1000
+
+
+def fluid():
+    import numpy as np
 
     window = open_window()
     tab = window.show_game("hex")
     tab.controller.new_game(size=19)
     for threads in (1, 2, 8):
         analyse(tab, threads=threads)
-        ticks, period = [], 0.005
-        probe = QTimer(interval=round(period * 1000), timerType=Qt.TimerType.PreciseTimer)
-        probe.timeout.connect(lambda ticks=ticks: ticks.append(time.perf_counter()))
-        probe.start()
-        spin(3 * SECONDS)
-        probe.stop()
-        delays = np.maximum(0, np.diff(ticks) - period) * 1000
+        late = delays(3 * SECONDS)
         stops = [stop(tab)]
         for index in range(10):
             analyse(tab, threads=threads)
             spin(0.1 + index * 0.003)
             stops.append(stop(tab))
         print(
-            f"Hex 19×19, {threads} threads: event-loop delay {np.percentile(delays, 99):.1f} ms at the 99th "
-            f"percentile (target 33), {delays.max():.0f} ms at worst; stopping {max(stops) * 1000:.1f} ms at "
+            f"Hex 19×19, {threads} threads: event-loop delay {np.percentile(late, 99):.1f} ms at the 99th "
+            f"percentile (target 33), {late.max():.0f} ms at worst; stopping {max(stops) * 1000:.1f} ms at "
             "worst (target 100)"
         )
     window.close()
@@ -167,13 +175,20 @@ def start():
             )
 
 
-if __name__ == "__main__":
+@contextmanager
+def isolated():
+    """A scratch folder in place of the user's own, and no need of a display."""
     if sys.platform == "linux" and not (os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")):
         os.environ["QT_QPA_PLATFORM"] = "offscreen"
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ["MCTS_LAB_HOME"] = f"{folder}/.home"
+        yield folder
+
+
+if __name__ == "__main__":
     if sys.argv[1:2] == ["one-start"]:
         one_start(sys.argv[2])
     else:
         for part in sys.argv[1:] or ("rate", "fluid", "start"):
-            with tempfile.TemporaryDirectory() as folder:
-                os.environ["MCTS_LAB_HOME"] = folder
+            with isolated():
                 {"rate": rate, "fluid": fluid, "start": start}[part]()

@@ -43,7 +43,7 @@ def test_luck_is_shown_apart(qtbot, window):
     wait(qtbot, lambda: not panel.review.running)
     window.tab.controller.go_to(panel.review.line[4])
     assert panel.remark.text().startswith("5. The dice gave 2: luck of −")
-    assert panel.graph.legend.keys[-1][1].startswith("Luck for Player −")
+    assert panel.graph.legend.keys[-1][1].startswith("Luck −")
     assert 4 not in panel.review.mistakes
 
 

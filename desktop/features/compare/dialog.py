@@ -47,9 +47,8 @@ class CompareDialog(QDialog):
         tip = "How many iterations each search has run"
         self.slider = describe(QSlider(Qt.Orientation.Horizontal), "Iterations", tip)
         self.slider.setMaximum(round(NOTCHES * math.log10(MOST)))
-        self.iterations = describe(
-            QSpinBox(minimum=1, maximum=MOST, suffix=" iterations", keyboardTracking=False), "Iterations", tip
-        )
+        self.iterations = describe(QSpinBox(minimum=1, maximum=MOST, suffix=" iterations"), "Iterations", tip)
+        self.iterations.setKeyboardTracking(False)
         self.iterations.setGroupSeparatorShown(True)
         self.iterations.setValue(iterations)
         self.note = label(wrap=True)

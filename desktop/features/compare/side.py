@@ -51,15 +51,17 @@ class Side(QWidget):
         self.driver = Driver(self)
         self.variant = Choice(f"{name} variant", "This search's variant", VARIANT_ITEMS, self._choose_variant)
         self.exploration = describe(
-            QDoubleSpinBox(prefix="c = ", maximum=1000, singleStep=0.1, keyboardTracking=False),
+            QDoubleSpinBox(prefix="c = ", maximum=1000, singleStep=0.1),
             f"{name} exploration",
             "The weight of the bonus: low digs deep, high looks wide",
         )
         self.seed = describe(
-            QSpinBox(prefix="seed ", maximum=2**31 - 1, keyboardTracking=False),
+            QSpinBox(prefix="seed ", maximum=2**31 - 1),
             f"{name} seed",
             "The same seed gives the same search",
         )
+        for box in (self.exploration, self.seed):
+            box.setKeyboardTracking(False)
         self.exploration.valueChanged.connect(lambda c: self._edit(self.settings.changed(exploration=c)))
         self.seed.valueChanged.connect(lambda seed: self._edit(self.settings.changed(seed=seed)))
         self.picture = BoardPicture(board, position)

@@ -18,7 +18,7 @@ from desktop.tabs.dungeon.scenery import paint_scenery
 from desktop.tabs.dungeon.sprites import kept_inside, pill
 from desktop.theme import Theme, appearance, font, translucent
 from mcts import Position
-from mcts.engine import Analysis
+from mcts.engine import Analysis, MoveAnalysis
 from mcts.games.dungeon.state import SMITE_COST
 from mcts.games.dungeon.story import kind_of, obstacle, preview, target_of, title
 
@@ -82,7 +82,7 @@ class DungeonBoard(Board):
     ) -> None:
         assert isinstance(cells, MapCells)
         self._paint_line(painter, cells, position, analysis.line, theme.blue, theme)
-        labelled = {}
+        labelled: dict[str, MoveAnalysis] = {}
         for move in (analysis.chosen, *analysis.moves[:LABELLED]):
             labelled.setdefault(target_of(move.move) or position.to_dict()["place"], move)
         for place, move in reversed(labelled.items()):

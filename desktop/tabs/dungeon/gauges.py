@@ -44,10 +44,8 @@ class Gauge(QWidget):
             room = words.width() - QFontMetricsF(painter.font()).horizontalAdvance(self.reading) - 2
             painter.setFont(font("small"))
             painter.setPen(QColor(theme.muted))
-            caption = QFontMetricsF(painter.font()).elidedText(
-                self.caption, Qt.TextElideMode.ElideRight, room
-            )
-            painter.drawText(words, Qt.AlignmentFlag.AlignVCenter, caption)
+            if QFontMetricsF(painter.font()).horizontalAdvance(self.caption) <= room:  # else its icon must do
+                painter.drawText(words, Qt.AlignmentFlag.AlignVCenter, self.caption)
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(QColor(theme.border))
             painter.drawRoundedRect(track, track.height() / 2, track.height() / 2)

@@ -58,7 +58,8 @@ class Diary(Journal):
         self.page.verticalScrollBar().setValue(self.page.verticalScrollBar().maximum())
 
     def redraw(self) -> None:
-        theme, lines = appearance.theme, []
+        theme = appearance.theme
+        lines: list[tuple[str, str]] = []
         die = f'<b style="background: {blend(theme.surface, theme.orange, 0.3).name()}">&nbsp;\\1&nbsp;</b>'
         positions = [node.position for node in self.controller.node.path()]
         for before, after in pairwise(positions[:-1] if self._playback.walking else positions):

@@ -17,7 +17,19 @@ from desktop.tabs.dungeon.gauges import Gauges
 from desktop.tabs.dungeon.journal import Diary, Plan
 from desktop.tabs.dungeon.playback import INSTANT, SPEEDS, USUAL_SPEED
 from desktop.view import GameView
-from desktop.widgets import STRETCH, Action, Choice, Line, button, describe, label, row, tool_button
+from desktop.widgets import (
+    STRETCH,
+    Action,
+    Choice,
+    Line,
+    boxed,
+    button,
+    column,
+    describe,
+    label,
+    row,
+    tool_button,
+)
 from mcts import CHANCE
 from mcts.engine import VARIANTS
 from mcts.game import GameSpec
@@ -26,6 +38,7 @@ from mcts.games.dungeon.state import UTHGARD
 from mcts.games.dungeon.story import title
 
 PLAYOUTS = {"uct": "Plain", "multi": "Multiple", "biased": "Biased", "strongest": "Strongest"}
+MAP_FILES = "Text maps (*.txt);;All files (*)"
 OPEN_MAP = None  # the last entry in the list of maps
 
 
@@ -59,10 +72,12 @@ class DungeonView(GameView):
         }
         self.variant_buttons = {name: tool_button(action) for name, action in self.variants.items()}
         self.speed = describe(
-            QSlider(Qt.Orientation.Horizontal, maximum=len(SPEEDS) - 1, pageStep=1),
+            QSlider(Qt.Orientation.Horizontal),
             "Speed",
             "How fast he is shown walking and fighting, from real time to instant",
         )
+        self.speed.setMaximum(len(SPEEDS) - 1)
+        self.speed.setPageStep(1)
         self.speed.setMaximumWidth(110)
         self._speed_caption = Line(role="small")
         self._speed_caption.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
@@ -85,11 +100,11 @@ class DungeonView(GameView):
         strip = row(self.hand_over, variants, STRETCH, spacing=12)
         strip.addWidget(self._speed_caption, 20)
         strip.addWidget(self.speed, 20)
-        self.body.addLayout(strip)
         lists = row(spacing=12)
         for journal, share in ((self.diary, 11), (self.plan, 10)):
             lists.addWidget(journal, share)
-        self.body.addLayout(lists, 10)
+        self._play_controls = boxed(column(strip, lists, spacing=self.body.spacing()))
+        self.body.addWidget(self._play_controls, 14)
 
     @classmethod
     def default_lineup(cls, spec: GameSpec) -> Lineup:
@@ -138,9 +153,7 @@ class DungeonView(GameView):
     def _use_map(self, source: str | None) -> None:
         if source is not OPEN_MAP:
             self.controller.new_game(map=source)
-        elif path := QFileDialog.getOpenFileName(self, "Open a map", "", "Text maps (*.txt);;All files (*)")[
-            0
-        ]:
+        elif path := QFileDialog.getOpenFileName(self, "Open a map", "", MAP_FILES)[0]:
             self.open_map(path)
         self._show_options()
 
@@ -188,6 +201,7 @@ class DungeonView(GameView):
             action.setChecked(name == self.controller.lineup.settings.variant)
 
     def _show_seat(self) -> None:
+        self._play_controls.setHidden(bool(self.controller.suspended))  # stepping needs the room
         text = "Take over" if self._handed_over else "Hand over"
         if text != self.hand_over.text():
             self.hand_over.setText(text)

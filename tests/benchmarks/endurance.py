@@ -1,0 +1,65 @@
+"""The window under 20,000 random actions, and under ten minutes of unlimited analysis on 19×19 Hex.
+
+python -m tests.benchmarks.endurance actions [--count N] [--seed N]
+python -m tests.benchmarks.endurance analysis [--minutes N]
+"""
+
+import argparse
+import time
+from pathlib import Path
+
+import numpy as np
+import psutil
+
+from tests.benchmarks.window import analyse, delays, isolated, open_window
+from tests.desktop.test_endurance import endure
+
+
+def megabytes():
+    return psutil.Process().memory_info().rss / 2**20
+
+
+def actions(folder, count, seed):
+    started, seen = time.perf_counter(), set()
+
+    def show(monkey, problems):
+        for problem in set(problems) - seen:
+            seen.add(problem)
+            print(problem, flush=True)
+        if monkey.done.total() % 1000 < 100:
+            print(f"{monkey.done.total():,} actions, {megabytes():.0f} MB", flush=True)
+
+    monkey, problems = endure(open_window, Path(folder), seed, count, show)
+    print(f"{dict(monkey.done)} in {time.perf_counter() - started:.0f} s")
+    print(f"{monkey.done.total():,} actions and {monkey.moves:,} legal moves: {len(problems)} problems")
+    return bool(problems)
+
+
+def analysis(minutes):
+    window = open_window()
+    tab = window.show_game("hex")
+    tab.controller.new_game(size=19)
+    analyse(tab)
+    for minute in range(1, minutes + 1):
+        late, found = delays(60), tab.controller.analysis
+        print(
+            f"minute {minute}: {found.iterations:,} iterations, tree {found.memory_mb:.0f} MB, process "
+            f"{megabytes():.0f} MB, event-loop delay {np.percentile(late, 99):.1f} ms at the 99th percentile",
+            flush=True,
+        )
+    window.close()
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("part", choices=("actions", "analysis"))
+    for name, default in (("count", 20_000), ("seed", 1), ("minutes", 10)):
+        parser.add_argument(f"--{name}", type=int, default=default)
+    chosen = parser.parse_args()
+    with isolated() as folder:
+        failed = (
+            analysis(chosen.minutes)
+            if chosen.part == "analysis"
+            else actions(folder, chosen.count, chosen.seed)
+        )
+    raise SystemExit(failed or 0)

@@ -1,0 +1,200 @@
+"""A seeded user who clicks, types and chooses at random, in dialogs too, and never waits for a search."""
+
+import random
+import shutil
+from collections import Counter
+
+from PySide6.QtCore import QEventLoop, QPoint, QPointF, Qt, QTimer
+from PySide6.QtGui import QWheelEvent
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractItemView,
+    QAbstractSpinBox,
+    QApplication,
+    QComboBox,
+    QDialog,
+    QFileDialog,
+    QLineEdit,
+    QPlainTextEdit,
+    QSlider,
+    QTabBar,
+    QWidget,
+)
+
+from desktop.features.tree.view import TreeView
+from mcts import Position
+from mcts.locations import resource
+
+# These start other programs or end the run, and have tests of their own.
+LEFT_ALONE = ("Quit", "Experiments", "plug-in", "Plug-in", "External")
+KEYS = [
+    getattr(Qt.Key, f"Key_{name}")
+    for name in "Left Right Up Down Home End Return Escape Space Tab Backspace PageUp PageDown A B C 1 2 3".split()  # noqa: SIM905
+]
+TEXTS = ("3", "0.5", "17", "-1", "", "none", "x", "<b>=é&", "1e99")
+PASTED = ("a1 b2 c3", "[[1,0,2],[0,0,0],[0,0,0]]", "(;FF[4]GM[11]SZ[5];B[a1];W[a1])", "#7c1,b4:sc3", "(;")
+SGF = "(;FF[4]GM[11]SZ[5];B[a1](;W[b2]C[<i>])(;W[c3]))"
+
+
+class Monkey:
+    def __init__(self, window, folder, seed):
+        self.window, self.folder, self.dice = window, folder, random.Random(seed)
+        self.done = Counter()
+        self.moves = 0
+        (folder / "one.sgf").write_text(SGF)
+        (folder / "two.sgf").write_text(SGF * 2)
+        (folder / "broken.json").write_text('{"version": 1, "ga')
+        shutil.copy(resource("maps/cellar.txt"), folder)
+        window.for_each_tab(lambda tab: tab.controller.moved.connect(self._check_move))
+
+    def run(self, actions):
+        """Each action is a timer's, so the next one comes even while a dialog blocks this one."""
+        loop, goal = QEventLoop(), self.done.total() + actions
+
+        def act():
+            dialog = QApplication.activeModalWidget()
+            if self.done.total() >= goal and dialog is None:
+                loop.quit()
+                return
+            QTimer.singleShot(self.dice.choice((0, 0, 0, 0, 1, 5, 10, 40, 60)), act)
+            action = self._answer if dialog else self.dice.choices(*zip(*self._weighted(), strict=True))[0]
+            self.done[action.__name__.strip("_")] += 1
+            action()
+
+        QTimer.singleShot(0, act)
+        loop.exec()
+
+    def check_games(self):
+        """Every tab's position is what its moves give under the rules."""
+        for tab in self.window.tabs.values():
+            position = tab.controller.position
+            assert Position.start(position.spec, position.options).play(*position.history) == position
+
+    def _check_move(self, before, move, after):
+        assert move in before.legal_moves()
+        assert before.play(move) == after
+        self.moves += 1
+
+    def _weighted(self):
+        return (
+            (self._click_board, 30),
+            (self._use_control, 25),
+            (self._choose_command, 15),
+            (self._press_key, 12),
+            (self._point, 8),
+            (self._play_along, 5),
+            (self._change_tab, 3),
+            (self._use_file, 3),
+            (self._resize, 0.3),
+        )
+
+    def _click_board(self):
+        board = self.window.tab.board
+        spots = [centre.toPoint() for centre in board.cells.centres.values()]
+        self._click(board, self.dice.choice(spots) if spots and self.dice.random() < 0.8 else None)
+
+    def _click(self, widget, spot=None):
+        button = self.dice.choice([Qt.MouseButton.LeftButton] * 9 + [Qt.MouseButton.RightButton])
+        click = QTest.mouseDClick if self.dice.random() < 0.1 else QTest.mouseClick
+        click(widget, button, pos=spot or self._spot(widget))
+        while popup := QApplication.activePopupWidget():
+            popup.close()
+
+    def _spot(self, widget):
+        return QPoint(
+            self.dice.randint(1, max(1, widget.width())), self.dice.randint(1, max(1, widget.height()))
+        )
+
+    def _shown(self, parent, kinds):
+        return [
+            widget
+            for widget in parent.findChildren(QWidget)
+            if isinstance(widget, kinds) and widget.isVisible() and widget.isEnabled()
+        ]
+
+    def _use_control(self, parent=None):
+        kinds = (QAbstractButton, QComboBox, QSlider, QTabBar, QAbstractItemView, TreeView)
+        texts = (QLineEdit, QPlainTextEdit, QAbstractSpinBox)
+        widget = self.dice.choice(self._shown(parent or self.window, kinds + texts))
+        if isinstance(widget, QAbstractButton):
+            if _allowed(widget.text()) and not getattr(widget, "menu", lambda: None)():
+                widget.click()
+        elif isinstance(widget, QComboBox):
+            index = self.dice.randrange(max(1, widget.count()))
+            if widget.count() and _allowed(widget.itemText(index)):
+                widget.setCurrentIndex(index)
+                widget.activated.emit(index)
+        elif isinstance(widget, QSlider):
+            widget.setValue(self.dice.randint(widget.minimum(), widget.maximum()))
+        elif isinstance(widget, texts):
+            widget.selectAll()
+            QApplication.clipboard().setText(self.dice.choice(TEXTS))
+            QTest.keyClick(widget, Qt.Key.Key_V, Qt.KeyboardModifier.ControlModifier)
+            QTest.keyClick(widget, Qt.Key.Key_Return)
+        else:
+            self._click(widget.viewport() if isinstance(widget, QAbstractItemView) else widget)
+
+    def _choose_command(self, menu=None):
+        menu = menu or self.dice.choice(list(self.window.menus.values()))
+        menu.aboutToShow.emit()
+        offered = [
+            action
+            for action in menu.actions()
+            if action.isEnabled() and not action.isSeparator() and _allowed(action.text())
+        ]
+        if offered:
+            action = self.dice.choice(offered)
+            self._choose_command(action.menu()) if action.menu() else action.trigger()
+
+    def _press_key(self):
+        QTest.keyClick(self.window.tab.board, self.dice.choice(KEYS))
+
+    def _point(self):
+        widget = self.dice.choice(self._shown(self.window.tab, QWidget))
+        spot, nothing = QPointF(self._spot(widget)), Qt.MouseButton.NoButton
+        QTest.mouseMove(widget, spot.toPoint())
+        turn = QPoint(0, self.dice.choice((-360, 120, 360)))
+        plain = Qt.KeyboardModifier.NoModifier, Qt.ScrollPhase.NoScrollPhase
+        QApplication.sendEvent(widget, QWheelEvent(spot, spot, QPoint(), turn, nothing, *plain, False))
+
+    def _play_along(self):
+        commands = self.window.commands
+        self.dice.choice((commands.move_now, commands.move_now, commands.undo, commands.pause)).trigger()
+
+    def _change_tab(self):
+        self.window.tab_bar.setCurrentIndex(self.dice.randrange(self.window.tab_bar.count()))
+
+    def _use_file(self):
+        if self.dice.random() < 0.3:
+            QApplication.clipboard().setText(self.dice.choice(PASTED))
+        self._choose_command(self.window.menus["File"])
+
+    def _resize(self):
+        self.window.resize(self.dice.randint(1000, 1600), self.dice.randint(620, 1000))
+
+    def _answer(self):
+        dialog = QApplication.activeModalWidget()
+        if isinstance(dialog, QFileDialog):
+            self._name_file(dialog)
+        elif self.dice.random() < 0.7:
+            self._use_control(dialog)
+        else:
+            self.dice.choice((dialog.accept, dialog.reject))()
+
+    def _name_file(self, dialog):
+        """Always in the monkey's own folder."""
+        if dialog.acceptMode() == QFileDialog.AcceptMode.AcceptSave:
+            endings = [kind.split("*")[1].strip(" )") for kind in dialog.nameFilters()]
+            path = self.folder / f"saved-{self.dice.randrange(3)}{self.dice.choice(endings)}"
+        else:
+            path = self.dice.choice(sorted(self.folder.glob("[!.]*")))
+        dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
+        dialog.setOption(QFileDialog.Option.DontConfirmOverwrite)
+        dialog.accept()
+        if dialog.isVisible():
+            QDialog.reject(dialog)
+
+
+def _allowed(text):
+    return not any(words in text.replace("&", "") for words in LEFT_ALONE)

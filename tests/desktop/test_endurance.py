@@ -1,0 +1,67 @@
+"""Random use must leave no exception, Qt warning, illegal move, thread or hang behind, and lose no game."""
+
+import faulthandler
+import logging
+import sys
+import threading
+import traceback
+from contextlib import contextmanager
+from unittest import mock
+
+from PySide6.QtCore import QtMsgType, qInstallMessageHandler
+
+from tests.desktop.monkey import Monkey
+
+BATCH, HANG = 100, 180  # actions, and the seconds after which they count as a hang
+OFF_SCREEN = "This plugin does not support"  # what Qt says of any dialog when there is no screen
+
+
+@contextmanager
+def watching():
+    """A list of what goes wrong meanwhile, each with its traceback."""
+    problems = []
+
+    def hear(kind, context, message):
+        if kind not in (QtMsgType.QtDebugMsg, QtMsgType.QtInfoMsg) and OFF_SCREEN not in message:
+            problems.append("".join([*traceback.format_stack(limit=9)[:-1], message]))
+
+    log = logging.Handler(logging.WARNING)
+    log.emit = lambda record: problems.append(log.format(record))
+    logging.getLogger().addHandler(log)
+    earlier = qInstallMessageHandler(hear)
+    try:
+        with mock.patch(
+            "sys.excepthook", lambda *error: problems.append("".join(traceback.format_exception(*error)))
+        ):
+            yield problems
+    finally:
+        faulthandler.cancel_dump_traceback_later()
+        qInstallMessageHandler(earlier)
+        logging.getLogger().removeHandler(log)
+
+
+def endure(open_window, folder, seed, actions, progress=lambda monkey, problems: None):
+    """Returns the monkey and the problems."""
+    threads = set(threading.enumerate())
+    with watching() as problems:
+        window = open_window()
+        monkey = Monkey(window, folder, seed)
+        while monkey.done.total() < actions:
+            faulthandler.dump_traceback_later(HANG, exit=True, file=sys.__stderr__)
+            monkey.run(BATCH)
+            monkey.check_games()
+            progress(monkey, problems)
+        positions = {name: tab.controller.position.to_dict() for name, tab in window.tabs.items()}
+        window.close()
+        for thread in set(threading.enumerate()) - threads:
+            thread.join()  # a leaked one is a hang
+        window = open_window()
+        assert {name: window.tab_of(name).controller.position.to_dict() for name in positions} == positions
+        window.close()
+    return monkey, problems
+
+
+def test_random_use_breaks_nothing(open_window, tmp_path):
+    monkey, problems = endure(open_window, tmp_path, seed=1, actions=400)
+    assert not problems, problems[0]
+    assert monkey.moves
