@@ -7,9 +7,11 @@ from typing import NamedTuple, cast
 import numpy as np
 
 from mcts.engine import Search, resolve
-from mcts.games.hex.learning import Lesson, fit
-from mcts.games.hex.network import Network, untrained
+from mcts.game import Game
+from mcts.games.hex.learning import Lesson, fit, playout_rows, prior_rows
+from mcts.games.hex.network import HIDDEN, Networks, rounded, untrained
 from mcts.games.hex.patterns import Patterns, empty_board, patterns_for
+from mcts.games.hex.reinforcement import as_playout, reinforce
 from mcts.games.hex.rules import SPEC, Hex
 from mcts.position import Position
 
@@ -23,15 +25,16 @@ TEACHER = {
     "examine_after": 10**9,  # only the root
 }
 DECIDED = 0.42  # a value this far from a half ends the game: the visits no longer say much
+POSITIONS_PER_STEP = 40, 12  # of reinforcement: in a generation that only teaches the next, and in the last
 REMEMBERED = 3  # generations whose lessons are taught
 
 
 @dataclass(frozen=True)
 class Plan:
     generations: int = 6
-    positions: int = 12_000
+    positions: int = 13_000
     """In the last generation. Each earlier one has two thirds as many as the next."""
-    iterations: int = 1_200
+    iterations: int = 1_000
     sizes: tuple[int, ...] = (7, 8, 9, 9, 10, 11)
     epochs: int = 12
     seed: int = 1
@@ -40,28 +43,38 @@ class Plan:
     def quotas(self) -> list[int]:
         return [max(2, round(self.positions * (2 / 3) ** back)) for back in reversed(range(self.generations))]
 
+    @property
+    def steps(self) -> list[int]:
+        *earlier, last = self.quotas
+        return [quota // POSITIONS_PER_STEP[0] for quota in earlier] + [last // POSITIONS_PER_STEP[1]]
+
 
 class Generation(NamedTuple):
-    networks: Network
+    networks: Networks
     lessons: int
     prior_loss: float
     playout_loss: float
 
 
 def train(plan: Plan, progress: Callable[[], object] = lambda: None) -> Iterator[Generation]:
-    """Yield each generation as it is fitted. `progress` is called once for each position of `plan.quotas`."""
-    random, networks = np.random.default_rng(plan.seed), untrained()
+    """Yield each generation as it is fitted. `progress` is called for each of `plan.quotas` and `plan.steps`."""
+    networks = untrained()
     history: list[list[Lesson]] = []
-    for quota in plan.quotas:
+    for number, (quota, steps) in enumerate(zip(plan.quotas, plan.steps, strict=True)):
+        playing, for_prior, for_playout = np.random.default_rng([plan.seed, number]).spawn(3)
         history.append([])
-        for lesson in self_play(patterns_for(min(plan.sizes), networks), plan, random):
+        for lesson in self_play(patterns_for(min(plan.sizes), networks), plan, playing):
             history[-1].append(lesson)
             progress()
             if len(history[-1]) == quota:
                 break
         lessons = [lesson for generation in history[-REMEMBERED:] for lesson in generation]
-        networks, losses = fit(lessons, plan.epochs, random)
-        yield Generation(networks, len(lessons), *losses)
+        prior, prior_loss = fit(lessons, prior_rows, HIDDEN, plan.epochs, for_prior)
+        imitator, playout_loss = fit(lessons, playout_rows, HIDDEN - 1, plan.epochs, for_playout)
+        playout = as_playout(imitator)
+        reinforce(playout, lessons, steps, for_playout, progress)
+        networks = Networks(rounded(prior), rounded(playout))
+        yield Generation(networks, len(lessons), prior_loss, playout_loss)
 
 
 def self_play(patterns: Patterns, plan: Plan, random: np.random.Generator) -> Iterator[Lesson]:
@@ -74,7 +87,7 @@ def self_play(patterns: Patterns, plan: Plan, random: np.random.Generator) -> It
         size = int(random.choice(plan.sizes))
         position = Position.start(SPEC, {"size": size})
         game = cast(Hex, position.game)._replace(patterns=patterns._replace(empty_board=empty_board(size)))
-        position = replace(position, game=game)
+        position = replace(position, game=cast(Game, game))
         for _ in range(random.integers(3)):
             position = position.play(str(random.choice(position.legal_moves())))
         while not position.is_over:

@@ -54,7 +54,7 @@ class _Whole(codegen.JITCodeLibrary):  # type: ignore[misc]
                 function.linkage = llvm.Linkage.internal
         # Our loops are short: unrolled, they compile slowly and run no faster.
         tuning = llvm.create_pipeline_tuning_options(speed_level=2)
-        tuning.loop_unrolling = tuning.loop_interleaving = tuning.slp_vectorization = False
+        tuning.loop_interleaving = tuning.slp_vectorization = False
         builder = llvm.create_pass_builder(self._codegen._tm, tuning)
         builder.getModulePassManager().run(self._final_module, builder)
 

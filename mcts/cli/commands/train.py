@@ -44,7 +44,7 @@ def train(
     console = Console(stderr=True)
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
     with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as bar:
-        task = bar.add_task("Self-play positions", total=sum(plan.quotas))
+        task = bar.add_task("Self-play", total=sum(plan.quotas + plan.steps))
         for number, made in enumerate(selfplay.train(plan, lambda: bar.advance(task)), 1):
             save(made.networks, file)
             figures = {

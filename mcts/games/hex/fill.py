@@ -1,7 +1,7 @@
 """The random playout of Hex. Filling the board never changes who has won, so fill it at once and look once."""
 
-from mcts.game import OVER, Ints, note_move
-from mcts.games.hex.board import BLACK, TURN, WHITE, WINNER, empty_row, flood, reach, stones
+from mcts.game import Ints, note_move
+from mcts.games.hex.board import BLACK, TURN, WHITE, empty_row, end_full_board, stones
 from mcts.native import Stream, bit_count, jitable, lowest_bit, mix, random_below, random_bits, subroutine
 
 
@@ -33,8 +33,7 @@ def fill_at_random(state: Ints, size: int, stream: Stream, scratch: Ints, trail:
     if len(trail):
         scratch[size] = mix(stream[0])  # a stream of its own, so that noting the moves changes nothing
         note_in_random_order(state, size, empty, scratch[size:], trail)
-    state[WINNER] = BLACK if flood(black, reach(state, size, BLACK), BLACK) else WHITE
-    state[TURN] = OVER
+    end_full_board(state, size)
     return count
 
 

@@ -8,7 +8,7 @@ import functools
 import os
 import zipfile
 from pathlib import Path
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,24 +17,30 @@ from mcts.game import Ints
 from mcts.locations import resource
 from mcts.native import jitable
 from mcts.native.compiler import compiled_as
+from mcts.storage import replacing
 
 Network: TypeAlias = NDArray[np.int16]
 
-RADIUS = 4  # how far from its cell a network can see
+RADIUS = 4  # how far from its cell the prior network can see
 SPAN = 2 * RADIUS + 1
 OWN, OTHER, LAST = range(3)  # what can be seen there: the mover's stone, the opponent's, and the last move
 FAR = 6  # an edge this many cells away, or more, is simply far
 
-# The rows: three for each place in the square around the cell, one per distance to each edge, and two more.
+# The prior network's rows: three for each place in the square around the cell, then one per distance to each edge.
 EDGES = 3 * SPAN * SPAN
-BIAS = EDGES + 4 * (FAR + 1)
-OUTPUT = BIAS + 1
+PRIOR_FEATURES = EDGES + 4 * (FAR + 1)
+PLAYOUT_FEATURES = 8 * 25  # the playout network's, which `patterns.half_features` lays out
+OUTPUT = -1
 HIDDEN = 32
 UNIT = 1024  # the whole number that stands for a weight of 1
 
-PRIOR, PLAYOUT = range(2)  # the two networks in a file
 VERSION = 1
 CHOSEN_FILE = "MCTS_LAB_HEX_PATTERNS"
+
+
+class Networks(NamedTuple):
+    prior: Network
+    playout: Network
 
 
 @jitable
@@ -45,12 +51,10 @@ def feature(down: int, right: int, mover: int, seen: int) -> int:
 
 
 def _native_score(network: Network, features: Ints, scratch: Ints) -> float:
-    hidden, units = (
-        scratch.view(np.int32),
-        network.shape[1],
-    )  # the compiler vectorises no loop of known length
+    units = network.shape[1]  # not HIDDEN: the compiler vectorises no loop of known length
+    hidden = scratch.view(np.int32)
     for unit in range(units):
-        hidden[unit] = network[BIAS, unit]
+        hidden[unit] = 0
     for row in features:
         for unit in range(units):
             hidden[unit] += network[row, unit]
@@ -63,26 +67,33 @@ def _native_score(network: Network, features: Ints, scratch: Ints) -> float:
 @compiled_as(_native_score)
 def score(network: Network, features: Ints, scratch: Ints) -> float:
     """The logarithm of a move's weight. Needs HIDDEN words of `scratch`."""
-    hidden = network[features].sum(axis=0, dtype=np.int64) + network[BIAS]
+    hidden = network[features].sum(axis=0, dtype=np.int64)
     return int(np.maximum(hidden, 0) @ network[OUTPUT]) / UNIT**2
 
 
-def untrained() -> Network:
+def untrained() -> Networks:
     """Two networks to which all moves look alike."""
-    return np.zeros((2, OUTPUT + 1, HIDDEN), np.int16)
+    return Networks(*(np.zeros((rows + 1, HIDDEN), np.int16) for rows in (PRIOR_FEATURES, PLAYOUT_FEATURES)))
 
 
-def save(networks: Network, path: Path) -> None:
-    draft = path.with_name(path.name + ".part")
-    with draft.open("wb") as file:
-        np.savez_compressed(file, version=VERSION, networks=networks)
-    draft.replace(path)
+def rounded(weights: NDArray[np.float32]) -> Network:
+    return np.clip(np.rint(weights * UNIT), -(2**15), 2**15 - 1).astype(np.int16)
 
 
-def load(path: Path) -> Network:
+def unrounded(network: Network) -> NDArray[np.float32]:
+    return (network / UNIT).astype(np.float32)
+
+
+def save(networks: Networks, path: Path) -> None:
+    with replacing(path) as draft, draft.open("wb") as file:
+        np.savez_compressed(file, version=VERSION, prior=networks.prior, playout=networks.playout)
+
+
+def load(path: Path) -> Networks:
     try:
         with path.open("rb") as file, np.lib.npyio.NpzFile(file) as stored:
-            version, networks = stored["version"].tolist(), stored["networks"]
+            version = stored["version"].tolist()
+            found = [np.ascontiguousarray(stored[name]) for name in Networks._fields if version == VERSION]
     except OSError as error:
         raise ValueError(f"cannot read the Hex patterns in {path}: {error.strerror}") from error
     except (KeyError, ValueError, zipfile.BadZipFile) as error:
@@ -91,12 +102,12 @@ def load(path: Path) -> Network:
         raise ValueError(
             f"{path} holds Hex patterns of version {version}; this program reads version {VERSION}"
         )
-    if (networks.shape, networks.dtype) != (untrained().shape, np.int16):
+    if [(each.shape, each.dtype) for each in found] != [(each.shape, each.dtype) for each in untrained()]:
         raise ValueError(f"the Hex patterns in {path} have the wrong shape")
-    return np.ascontiguousarray(networks)
+    return Networks(*found)
 
 
 @functools.cache
-def chosen() -> Network:
+def chosen() -> Networks:
     """The shipped networks, or those in the file that the environment names."""
     return load(Path(os.environ.get(CHOSEN_FILE) or resource("hex/patterns.npz")))

@@ -38,7 +38,6 @@ from mcts.games.hex.examine import examine
 from mcts.games.hex.expert import SCRATCH, fill_by_patterns
 from mcts.games.hex.fill import fill_at_random
 from mcts.games.hex.heuristics import move_weights, stones_needed
-from mcts.games.hex.network import PRIOR
 from mcts.games.hex.patterns import Patterns, patterns_for
 from mcts.native import Stream, jitable
 from mcts.schema import about
@@ -94,7 +93,7 @@ class Hex(NamedTuple):
         return fill_by_patterns(self.patterns, state, self.size, stream, scratch, trail)
 
     def weights(self, state: Ints, moves: Ints, out: Floats, scratch: Ints) -> None:
-        move_weights(self.patterns.networks[PRIOR], state, self.size, moves, out, scratch)
+        move_weights(self.patterns.prior, state, self.size, moves, out, scratch)
 
     def evaluate(self, state: Ints, out: Floats, scratch: Ints) -> None:
         """Whoever needs fewer stones is ahead, and the move is worth half of one."""

@@ -1,6 +1,5 @@
 """The networks, the expert playout and the priors."""
 
-import math
 import random
 from collections import Counter
 
@@ -9,8 +8,8 @@ import pytest
 
 import mcts
 from mcts.games.hex import learning, network, patterns
-from mcts.games.hex.board import WINNER
-from mcts.games.hex.expert import CORNER, lay_out
+from mcts.games.hex.board import LAST_MOVE, WINNER
+from mcts.games.hex.expert import lay_out, spot_of
 from mcts.native import kernel, new_stream
 from tests.games.hex.exhaustive import edges, joined, random_position
 
@@ -70,22 +69,39 @@ def test_playouts_leave_dead_cells_until_late():
 
 
 def test_the_tables_hold_what_the_playout_network_says():
-    """Training lists a cell's features one way, and playouts look its pattern up another."""
+    """Training scores a cell by its features, and playouts by looking its pattern up."""
     rng = random.Random(3)
     for stones in (1, 8, 13, 20):
         position = random_position(rng, 6, stones)
         tables, frame, cells = position.game.patterns, scratch_for(position), cells_of(position)
         lay_out(tables, position.state, 6, frame)
 
-        def gain(row, net=tables.networks[network.PLAYOUT]):
-            return network.score(net, row[row >= 0], None) - network.score(net, row[:0], None)
+        last, rows = (
+            spot_of(position.state[LAST_MOVE], 6),
+            learning.playout_rows(learning.Lesson(6, position.state, cells, None)),
+        )
+        for cell, row in zip(cells, rows.toarray(), strict=True):
+            spot, mover = spot_of(cell, 6), position.to_move
+            level = patterns.level(tables, frame[spot], mover, learning.side_of(spot, last, mover))
+            score = network.score(network.chosen().playout, np.flatnonzero(row), None)
+            assert patterns.SCORES[level] == pytest.approx(np.clip(score, -8, 8), abs=0.04)
 
-        rows = learning._playout_rows(learning.Lesson(6, position.state, cells, None))
-        for cell, row in zip(cells, rows, strict=True):
-            pattern = frame[CORNER + cell // 6 * patterns.STRIDE + cell % 6]
-            for side in np.flatnonzero(row[12:] >= 0):
-                expected = min(patterns.PLAIN * math.exp(patterns.URGENCY * gain(row)), 2**15 - 1)
-                assert tables.replies[position.to_move, side, pattern] == pytest.approx(expected, 0.01, 1)
+
+def test_a_pattern_holds_the_stones_and_edges_around_its_cell():
+    position = random_position(random.Random(5), 6, 15)
+    frame, grid = scratch_for(position), position.game.grid(position.state)
+    lay_out(position.game.patterns, position.state, 6, frame)
+
+    def stone(row, column):
+        past = (not 0 <= row < 6, not 0 <= column < 6)
+        return {(True, False): "B", (False, True): "W", (True, True): "."}.get(past) or grid[row][column]
+
+    for cell in cells_of(position):
+        for mover, digit in enumerate((".BW".index, ".WB".index)):
+            steps = patterns.WINDOW[:, ::-1] if mover else patterns.WINDOW
+            _, ahead, behind = patterns.seen_as(frame[spot_of(cell, 6)], mover, 0)
+            expected = [digit(stone(cell // 6 + down, cell % 6 + right)) for down, right in steps]
+            assert [half // 3**place % 3 for half in (ahead, behind) for place in range(6)] == expected
 
 
 def test_priors_are_the_same_for_both_colours():
@@ -108,7 +124,7 @@ def test_the_compiled_priors_are_the_plain_ones():
 
 def test_a_file_of_patterns_reads_back(tmp_path):
     network.save(network.chosen(), tmp_path / "mine")
-    assert np.array_equal(network.load(tmp_path / "mine"), network.chosen())
+    assert all(map(np.array_equal, network.load(tmp_path / "mine"), network.chosen()))
 
 
 @pytest.mark.parametrize(
@@ -118,7 +134,7 @@ def test_a_file_of_patterns_reads_back(tmp_path):
         (lambda path: path.write_text(""), "not a file of Hex patterns"),
         (lambda path: np.savez(path, other=1), "not a file of Hex patterns"),
         (lambda path: np.savez(path, version=2, networks=0), "version 2"),
-        (lambda path: np.savez(path, version=1, networks=np.zeros(3, np.int16)), "wrong shape"),
+        (lambda path: np.savez(path, version=1, prior=np.zeros(3, np.int16), playout=0), "wrong shape"),
     ],
 )
 def test_a_bad_file_names_the_cause(tmp_path, write, cause):

@@ -4,9 +4,13 @@ import random
 import numpy as np
 import pytest
 
+import mcts
 from mcts.cli import main
-from mcts.games.hex import learning, network
+from mcts.games.hex import learning, network, patterns, reinforcement
+from mcts.games.hex.board import WINNER
+from mcts.games.hex.expert import SCRATCH, fill_by_patterns
 from mcts.games.hex.heuristics import move_weights
+from mcts.native import new_stream
 from tests.games.hex.exhaustive import graph, random_position
 
 SMALL = ["--generations", "2", "--positions", "12", "--iterations", "50", "--size", "6"]
@@ -22,17 +26,19 @@ def lesson(rng):
 
 def test_fitting_finds_a_planted_rule():
     rng = random.Random(1)
-    networks, _ = learning.fit([lesson(rng) for _ in range(300)], 20, np.random.default_rng(1))
+    prior, _ = learning.fit(
+        [lesson(rng) for _ in range(300)], learning.prior_rows, network.HIDDEN, 20, np.random.default_rng(1)
+    )
     for _, state, cells, shares in (lesson(rng) for _ in range(10)):
         out = np.zeros(len(cells))
-        move_weights(networks[network.PRIOR], state, 5, cells, out, np.zeros(200, np.int64))
+        move_weights(network.rounded(prior), state, 5, cells, out, np.zeros(200, np.int64))
         assert out[shares > 0].sum() > 0.9 * out.sum()
 
 
 def test_the_gradient_is_the_slope_of_the_loss():
     rng, numbers = random.Random(2), np.random.default_rng(2)
-    (batch,) = learning._batches([lesson(rng) for _ in range(5)], learning._prior_rows)
-    weights, step = numbers.normal(0, 0.2, (2, network.OUTPUT + 1, network.HIDDEN))
+    batch = learning.batch_of([lesson(rng) for _ in range(5)], learning.prior_rows)
+    weights, step = numbers.normal(0, 0.2, (2, network.PRIOR_FEATURES + 1, network.HIDDEN))
     higher, lower = (learning.loss_and_gradient(weights + side * step, batch)[0] for side in (1e-7, -1e-7))
     gradient = learning.loss_and_gradient(weights, batch)[1]
     assert (higher - lower) / 2e-7 == pytest.approx((gradient * step).sum(), rel=1e-3)
@@ -44,9 +50,33 @@ def test_turning_the_board_turns_the_features():
     position.state[2] = 24 - state[2]
     for colour in (4, 9):
         position.state[colour : colour + 5] = [int(f"{row:05b}"[::-1], 2) for row in state[colour:][:5][::-1]]
-    for describe in (learning._prior_rows, learning._playout_rows):
-        for before, after in zip(describe(turned), describe(position), strict=True):
-            assert set(learning.TURNED[before[before >= 0]]) == set(after[after >= 0])
+    before, after = (learning.prior_rows(each).toarray() for each in (turned, position))
+    assert np.array_equal(before[:, learning.TURNED], after)
+    before, after = (learning.playout_rows(each).toarray() for each in (turned, position))
+    replies = before[:, -26] == 0  # the bias of the kind that takes no notice of the last move
+    assert replies.any()
+    assert np.array_equal(before[replies], after[replies])
+
+
+def test_reinforcement_finds_the_only_winning_reply():
+    """White has just cut into the bridge that Black needs, and everything else is settled."""
+    position = mcts.new_game(
+        "hex", size=4, black=["b1", "b2", "a4"], white=["c2", "d2", "c3", "b4"], to_move="white"
+    ).play("a3")
+    assert [move for move in position.legal_moves() if position.play(move).is_over] == ["b3"]
+    numbers = np.random.default_rng(1)
+    weights = numbers.normal(0, 0.1, network.untrained().playout.shape).astype(np.float32)
+
+    def wins():
+        tables = patterns.patterns_for(4, network.untrained()._replace(playout=network.rounded(weights)))
+        ends, stream = np.tile(position.state, (100, 1)), new_stream(1)
+        for end in ends:
+            fill_by_patterns(tables, end, 4, stream, np.zeros(SCRATCH, np.int64), np.zeros((0, 2), np.int64))
+        return (ends[:, WINNER] == 0).sum()
+
+    before = wins()
+    reinforcement.reinforce(weights, [learning.Lesson(4, position.state, None, None)] * 10, 30, numbers)
+    assert before < 70 < 90 < wins()
 
 
 def test_the_command_reports_each_generation_and_repeats_exactly(tmp_path, capsys):
@@ -55,8 +85,9 @@ def test_the_command_reports_each_generation_and_repeats_exactly(tmp_path, capsy
     assert [(report["generation"], report["lessons"]) for report in reports] == [(1, 8), (2, 20)]
     assert main(["train", str(tmp_path / "b.npz"), *SMALL]) == 0
     assert "Generation 2 of 2" in capsys.readouterr().out
-    assert network.load(tmp_path / "a.npz").any()
-    assert np.array_equal(network.load(tmp_path / "a.npz"), network.load(tmp_path / "b.npz"))
+    first, second = (network.load(tmp_path / name) for name in ("a.npz", "b.npz"))
+    assert all(each.any() for each in first)
+    assert all(map(np.array_equal, first, second))
 
 
 @pytest.mark.parametrize(("name", "cause"), [("kept", "--overwrite"), ("no/file", "missing"), ("", "folder")])
