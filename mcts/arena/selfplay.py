@@ -25,7 +25,7 @@ TEACHER = {
     "examine_after": 10**9,  # only the root
 }
 DECIDED = 0.42  # a value this far from a half ends the game: the visits no longer say much
-POSITIONS_PER_STEP = 40, 12  # of reinforcement: in a generation that only teaches the next, and in the last
+POSITIONS_PER_STEP = 40  # a generation has a step of reinforcement for so many of its positions
 REMEMBERED = 3  # generations whose lessons are taught
 
 
@@ -45,8 +45,8 @@ class Plan:
 
     @property
     def steps(self) -> list[int]:
-        *earlier, last = self.quotas
-        return [quota // POSITIONS_PER_STEP[0] for quota in earlier] + [last // POSITIONS_PER_STEP[1]]
+        """Reinforcement makes better teachers of the early generations. The last plays better without it."""
+        return [quota // POSITIONS_PER_STEP for quota in self.quotas[:-1]] + [0]
 
 
 class Generation(NamedTuple):

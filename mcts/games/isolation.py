@@ -134,9 +134,9 @@ SPEC = GameSpec(
     options=Options,
     strongest={"playout_depth": 4, "rave": 100.0, "exploration": 0.15, "solver": True, "reuse": True},
     levels=(
-        _level("Beginner", 1, 25),
-        _level("Novice", 15, 300),
-        _level("Expert", 30, 5_000),
+        _level("Beginner", 1, 15),
+        _level("Novice", 15, 200),
+        _level("Expert", 30, 3_500),
         Level("Strongest", "The strongest search, two seconds a move.", "strongest", {"seconds": 2.0}),
     ),
 )

@@ -5,6 +5,7 @@ is: the functions that it calls stay fragments of LLVM IR until then. And those 
 which Numba forbids without reference counts in case the array was made there. Ours never are.
 """
 
+import gc
 from types import SimpleNamespace
 from typing import Any
 
@@ -54,7 +55,7 @@ class _Whole(codegen.JITCodeLibrary):  # type: ignore[misc]
                 function.linkage = llvm.Linkage.internal
         # Our loops are short: unrolled, they compile slowly and run no faster.
         tuning = llvm.create_pipeline_tuning_options(speed_level=2)
-        tuning.loop_interleaving = tuning.slp_vectorization = False
+        tuning.loop_unrolling = tuning.loop_interleaving = tuning.slp_vectorization = False
         builder = llvm.create_pass_builder(self._codegen._tm, tuning)
         builder.getModulePassManager().run(self._final_module, builder)
 
@@ -73,6 +74,15 @@ class _Inference(typed_passes.NopythonTypeInference):  # type: ignore[misc]
 
 
 class Pipeline(compiler.CompilerBase):  # type: ignore[misc]
+    def compile_extra(self, function: Any) -> Any:
+        collecting = gc.isenabled()
+        gc.disable()  # walking the compiler's objects again and again would add a sixth to its time
+        try:
+            return super().compile_extra(function)
+        finally:
+            if collecting:
+                gc.enable()
+
     def define_pipelines(self) -> list[Any]:
         state = self.state
         kind = _Fragment if state.flags.no_cpython_wrapper else _Whole

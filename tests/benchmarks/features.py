@@ -45,7 +45,7 @@ TRIALS = {
         {},
         4000,
         {"iterations": 12},
-        {"biased playouts": RANDOM, "PUCT": UCB, "solver": NO_SOLVER, "spotting wins": {"spot_wins": False}},
+        {"biased playouts": RANDOM, "PUCT": UCB, "solver": NO_SOLVER},
     ),
     "dungeon": (
         {},
@@ -61,13 +61,10 @@ TRIALS = {
     "shutthebox": (
         {"tiles": 12},
         500,
-        {"seconds": 0.002},
+        {"iterations": 20_000},
         {
-            "expert playouts": RANDOM,
             "shared states": NO_SHARING,
             "best backups": {"backup": "average"},
-            "solver": NO_SOLVER,
-            "playing the best mean": {"final": "visits"},
         },
     ),
 }
@@ -85,7 +82,9 @@ def measure(game):
         start = mcts.new_game(game, **options)
         for player, played in zip(players, results.by_pairing, strict=True):
             lost = mean([[regret(start.play(*each.moves))] for each in played])
-            print(f"{player.name:25} loses {lost.value:.3f} points a game ({lost.low:.3f} to {lost.high:.3f})")
+            print(
+                f"{player.name:25} loses {lost.value:.3f} points a game ({lost.low:.3f} to {lost.high:.3f})"
+            )
 
 
 if __name__ == "__main__":

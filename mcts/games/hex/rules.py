@@ -193,10 +193,10 @@ SPEC = GameSpec(
     strongest={
         "rave": 1000.0,
         "exploration": 0.0,
-        "prior_bias": 1.5,
-        "expand_after": 8,
+        "prior_bias": 2.5,
+        "expand_after": 5,
         "policy": "expert",
-        "examine_after": 1000,
+        "examine_after": 400,
         "solver": True,
         "reuse": True,
     },

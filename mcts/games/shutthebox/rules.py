@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from mcts.game import CHANCE, OVER, Facts, Floats, Headline, Ints, note_move
+from mcts.game import CHANCE, OVER, Facts, Floats, Headline, Ints
 from mcts.native import Stream, bit_count, jitable, lowest_bit, random_below
 
 # The state: whose turn it is (or OVER), the roll to be played (or 0), a bit for each player who is out,
@@ -126,20 +126,6 @@ class ShutTheBox(NamedTuple):
         for _ in range(random_below(stream, bit_count(fitting))):
             fitting &= fitting - 1
         return self.sets[roll, lowest_bit(fitting)]
-
-    def expert_playout(self, state: Ints, stream: Stream, scratch: Ints, trail: Ints) -> int:
-        """Always shut the highest tiles."""
-        length = 0
-        while state[TURN] != OVER:
-            tiles, roll = state[OPEN + state[TURN]], state[ROLL]
-            if roll == 0:
-                move = throw(stream, dice_for(self, tiles)) - 1
-            else:
-                move = self.sets[roll, lowest_bit(self.fits[tiles, roll])]
-            note_move(trail, length, move, self.to_move(state))
-            self.apply(state, move)
-            length += 1
-        return length
 
     def move_name(self, move: int) -> str:
         return "+".join(map(str, tiles_in(self.masks[move])))

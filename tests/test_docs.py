@@ -1,0 +1,65 @@
+"""The manual says what the program does."""
+
+import re
+import shlex
+from pathlib import Path
+
+import pytest
+
+from mcts import games
+from mcts.cli import main
+from mcts.engine import VARIANTS, Parameters
+from mcts.schema import fields
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def blocks(page, language):
+    found = re.findall(rf"(?s)```{language}\n(.*?)```", (ROOT / page).read_text("utf-8"))
+    assert found
+    return found
+
+
+def declared_rows():
+    for name, variant in VARIANTS.items():
+        yield f"| `{name}` | {variant.help} | {listed(variant.settings)} |"
+    for name in games.BUILT_IN:
+        yield f"| {games.spec(name).title} | {listed(games.spec(name).strongest)} |"
+    for field in fields(Parameters):
+        yield f"| `{field.name}` | {shown(field.default)} | {field.help} |"
+
+
+def listed(settings):
+    return ", ".join(f"`{name}={shown(value)}`" for name, value in settings.items())
+
+
+def shown(value):
+    return f"{value:.4g}" if isinstance(value, float) else value
+
+
+@pytest.mark.parametrize("page", ["README.md", "docs/games.md", "docs/library.md", "docs/hex-connections.md"])
+def test_the_examples_run(page):
+    for code in blocks(page, "python"):
+        exec(code, {})
+
+
+def test_the_example_map_and_trace_are_real(capsys):
+    assert "chest-1" in games.new_game("dungeon", map=blocks("docs/games.md", "text")[0]).legal_moves()
+    command, output = blocks("docs/stepping.md", "console")[0].split("\n", 1)
+    assert main(shlex.split(command)[2:]) == 0
+    assert capsys.readouterr().out == output
+
+
+def test_every_variant_and_parameter_is_listed_as_it_is_declared():
+    lines = (ROOT / "docs" / "variants.md").read_text("utf-8").splitlines()
+    assert [row for row in declared_rows() if row not in lines] == []
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for target, anchor in re.findall(r"\]\((?!http)([^)#]+)#?([^)]*)\)", page.read_text("utf-8")):
+        assert (page.parent / target).is_file(), target
+        if anchor:
+            headings = re.findall(r"(?m)^#+ (.*)", (page.parent / target).read_text("utf-8"))
+            assert anchor in [heading.lower().replace(" ", "-") for heading in headings]
