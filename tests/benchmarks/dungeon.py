@@ -28,7 +28,7 @@ def biased():
 
 
 def strongest():
-    win_rates(["strongest"], 300, {"iterations": 20_000}, dice=True)
+    win_rates(["strongest"], 200, {"iterations": 20_000}, dice=True)
 
 
 def equal_time():

@@ -72,8 +72,8 @@ def _write_png(path: Path, draw: Draw, whole: QSizeF) -> None:
     scale = min(PNG_SHARPNESS, PNG_LONGEST / max(whole.width(), whole.height()))
     image = QImage((whole * scale).toSize(), QImage.Format.Format_RGB32)
     image.fill(QColor(PAPER.window))
+    image.setDevicePixelRatio(scale)  # unlike scaling the painter, this widens the charts' lines too
     with QPainter(image) as painter:
-        painter.scale(scale, scale)
         _paint(painter, draw, whole)
     if not image.save(str(path), "PNG"):  # type: ignore[call-overload]
         raise OSError("the image could not be saved")
