@@ -42,6 +42,9 @@ def decode(data: bytes, declared: str = "") -> str:
 @contextlib.contextmanager
 def replacing(path: str | os.PathLike[str]) -> Iterator[Path]:
     """A draft to write beside the file. It takes the file's place only once it is safely on the disk."""
+    if os.path.exists(path) and not os.path.isfile(path):  # a device or a pipe is written to, never replaced
+        yield Path(path)
+        return
     target = Path(os.path.realpath(path))  # a link to the file stays a link
     draft = target.with_name(f".{target.name[:40]}.{secrets.token_hex(4)}.tmp")
     try:

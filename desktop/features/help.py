@@ -68,6 +68,7 @@ TOPICS: dict[str, Callable[[MainWindow], str]] = {
     "Getting started": lambda window: written("start"),
     "How MCTS works": lambda window: written("mcts"),
     "Reading the charts": lambda window: written("charts"),
+    "Stepping through": lambda window: written("stepping"),
     "Hex connections": lambda window: written("connections"),
     "Variants": variants,
     "Parameters": parameters,

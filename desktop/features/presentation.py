@@ -26,7 +26,7 @@ def install(window: MainWindow) -> None:
         "&Presentation mode",
         "Fill the screen with large type, for a projector. Escape ends it",
         present,
-        shortcut="F5",
+        shortcut="F11",
         checked=False,
     )
     escape = QShortcut(QKeySequence(Qt.Key.Key_Escape), window, leave)

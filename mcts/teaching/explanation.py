@@ -216,6 +216,8 @@ def explain_simulation(simulation: Simulation, facts: Facts, p: Parameters) -> E
 
 def explain_backpropagation(backed_up: Backpropagation, facts: Facts, p: Parameters) -> Explanation:
     text = "Each node on the path gains a visit, and adds the result for the player who moved into it."
+    if p.expansion == "all_simulated":
+        text += " That happens once for each child that was simulated."
     if facts.chance:
         text += f" A roll is nobody's move, so it counts for {facts.players[0]}."
     if p.backup != "average":

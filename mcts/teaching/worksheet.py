@@ -1,11 +1,12 @@
 """An exercise made from a real search: a tree, the next iteration, and the tree after it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from mcts.engine import Parameters
 from mcts.teaching.iteration import Iteration, Line
 from mcts.teaching.outlines import Detail, Outline, outline
-from mcts.teaching.stepper import STEPS, Stepper
+from mcts.teaching.stepper import SLICE, STEPS, Stepper
 
 NODES = 30  # about as many as a page holds
 
@@ -33,13 +34,15 @@ class Worksheet:
         )
 
 
-def worksheet(stepper: Stepper, iterations: int) -> Worksheet:
+def worksheet(stepper: Stepper, iterations: int, cancelled: Callable[[], bool] = lambda: False) -> Worksheet:
     """The exercise that follows this many iterations. `stepper` stays where it is."""
     step = STEPS * iterations
     if step < stepper.earliest:
         raise ValueError(f"this search cannot go back before iteration {stepper.earliest // STEPS:,}")
     twin = stepper.twin(step)
-    twin.go_to(step)
+    while not twin.go_to(step, SLICE):
+        if cancelled():
+            raise InterruptedError("cancelled")
     if twin.ended:
         raise ValueError(f"there is no next iteration: the root is proven after {twin.step // STEPS:,}")
     earlier = twin.search.copy()

@@ -45,7 +45,7 @@ TRIALS = {
         {},
         4000,
         {"iterations": 12},
-        {"biased playouts": RANDOM, "PUCT": UCB, "solver": NO_SOLVER},
+        {"biased playouts": RANDOM, "PUCT": UCB, "solving": {**NO_SOLVER, **NO_SHARING, "backup": "average"}},
     ),
     "dungeon": (
         {},

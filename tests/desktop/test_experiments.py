@@ -180,6 +180,7 @@ def test_exports(lab, show, choose_file, tmp_path):
         "p.png": lab.export_plots,
         "p.svg": lab.export_plots,
         "p.pdf": lab.export_plots,
+        "p.csv": lab.export_plots,
         "g.csv": lab.export_games,
         "s.toml": lab.save,
     }.items():
@@ -187,6 +188,7 @@ def test_exports(lab, show, choose_file, tmp_path):
         action.trigger()
     assert has_colour(QImage(str(tmp_path / "p.png")), PAPER.blue)
     assert "As games come in" in (tmp_path / "p.svg").read_text("utf-8")
+    assert "row,games," in (tmp_path / "p.csv").read_text("utf-8")
     assert (tmp_path / "p.pdf").read_bytes().startswith(b"%PDF")
     assert len(list(csv.reader((tmp_path / "g.csv").read_text("utf-8").splitlines()))) == 21
     assert files.read_experiment(tmp_path / "s.toml") == MATCH

@@ -214,3 +214,14 @@ def test_presentation_mode_enlarges_the_type_and_still_fits_a_projector(lesson, 
     assert window.minimumSizeHint().height() <= 720
     lesson.key(Qt.Key.Key_Escape)
     assert appearance.scale == 1
+
+
+def test_a_proof_on_one_side_of_compare_does_not_shorten_its_next_search(lesson, window, qtbot):
+    lesson.tab.controller.new_game(x=["a1", "b1"], o=["a2", "b2"])
+    command(window, "Compare two searches…").trigger()
+    dialog = window.findChild(CompareDialog)
+    side, asked = dialog.sides[0], dialog.iterations.value()
+    for variant, complete in (("solver", False), ("uct", True)):
+        side.variant.choose(variant)
+        wait(qtbot, lambda: side.moment and not side.driver.busy)
+        assert (side.moment.analysis.iterations == asked) == complete

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import (
     QAbstractSlider,
     QAbstractSpinBox,
     QComboBox,
+    QMenu,
     QScrollBar,
     QTabBar,
 )
@@ -149,7 +150,8 @@ def test_every_tab_fits_1280_by_720_and_every_control_has_a_name_and_a_tooltip(w
 
 
 def test_no_two_commands_share_a_shortcut(window):
-    actions = {action for menu in window.menus.values() for action in menu.actions()}
+    menus = [*window.menus.values(), *window.findChildren(QMenu)]
+    actions = {action for menu in menus for action in menu.actions()}
     keys = [key.toString() for action in actions for key in action.shortcuts() if not key.isEmpty()]
     assert sorted(keys) == sorted(set(keys))
 

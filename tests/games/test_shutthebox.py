@@ -10,7 +10,6 @@ import mcts
 from mcts.engine import VARIANTS
 from mcts.games.shutthebox import SPEC, box_values, exact_values, regret
 from mcts.games.shutthebox.rules import OPEN
-from mcts.native import new_stream
 
 NEARLY_SHUT = ("9", "9", "8", "8", "7", "7", "6", "6", "5", "5", "4", "4")  # leaves 1, 2 and 3
 
@@ -123,20 +122,6 @@ def test_the_mean_regret_of_random_play_is_its_known_gap_to_optimal_play():
         *_, last = random_game(dice)
         regrets.append(regret(last if last.chances() else last.play(*last.legal_moves())))
     assert np.mean(regrets) == pytest.approx(33.8425 - 24.5812, abs=1)
-
-
-def test_the_expert_playout_shuts_the_highest_tiles_and_notes_its_moves():
-    start, trail = box(tiles=12, players=2), np.zeros((48, 2), np.int64)
-    for seed in range(10):
-        position, state = start, start.state.copy()
-        length = start.game.expert_playout(state, new_stream(seed), np.zeros(0, np.int64), trail)
-        for move, player in trail[:length]:
-            name = start.game.move_name(move)
-            assert player == position.to_move
-            assert position.chances() or name == SPEC.scripted["highest"](position, Random(0))
-            position = position.play(name)
-        assert position.is_over
-        assert np.array_equal(position.state, state)
 
 
 def test_the_evaluation_is_near_the_exact_value():

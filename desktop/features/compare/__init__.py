@@ -17,7 +17,8 @@ def install(window: MainWindow) -> None:
             shortcut="Ctrl+K",
         )
     )
-    window.closing.connect(lambda: _close(window))
+    for signal in (window.tab_changed, window.closing):  # only the tab on show may keep a tree
+        signal.connect(lambda *_: _close(window))
 
 
 def compare(window: MainWindow, pair: Pair | None = None, iterations: int = 1000, note: str = "") -> None:

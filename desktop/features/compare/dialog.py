@@ -11,6 +11,7 @@ from desktop.features.export import files
 from desktop.seats import SearchSettings
 from desktop.side import GAP
 from desktop.tab import GameTab
+from desktop.tasks import explain
 from desktop.theme import Theme
 from desktop.widgets import Choice, button, card, column, describe, label, row, set_role
 
@@ -112,6 +113,6 @@ class CompareDialog(QDialog):
             try:
                 files.save_picture(path, self.draw, QSizeF(1400, 720))
             except (OSError, ValueError) as error:
-                self._say(f"Nothing was exported: {error}", "error")
+                self._say(f"Nothing was exported: {explain(error)}", "error")
             else:
                 self._say(f"Saved {path}")

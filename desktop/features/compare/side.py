@@ -49,6 +49,7 @@ class Side(QWidget):
         super().__init__()
         self.position, self.settings = position, SearchSettings()
         self.driver = Driver(self)
+        self._iterations = 1  # as asked for; a proof ends a search sooner
         self.variant = Choice(f"{name} variant", "This search's variant", VARIANT_ITEMS, self._choose_variant)
         self.exploration = describe(
             QDoubleSpinBox(prefix="c = ", maximum=1000, singleStep=0.1),
@@ -70,7 +71,7 @@ class Side(QWidget):
         self.figures.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.tree = TreePanel(board)
         self.tree.view.chosen.connect(self.picture.look_at)
-        self.tree.view.detail_changed.connect(lambda: self.run(self.driver.target // STEPS))
+        self.tree.view.detail_changed.connect(lambda: self.run(self._iterations))
         self.driver.arrived.connect(self._show)
         self.driver.delayed.connect(self.best.setText)
         self.driver.failed.connect(self.tree.clear)
@@ -96,9 +97,12 @@ class Side(QWidget):
             self.seed.setValue(parameters.seed or 0)
         self.picture.moment = self.picture.line = None
         self.tree.clear("Searching…")
+        for words in (self.best, self.figures):
+            words.setText("")
         self.driver.use(Stepper(self.position, parameters, logged=0))
 
     def run(self, iterations: int) -> None:
+        self._iterations = iterations
         self.driver.go_to(STEPS * iterations, self.tree.view.detail)
 
     def draw(self, painter: QPainter, rect: QRectF, theme: Theme) -> None:
@@ -122,7 +126,7 @@ class Side(QWidget):
 
     def _edit(self, settings: SearchSettings) -> None:
         self.use(settings)
-        self.run(self.driver.target // STEPS)
+        self.run(self._iterations)
         self.edited.emit()
 
     def _show(self, moment: Moment) -> None:

@@ -252,6 +252,6 @@ class ExperimentsWindow(QWidget):
     def _export_plots(self) -> None:
         self._write(
             "Export plots",
-            exports.PICTURES,
+            exports.PICTURES | exports.TABLES,
             lambda path: save_plots(self.title.text(), self.view.figures, path),
         )

@@ -1,4 +1,4 @@
-"""Both plots under the experiment's title, as one picture for a report."""
+"""Both plots under the experiment's title, as one picture for a report; or their numbers."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -6,9 +6,10 @@ from pathlib import Path
 from PySide6.QtCore import QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QPainter
 
-from desktop.features.export.files import save_picture
+from desktop.features.export.files import TABLES, save_picture
 from desktop.panels.chart import Figure
 from desktop.theme import Theme, font
+from mcts.storage import write_table
 
 SIZE = QSizeF(1000, 370)
 GAP = 16
@@ -26,4 +27,7 @@ def save_plots(title: str, figures: Sequence[Figure], path: Path) -> None:
                 painter, QRectF(page.left() + index * width, page.top(), width - GAP, page.height()), theme
             )
 
-    save_picture(path, draw, SIZE)
+    if path.suffix.lower() in TABLES:
+        write_table(path, [row for figure in figures for row in (*figure.rows(), [])][:-1])
+    else:
+        save_picture(path, draw, SIZE)

@@ -140,7 +140,9 @@ class Exporter(QObject):
             pages = sheets.pages(sheet, tab.board, variant, compact=compact)
             self._write(path, lambda path: save_pages(path, pages, sheets.A4))
 
-        self._in_background("Making the worksheet…", lambda job: worksheet(stepper, done), save)
+        self._in_background(
+            "Making the worksheet…", lambda job: worksheet(stepper, done, lambda: job.cancelled), save
+        )
 
     def trace(self) -> None:
         session = session_of(self._window)

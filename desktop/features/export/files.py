@@ -29,12 +29,22 @@ def ask_path(parent: QWidget, title: str, name: str, kinds: Mapping[str, str]) -
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
     dialog.setDefaultSuffix(next(iter(kinds)))
     dialog.filterSelected.connect(lambda chosen: dialog.setDefaultSuffix(filters[chosen]))
-    accepted, chosen = dialog.exec(), dialog.selectedFiles()
+    accepted, chosen, suffix = dialog.exec(), dialog.selectedFiles(), filters[dialog.selectedNameFilter()]
     dialog.deleteLater()
     if not (accepted and chosen):
         return None
-    _folder = Path(chosen[0]).parent
-    return Path(chosen[0])
+    path = Path(chosen[0])
+    _folder = path.parent
+    return path if path.suffix.lower() in kinds else _unused([path.with_name(path.name + suffix)])[0]
+
+
+def _unused(paths: list[Path]) -> list[Path]:
+    """For names that the dialog has not seen, and so has not asked about replacing: numbered, if need be."""
+    numbered, number = paths, 1
+    while any(path.exists() for path in numbered):
+        number += 1
+        numbered = [path.with_stem(f"{path.stem}-{number}") for path in paths]
+    return numbered
 
 
 def save_picture(path: Path, draw: Draw, size: QSizeF) -> None:
@@ -52,11 +62,11 @@ def save_pages(path: Path, pages: Mapping[str, Draw], size: QSizeF) -> list[Path
         with replacing(path) as draft:
             _write_pdf(draft, list(pages.values()), whole)
         return [path]
-    files = {path.with_stem(f"{path.stem}-{name}") if name else path: draw for name, draw in pages.items()}
-    for file, draw in files.items():
+    files = [path] if len(pages) == 1 else _unused([path.with_stem(f"{path.stem}-{name}") for name in pages])
+    for file, draw in zip(files, pages.values(), strict=True):
         with replacing(file) as draft:
             (_write_png if suffix == ".png" else _write_svg)(draft, draw, whole)
-    return list(files)
+    return files
 
 
 def _paint(painter: QPainter, draw: Draw, whole: QSizeF) -> None:

@@ -73,12 +73,14 @@ class LiveTree(TreePanel):
         controller = self._tab.controller
         if self._position is not controller.analysed or controller.analysis is None:
             self._position = controller.analysed
-            self.clear(EMPTY if controller.analysis is None else "This analysis has no tree. Press Analyse.")
+            self.clear(EMPTY if controller.analysis is None else "Reading the tree…")
         if self._reading is not None and self._reading.done():
             tree, self._reading = self._reading.result(), None
             if tree is not None and tree.position is self._position and controller.analysis is not None:
                 earlier = tree.position is not controller.position
                 self.show_outline(tree, remark="Before the last move: " * earlier)
+            elif self.view.drawing is None and controller.analysis is not None and not self._stale:
+                self.clear("This analysis has no tree. Press Analyse.")
         if self._stale and self._reading is None and controller.analysis is not None:
             self._stale, self._reading = False, self.read()
 

@@ -11,12 +11,13 @@ from desktop.widgets import Action, Choice, Line, column, plain_tip, row, tool_b
 from mcts.teaching import Outline
 
 LIMITS = (12, 25, 50, 150, 500)
+USUAL_LIMIT = 25
 
 
 class TreePanel(QWidget):
-    def __init__(self, board: Board, limit: int = 25) -> None:
+    def __init__(self, board: Board) -> None:
         super().__init__()
-        view = self.view = TreeView(board, limit)
+        view = self.view = TreeView(board, USUAL_LIMIT)
         self.summary = Line(role="small")
         self.limit = Choice(
             "Nodes shown",
@@ -24,7 +25,7 @@ class TreePanel(QWidget):
             [(f"{each} nodes", each) for each in LIMITS],
             lambda limit: view.set_detail(replace(view.detail, limit=limit)),
         )
-        self.limit.show_value(limit)
+        self.limit.show_value(USUAL_LIMIT)
         commands = (
             ("Zoom out", "Zoom out (−)", lambda: view.zoom_by(1 / 1.4), "magnify-minus-outline"),
             (

@@ -1,5 +1,7 @@
 """What virtual connections and inferior cells tell the search: a proof, or the moves still worth trying."""
 
+from itertools import islice
+
 from mcts.game import Ints, Verdict
 from mcts.games.hex.board import BLACK, PLY, TURN
 from mcts.games.hex.geometry import Geometry, geometry, members, stones_in
@@ -7,6 +9,7 @@ from mcts.games.hex.verdict import judge
 from mcts.games.hex.workspace import Limits
 
 LIMITS = Limits(fulls=3, semis=6, work=400_000)
+DIRECT_TRIES = 3
 
 
 def examine(state: Ints, size: int, swap_rule: bool) -> Verdict | None:
@@ -55,9 +58,13 @@ def _direct_win(size: int, stones: tuple[int, int], mover: int, key: int, route:
     """A winning move that also brings the end nearer, if one is quickly found; `key` is known to win."""
     if route >> key & 1:
         return key
-    cell = next(members(route))
-    after = (stones[0] | 1 << cell, stones[1]) if mover == BLACK else (stones[0], stones[1] | 1 << cell)
-    return cell if judge(size, after, 1 - mover, LIMITS).winner == mover else key
+    board = geometry(size)
+    near = route & board.around(board.around(1 << key))  # likeliest to do the key's job
+    for cell in islice(members(near or route), DIRECT_TRIES):
+        after = (stones[0] | 1 << cell, stones[1]) if mover == BLACK else (stones[0], stones[1] | 1 << cell)
+        if judge(size, after, 1 - mover, LIMITS).winner == mover:
+            return cell
+    return key
 
 
 def _won_by(colour: int) -> tuple[float, float]:

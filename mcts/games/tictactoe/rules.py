@@ -116,6 +116,12 @@ SPEC = GameSpec(
     "diagonal win. A full board with no such line is a draw, and so is a game that both play perfectly.",
     create=create,
     options=Options,
-    strongest={"solver": True, "selection": "puct", "policy": "biased"},
+    strongest={
+        "solver": True,
+        "selection": "puct",
+        "policy": "biased",
+        "transpositions": True,
+        "backup": "best",
+    },
     levels=ladder(10, 60, 200),
 )

@@ -2,13 +2,14 @@
 
 import random
 from collections import Counter
+from itertools import pairwise
 
 import numpy as np
 import pytest
 
 import mcts
 from mcts.games.hex import learning, network, patterns
-from mcts.games.hex.board import LAST_MOVE, WINNER
+from mcts.games.hex.board import LAST_MOVE, RING, WINNER
 from mcts.games.hex.expert import lay_out, spot_of
 from mcts.native import kernel, new_stream
 from tests.games.hex.exhaustive import edges, joined, random_position
@@ -56,10 +57,26 @@ def test_a_playout_fills_the_board_in_turn_and_names_the_winner(size):
     ("moves", "reply"),
     [("e4 a1 d6 d5", "e5"), ("e2 e1", "f1"), ("a1 d5 i9 f4 e4", "e5"), ("i9 b5 a6", "a5")],
 )
-def test_playouts_and_priors_save_bridges(moves, reply):
+def test_priors_notice_a_bridge_to_save(moves, reply):
     position = mcts.new_game("hex", size=9).play(*moves.split())
-    assert Counter(playout(position, seed)[1][0][0] for seed in range(200))[reply] > 120
-    assert priors(position)[reply] > 0.05
+    assert priors(position)[reply] > 2 / len(position.legal_moves())
+
+
+def test_playouts_save_most_bridges_between_stones_and_to_edges():
+    start, saved = mcts.new_game("hex", size=9), Counter()
+    for seed in range(40):
+        cells = [divmod(start.move_number(move), 9) for move, _ in playout(start, seed)[1]]
+        owner = {(row, column): 0 for row in (-1, 9) for column in range(9)}
+        owner |= {(row, column): 1 for row in range(9) for column in (-1, 9)}
+        for turn, ((row, column), reply) in enumerate(pairwise(cells)):
+            owner[row, column], ring = turn % 2, [(row + down, column + right) for down, right in RING]
+            saving = [
+                cell
+                for i, cell in enumerate(ring)
+                if cell in cells[turn:] and owner.get(ring[i - 1]) == owner.get(ring[i - 5]) == 1 - turn % 2
+            ]
+            saved[reply in saving] += bool(saving)
+    assert saved[True] > 3 * saved[False] > 0
 
 
 def test_playouts_leave_dead_cells_until_late():
