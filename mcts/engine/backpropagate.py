@@ -44,7 +44,8 @@ def count_edge(tree: Tree, settings: Settings, parent: int, index: int, rewards:
     edge = tree.edges[index]
     add(edge, "visits", 1, settings.shared)
     add(edge, "total", rewards[max(tree.nodes[parent].player, 0)], settings.shared)
-    refresh(tree, index)
+    if tree.nodes[parent].player != CHANCE:  # rolls are never scored
+        refresh(tree, index)
 
 
 @jitable

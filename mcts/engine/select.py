@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from mcts.engine.settings import EVEN, PUCT, Settings
-from mcts.engine.tree import NONE, OPEN, ROOT, Tree, edges_of, look_up, move_of, refresh
+from mcts.engine.tree import NONE, OPEN, ROOT, Tree, look_up, move_of, refresh
 from mcts.engine.workspace import Workspace, copy_state
 from mcts.game import CHANCE, Game
 from mcts.native import Singles, Stream, add, argmax, jitable, observe, padded, random_fraction
@@ -49,6 +49,8 @@ def choose_edge(tree: Tree, work: Workspace, settings: Settings, index: int) -> 
     node = tree.nodes[index]
     if node.player == CHANCE:
         return sample_outcome(tree, index, work.stream)
+    if node.edge_count == 1:
+        return node.first_edge
     while settings.try_all_first and node.tried < node.edge_count:
         next_untried = add(node, "tried", 1, settings.shared)
         edge = node.first_edge + next_untried
@@ -118,9 +120,8 @@ def root_of_log(visits: int) -> float:
 @jitable
 def sample_outcome(tree: Tree, index: int, stream: Stream) -> int:
     """Dice are not chosen: each visit rolls them afresh."""
-    left, edge = random_fraction(stream), 0
-    for edge in edges_of(tree.nodes[index]):
-        left -= tree.probability[edge]
-        if left < 0:
-            break
-    return edge
+    node, left, passed = tree.nodes[index], random_fraction(stream), 0
+    for chance in tree.probability[node.first_edge : node.first_edge + node.edge_count - 1]:
+        left -= chance
+        passed += left >= 0  # counting is quicker than a break that cannot be predicted
+    return node.first_edge + passed
