@@ -11,9 +11,17 @@ from typing import Any
 
 import llvmlite.binding as llvm
 from numba.core import codegen, compiler, compiler_machinery, typed_passes
+from numba.cpython import slicing
 
 SUBROUTINES: set[object] = set()
 """The functions that LLVM inlines only where it sees fit. All others are always inlined."""
+
+_NO_NEGATIVE_INDICES = "mcts.engine"  # so it need not pay for Python's test of each index's sign
+_FIX_INDEX = slicing.fix_index
+
+
+def _keep_index(builder: Any, index: Any, size: Any) -> Any:
+    return index
 
 
 class _Fragment(codegen.JITCodeLibrary):  # type: ignore[misc]
@@ -75,11 +83,15 @@ class _Inference(typed_passes.NopythonTypeInference):  # type: ignore[misc]
 
 class Pipeline(compiler.CompilerBase):  # type: ignore[misc]
     def compile_extra(self, function: Any) -> Any:
-        collecting = gc.isenabled()
+        collecting, fix_index = gc.isenabled(), slicing.fix_index
         gc.disable()  # walking the compiler's objects again and again would add a sixth to its time
+        slicing.fix_index = (
+            _keep_index if function.__module__.startswith(_NO_NEGATIVE_INDICES) else _FIX_INDEX
+        )
         try:
             return super().compile_extra(function)
         finally:
+            slicing.fix_index = fix_index
             if collecting:
                 gc.enable()
 

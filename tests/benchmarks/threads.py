@@ -28,7 +28,7 @@ def speed():
 
 def match():
     players = (arena.Player("Two threads", "rave", {"threads": 2}), arena.Player("One thread", "rave"))
-    print(arena.table(arena.run(arena.Experiment("hex", players, games=200, budget={"seconds": 0.02}))))
+    print(arena.table(arena.run(arena.Experiment("hex", players, games=100, budget={"seconds": 0.02}))))
 
 
 def stress():
