@@ -39,7 +39,7 @@ VARIANTS = {
     "rave": Variant(
         "RAVE",
         "A move is also judged by the playouts in which it was played later: all moves as first.",
-        {"rave": 3000.0, "exploration": 0.05},
+        {"rave": 3000.0, "exploration": 0.02, "expand_after": 4},
     ),
     "puct": Variant("PUCT", "The game's heuristic is a prior that guides selection.", {"selection": "puct"}),
     "strongest": Variant("Strongest", "The best measured combination for this game.", {}),

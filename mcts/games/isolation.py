@@ -132,7 +132,7 @@ SPEC = GameSpec(
     "taken for good; those that she passes over stay free. The player who cannot move loses.",
     create=create,
     options=Options,
-    strongest={"playout_depth": 4, "rave": 100.0, "exploration": 0.15, "solver": True, "reuse": True},
+    strongest={"playout_depth": 4, "exploration": 0.15, "solver": True, "reuse": True},
     levels=(
         _level("Beginner", 1, 15),
         _level("Novice", 15, 200),

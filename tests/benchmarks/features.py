@@ -36,7 +36,6 @@ TRIALS = {
         {"seconds": 0.005},
         {
             "cut-off playouts": {"playout_depth": None},
-            "RAVE": {"rave": 0.0},
             "solver": NO_SOLVER,
             "tree reuse": NO_REUSE,
         },
