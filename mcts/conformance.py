@@ -23,6 +23,8 @@ def check(start: Position, games: int = 20, seed: int = 0) -> int:
     _require(1 <= len(facts.players) <= MAX_PLAYERS, start, f"a game has 1 to {MAX_PLAYERS} players")
     _require(1 <= facts.moves <= MAX_MOVES, start, f"facts().moves must be from 1 to {MAX_MOVES:,}")
     _require(facts.length >= 1, start, "facts().length must be at least 1")
+    can_swap = len(facts.players) == 2 and facts.swap in range(facts.moves)
+    _require(facts.swap is None or can_swap, start, "facts().swap must be a move of a game for two")
     _require(start.state.ndim == 1, start, "start() must return a flat array")
     keys: dict[int, Position] = {}
     for _ in range(games):

@@ -65,6 +65,8 @@ class Facts:
     automatic: tuple[int, ...] = ()
     """Players who only ever have one move, and so need no seat."""
     headline: Headline = Headline()
+    swap: int | None = None
+    """Under a swap (pie) rule, the move with which the second player, on their first turn, takes the other side."""
 
     @property
     def width(self) -> int:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from mcts.engine.proofs import prove
-from mcts.engine.settings import AVERAGE, BEST, Settings
+from mcts.engine.settings import AVERAGE, BEST, NO_SWAP, Settings
 from mcts.engine.tree import NONE, OPEN, RULED_OUT, Tree, edges_of, refresh
 from mcts.engine.workspace import Workspace
 from mcts.game import CHANCE, Floats, Ints
@@ -35,6 +35,8 @@ def backpropagate(tree: Tree, work: Workspace, settings: Settings) -> None:
 
     if settings.rave:
         update_rave(tree, work, end)
+        if settings.swap != NO_SWAP:
+            credit_swap(tree, work, settings.swap, end)
     progress.iterations += 1
 
 
@@ -124,3 +126,14 @@ def update_rave(tree: Tree, work: Workspace, end: int) -> None:
             for i in range(len(moves)):
                 count[i] = min(count[i] + made[i], RAVE_MEMORY)
                 mean[i] += made[i] * (reward - mean[i]) / count[i]
+
+
+@jitable
+def credit_swap(tree: Tree, work: Workspace, swap: int, end: int) -> None:
+    """No playout plays the swap. But one that declines it shows what it is worth: the other player's reward."""
+    for step in range(min(end, 2)):
+        node = tree.nodes[work.path_nodes[step]]
+        for edge in edges_of(node):
+            if tree.move[edge] == swap and edge != work.path_edges[step]:
+                tree.rave_count[edge] = count = min(tree.rave_count[edge] + 1, RAVE_MEMORY)
+                tree.rave_mean[edge] += (work.outcome[1 - node.player] - tree.rave_mean[edge]) / count

@@ -7,6 +7,7 @@ from mcts.game import Facts
 from mcts.native import by_reference
 
 UNLIMITED = 2**62
+NO_SWAP = -1
 
 UCB, PUCT, EVEN = range(3)
 ONE, ALL, ALL_SIMULATED = range(3)
@@ -38,6 +39,8 @@ class Settings(NamedTuple):
     solver: bool
     backup: int
     best_reward: float
+    swap: int
+    """`Facts.swap`, or NO_SWAP."""
     shared: bool
     """Other threads use the same tree."""
 
@@ -64,5 +67,6 @@ class Settings(NamedTuple):
             solver=p.solver,
             backup={"average": AVERAGE, "expected": EXPECTED, "best": BEST}[p.backup],
             best_reward=float(facts.best_reward),
+            swap=NO_SWAP if facts.swap is None else facts.swap,
             shared=p.threads > 1 and p.parallel == "shared",
         )

@@ -99,6 +99,15 @@ def test_rave_means_are_those_of_all_moves_as_first():
     )
 
 
+def test_rave_learns_the_swap_from_the_playouts_that_decline_it():
+    position = mcts.new_game("hex", size=5, swap=True).play("c3")
+    moves = mcts.search(position, "flat", rave=1, iterations=25_000, seed=1).moves
+    (swap,) = (move for move in moves if move.move == "swap")
+    assert swap.rave_visits == 25_000 + 8
+    assert swap.value > 0.6
+    assert swap.rave_value == pytest.approx(swap.value, abs=0.04)
+
+
 CHANGES = {
     "iterations": 301,
     "seconds": 0.001,

@@ -58,6 +58,7 @@ def test_the_search_stays_in_bounds(size):
         ("weights", lambda self, state, moves, out, scratch: out.fill(0), "positive"),
         ("key", lambda self, state: 0, "key is the same"),
         ("random_move", lambda self, state, stream: 4, "illegal move"),
+        ("facts", lambda self: replace(TicTacToe.facts(self), swap=9), "swap must be a move"),
     ],
 )
 def test_conformance_catches_broken_games(method, broken, message):

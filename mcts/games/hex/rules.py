@@ -55,7 +55,8 @@ class Hex(NamedTuple):
 
     def facts(self) -> Facts:
         cells = self.size**2
-        return Facts(players=("Black", "White"), moves=cells + 1, length=cells + 1, scratch=SCRATCH)
+        swap = cells if self.swap else None
+        return Facts(("Black", "White"), moves=cells + 1, length=cells + 1, scratch=SCRATCH, swap=swap)
 
     def start(self) -> Ints:
         return self.first_state.copy()
