@@ -262,3 +262,5 @@ class GameSpec:
     """Its own players that do not search, by name. Every game also has the random player."""
     compiled: bool = True
     """False for a game that must run as plain Python."""
+    tuning: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
+    """By a variant's name, the values that this game puts in place of that variant's."""

@@ -39,7 +39,7 @@ VARIANTS = {
     "rave": Variant(
         "RAVE",
         "A move is also judged by the playouts in which it was played later: all moves as first.",
-        {"rave": 3000.0, "exploration": 0.02, "expand_after": 4},
+        {"rave": 3000.0, "exploration": 0.2, "expand_after": 4},
     ),
     "puct": Variant("PUCT", "The game's heuristic is a prior that guides selection.", {"selection": "puct"}),
     "strongest": Variant("Strongest", "The best measured combination for this game.", {}),
@@ -51,7 +51,8 @@ def resolve(spec: GameSpec, variant: str = "uct", /, **overrides: Any) -> Parame
     if not isinstance(variant, str) or variant not in VARIANTS:
         raise ValueError(f"unknown variant {variant!r}; there are: {', '.join(VARIANTS)}")
     settings = spec.strongest if variant == "strongest" else VARIANTS[variant].settings
-    return validate(Parameters, {**spec.defaults, **settings, **overrides}, "parameter")
+    values = {**spec.defaults, **settings, **spec.tuning.get(variant, {}), **overrides}
+    return validate(Parameters, values, "parameter")
 
 
 def formula(parameters: Parameters) -> str:

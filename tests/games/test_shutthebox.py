@@ -137,8 +137,7 @@ def test_the_evaluation_is_near_the_exact_value():
 @pytest.mark.parametrize("variant", VARIANTS)
 @pytest.mark.parametrize("players", [1, 3])
 def test_every_variant_keeps_the_low_tiles(variant, players):
-    wider = {"exploration": 0.5} if variant == "rave" else {}  # its own c is too low for dice
-    analysis = mcts.search(box("9", players=players), variant, iterations=20_000, seed=1, **wider)
+    analysis = mcts.search(box("9", players=players), variant, iterations=20_000, seed=1)
     assert analysis.best == "9"
 
 

@@ -201,5 +201,6 @@ SPEC = GameSpec(
         "solver": True,
         "reuse": True,
     },
+    tuning={"rave": {"exploration": 0.02}},  # the order of moves hardly matters, so RAVE can be trusted
     levels=ladder(1_000, 30_000, 10_000),
 )
