@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QImage
+from PySide6.QtWidgets import QInputDialog
 
 from desktop.features.export import files
 from desktop.features.export.exporter import Exporter
@@ -73,6 +74,17 @@ def test_a_worksheet_has_the_changes_in_red_and_bold_in_its_answer_only(lesson, 
     assert sorted(red) == sorted(["N = 5", "a2", "2/2", "a1", "0/1", "b1", "0/0", "b2", "0/0"])
     assert len(re.findall(rb"/Type /Page\b", export("Worksheet…", "sheet.pdf").read_bytes())) == 2
     assert lesson.moment.step == 16
+
+
+def test_a_worksheet_outside_stepping_starts_it_only_once_a_file_is_chosen(
+    lesson, window, export, monkeypatch
+):
+    monkeypatch.setattr(QInputDialog, "getInt", lambda *_: (3, True))
+    monkeypatch.setattr(files, "ask_path", lambda *_: None)
+    window.findChild(Exporter).worksheet()
+    assert not lesson.session.active
+    assert export("Worksheet…", "sheet.pdf").exists()
+    assert lesson.settle() == 12
 
 
 def test_the_saved_trace_has_every_iteration(lesson, export):

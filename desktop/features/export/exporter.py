@@ -128,12 +128,14 @@ class Exporter(QObject):
             done, accepted = QInputDialog.getInt(
                 self._window, "Worksheet", "Iterations before the question:", 4, 0, 1_000_000
             )
-            if accepted:
-                session.start(tab.controller.search_settings(), done)
-            if not (accepted and session.active):
+            if not accepted:
                 return
+        if not (path := self._ask("worksheet", SHEETS)):
+            return
+        if session.moment is None:
+            session.start(tab.controller.search_settings(), done)
         stepper, variant, compact = session.driver.stepper, session.settings.variant, session.compact
-        if stepper is None or not (path := self._ask("worksheet", SHEETS)):
+        if stepper is None:
             return
 
         def save(sheet: Worksheet) -> None:
