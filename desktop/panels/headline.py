@@ -26,8 +26,8 @@ class HeadlinePanel(Panel):
         self.statistics = describe(
             Line(role="small"),
             "Statistics",
-            "The size of the tree in visited nodes, the most moves in any one selection and in any one playout, "
-            "and the total processing time.",
+            "The size of the tree in visited nodes, any visits kept from earlier searches, the most moves in any "
+            "one selection and in any one playout, and the total processing time.",
         )
         self.sequence = Line(role="small")
         self.remark = label(role="small", wrap=True)
@@ -75,8 +75,9 @@ class HeadlinePanel(Panel):
 
     def _describe(self, analysis: Analysis, position: Position) -> None:
         self.value.setToolTip(plain_tip(f"{position.facts.headline.help} A tick marks a proven result."))
+        kept = f", {count(analysis.reused)} visits reused" if analysis.reused else ""
         self.statistics.setText(
-            f"Tree {count(analysis.nodes)} nodes · selection depth {analysis.selection_depth} · "
+            f"Tree {count(analysis.nodes)} nodes{kept} · selection depth {analysis.selection_depth} · "
             f"playout depth {analysis.playout_depth} · time {duration(analysis.seconds)}"
         )
         self.sequence.setText("Best sequence  " + sequence(position, analysis.line))

@@ -126,6 +126,14 @@ def test_the_memory_cap_and_the_threads_are_spoken_of(qtbot, window):
     assert "by thread: 500 + 500" in tab.side.headline.remark.text()
 
 
+def test_visits_kept_from_the_last_search_are_told_apart_from_new_ones(qtbot, window):
+    tab = window.show_game("hex")
+    before = analyse(qtbot, tab, reuse=True).chosen
+    assert "reused" not in tab.side.headline.statistics.text()
+    tab.controller.play(before.move)
+    wait(qtbot, lambda: f" {before.visits} visits reused" in tab.side.headline.statistics.text())
+
+
 def test_the_menu_the_controls_and_the_form_agree_and_restart_the_search(qtbot, window, tab):
     analyse(qtbot, tab, iterations=100)
     controls, editor = tab.side.controls, tab.side.parameters
