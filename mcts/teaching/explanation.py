@@ -41,6 +41,10 @@ def place(line: Line) -> str:
     return " › ".join(line) or "the root"
 
 
+def possessive(name: str) -> str:
+    return f"{name}'" if name.endswith("s") else f"{name}'s"
+
+
 def listing(moves: list[str]) -> str:
     if len(moves) > LISTED:
         return f"{', '.join(moves[:LISTED])} and {len(moves) - LISTED} more"
@@ -93,7 +97,7 @@ def verdict(choice: Choice, facts: Facts, p: Parameters) -> str:
         )
     order = "the first in move order" if p.ties == "first" else "the next in a random order"
     plain = {
-        "only": f"{move} is {facts.players[choice.player]}'s only move.",
+        "only": f"{move} is {possessive(facts.players[choice.player])} only move.",
         "untried": f"Untried moves come before any score, and {move} is {order}.",
         "fewest": f"{move} has the fewest visits: the moves take turns.",
         "random": f"{move} is picked at random.",
@@ -128,7 +132,7 @@ def explain_choice(choice: Choice, facts: Facts, p: Parameters) -> Explanation:
         columns = "roll", "chance", "visits so far"
         rows = [(move.move, f"{move.prior:.1%}", str(move.visits)) for move, _ in pairs]
     elif p.selection == "even":
-        columns = "move", f"{facts.players[choice.player]}'s wins/visits"
+        columns = "move", f"{possessive(facts.players[choice.player])} wins/visits"
         rows = [(move.move, str(counts)) for move, counts in pairs]
     else:
         if len(pairs) > LISTED:
@@ -143,7 +147,7 @@ def explain_choice(choice: Choice, facts: Facts, p: Parameters) -> Explanation:
 def _key(choice: Choice, facts: Facts, p: Parameters) -> str:
     counted = "the root" if p.bonus_visits == "root" else place(choice.at)
     parts = [
-        f"mean: {facts.players[choice.player]}'s "
+        f"mean: {possessive(facts.players[choice.player])} "
         + ("wins/visits" if p.backup == "average" else "value, backed up from the children"),
         f"N: the visits of {counted}",
         "n: the move's visits",

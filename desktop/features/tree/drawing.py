@@ -18,7 +18,7 @@ from mcts import Position
 from mcts.teaching import Line, Node, Outline
 
 LEVEL = 92.0  # from a node to its children; all lengths here are pixels at a zoom of 1
-SLOT = 50.0
+SLOT, ROLL_SLOT = 50.0, 66.0
 TYPE = 13
 READABLE, BOARDS = 0.42, 2.0  # the zooms from which there is text, and a board in each node
 THUMBNAIL = QRectF(-22, -27, 44, 38)
@@ -32,9 +32,7 @@ class Drawing:
     ) -> None:
         """`tags` marks the move that would be played, and the child that would be selected."""
         self.outline, self.board, self.marks, self.tags = outline, board, marks or Marks(), tags
-        widths = {
-            line: max(SLOT, text_width(self._name(node), TYPE) + 10) for line, node in outline.nodes.items()
-        }
+        widths = {line: _slot(node) for line, node in outline.nodes.items()}
         xs = arrange(outline.root, lambda line: widths.get(line, SLOT))
         self.places = {line: QPointF(x, len(line) * LEVEL) for line, x in xs.items()}
         left = min(x - widths.get(line, SLOT) / 2 for line, x in xs.items())
@@ -93,9 +91,6 @@ class Drawing:
                 else:
                     self._paint_node(painter, nodes[line], theme, zoom, thumbnail)
                 painter.restore()
-
-    def _name(self, node: Node) -> str:
-        return node.line[-1] if node.line else ""
 
     def _paint_edge(
         self, painter: QPainter, line: Line, top: QPointF, bottom: QPointF, theme: Theme, zoom: float
@@ -172,7 +167,7 @@ class Drawing:
         beneath = QPointF(0, below) if line else QPointF(78, 0)  # under the root there is no room
         if line:
             ink = theme.red if changed else theme.text
-            tag(painter, QPointF(0, above), self._name(node), TYPE, ink, ground, bold=changed)
+            tag(painter, QPointF(0, above), line[-1], TYPE, ink, ground, bold=changed)
         if note := marks.notes.get(line):
             accent, lit = theme.phases[marks.phase], line in marks.lit
             ink, fill = (theme.on_accent, QColor(accent)) if lit else (accent, ground)
@@ -188,6 +183,12 @@ class Drawing:
                 (text, colour) for move, text, colour in claims if move == line[0]
             ):
                 tag(painter, QPointF(0, above - 16 - 15 * row), text, 11, theme.surface, colour, bold=True)
+
+
+def _slot(node: Node) -> float:
+    """The width that a node takes. A roll always has a label beneath, which its neighbour's note must not cover."""
+    name = text_width(node.line[-1], TYPE) + 10 if node.line else 0
+    return max(SLOT if node.probability is None else ROLL_SLOT, name)
 
 
 def _shape(node: Node) -> QPainterPath:

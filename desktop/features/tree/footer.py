@@ -9,7 +9,7 @@ from desktop.features.tree.shapes import tag, text_width
 from desktop.painting import pen
 from desktop.theme import Theme, blend, sized_font
 from mcts.engine.loop import SIMULATE
-from mcts.teaching.explanation import result
+from mcts.teaching.explanation import possessive, result
 
 LINES = 3.3  # its height, in sizes of its type
 
@@ -29,7 +29,7 @@ def paint_legend(painter: QPainter, rect: QRectF, drawing: Drawing, theme: Theme
     outline, size = drawing.outline, rect.height() / LINES
     nodes, names = outline.nodes.values(), outline.position.facts.players
     keys: list[tuple[QPainterPath, int | None, str]] = [
-        (shapes.PLAYERS[player % len(shapes.PLAYERS)], player, f"{names[player]}'s wins/visits")
+        (shapes.PLAYERS[player % len(shapes.PLAYERS)], player, f"{possessive(names[player])} wins/visits")
         for player in sorted({node.player for node in nodes if node.player is not None})
     ]
     keys += [(shapes.CHANCE, None, "dice are rolled")] * any(node.chance for node in nodes)
