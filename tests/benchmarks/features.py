@@ -20,8 +20,8 @@ NO_SOLVER, NO_REUSE, NO_SHARING = {"solver": False}, {"reuse": False}, {"transpo
 TRIALS = {
     "hex": (
         {"size": 9},
-        60,
-        {"seconds": 0.05},
+        200,
+        {"seconds": 0.1},
         {
             "pattern playouts": RANDOM,
             "pattern priors": {"prior_bias": 0.0},

@@ -4,30 +4,37 @@ import json
 from pathlib import Path
 
 import mcts
+from mcts.arena.report import percent
+from mcts.arena.statistics import win_rate
 
 OPENINGS = json.loads(
     (Path(__file__).parents[1] / "games" / "hex" / "data" / "winning-openings.json").read_text()
 )
 ITERATIONS = 20_000
+SEED = 101  # not one that tuning used
 
 
-def search(position, iterations=ITERATIONS, seed=1):
-    return mcts.search(position, "strongest", iterations=iterations, seed=seed)
+def search(position, seed=SEED):
+    return mcts.search(position, "strongest", iterations=ITERATIONS, seed=seed)
 
 
-if __name__ == "__main__":
+def main():
+    rights = []
     for size in (5, 6, 7, 8):
         start = mcts.new_game("hex", size=size, swap=True)
         moves = start.legal_moves()[: (size * size + 1) // 2]  # the rest are these, turned half round
-        wrong = [
-            move
-            for move in moves
-            if (search(start.play(move)).best == "swap") != (move in OPENINGS[str(size)])
-        ]
-        print(
-            f"{size}×{size}: right after {len(moves) - len(wrong)} of {len(moves)} openings; wrong after",
-            *wrong,
-        )
+        right = {
+            move: (search(start.play(move)).best == "swap") == (move in OPENINGS[str(size)]) for move in moves
+        }
+        rights += right.values()
+        print(f"{size}×{size}: wrong after", ", ".join(move for move in moves if not right[move]) or "none")
+    print(
+        f"Right after {sum(rights)} of {len(rights)} openings: {percent(win_rate([[each] for each in rights]))}"
+    )
     for size in (7, 9, 11):
-        found = [search(mcts.new_game("hex", size=size, swap=True), seed=seed).chosen for seed in range(4)]
+        found = [search(mcts.new_game("hex", size=size, swap=True), SEED + i).chosen for i in range(4)]
         print(f"{size}×{size}: Black opens", ", ".join(f"{move.move} ({move.value:.0%})" for move in found))
+
+
+if __name__ == "__main__":
+    main()
