@@ -34,7 +34,7 @@ def backpropagate(tree: Tree, work: Workspace, settings: Settings) -> None:
             revalue_path(tree, settings, work.path_nodes[: end + 1], work.path_edges)
 
     if settings.rave:
-        update_rave(tree, work, settings.swap, end)
+        update_rave(tree, work, end)
         if settings.swap != NO_SWAP:
             credit_swap(tree, work, settings.swap, end)
     progress.iterations += 1
@@ -104,7 +104,7 @@ def back_up_values(tree: Tree, settings: Settings, index: int) -> None:
 
 
 @jitable
-def update_rave(tree: Tree, work: Workspace, swap: int, end: int) -> None:
+def update_rave(tree: Tree, work: Workspace, end: int) -> None:
     """All moves as first: at each node, credit every move that its player made from there on.
 
     Of several playouts, the last is used.
@@ -115,10 +115,8 @@ def update_rave(tree: Tree, work: Workspace, swap: int, end: int) -> None:
     ):  # backwards, so the first to play a move has it
         work.played[work.trail[i, 0]] = stamp + work.trail[i, 1]
     for step in range(end - 1, -1, -1):
-        node, move = tree.nodes[work.path_nodes[step]], tree.move[work.path_edges[step]]
-        if move == swap:
-            stamp += 2  # forget the later moves: they were made for the other side
-        work.played[move] = stamp + node.player
+        node = tree.nodes[work.path_nodes[step]]
+        work.played[tree.move[work.path_edges[step]]] = stamp + node.player
         if node.player != CHANCE:
             edges = slice(node.first_edge, node.first_edge + node.edge_count)
             moves, mean, count = tree.move[edges], tree.rave_mean[edges], tree.rave_count[edges]

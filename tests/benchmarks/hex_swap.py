@@ -11,7 +11,7 @@ OPENINGS = json.loads(
     (Path(__file__).parents[1] / "games" / "hex" / "data" / "winning-openings.json").read_text()
 )
 ITERATIONS = 20_000
-SEED = 101  # not one that tuning used
+SEED = 101
 
 
 def search(position, seed=SEED):

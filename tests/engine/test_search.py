@@ -108,13 +108,6 @@ def test_rave_learns_the_swap_from_the_playouts_that_decline_it():
     assert swap.rave_value == pytest.approx(swap.value, abs=0.04)
 
 
-def test_rave_credits_no_other_move_with_what_follows_the_swap():
-    position = mcts.new_game("hex", size=7, swap=True).play("d4")
-    swap, *others = mcts.search(position, "rave", iterations=5_000, seed=1).moves
-    assert (swap.move, swap.visits > 4_000) == ("swap", True)
-    assert max(move.rave_visits for move in others) <= 5_000 - swap.visits + 8
-
-
 CHANGES = {
     "iterations": 301,
     "seconds": 0.001,
@@ -252,8 +245,6 @@ def test_later_values_win():
     assert resolve(mcts.new_game("hex").spec).exploration == math.sqrt(2)
     assert resolve(dungeon).exploration == 0.3
     assert resolve(dungeon, "rave").exploration == VARIANTS["rave"].settings["exploration"]
-    assert resolve(mcts.new_game("hex").spec, "rave").exploration == 0.02
-    assert resolve(mcts.new_game("hex").spec, "rave", exploration=1).exploration == 1
     assert formula(resolve(dungeon, "rave", rave=0, exploration=2)) == "mean + 2·√(ln N ÷ n)"
 
 

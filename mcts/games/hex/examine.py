@@ -3,8 +3,9 @@
 from itertools import islice
 
 from mcts.game import Ints, Verdict
-from mcts.games.hex.board import BLACK, PLY, TURN
+from mcts.games.hex.board import BLACK, LAST_MOVE, PLY, TURN
 from mcts.games.hex.geometry import Geometry, geometry, members, stones_in
+from mcts.games.hex.opening import close_openings, is_clearly_strong, is_clearly_weak
 from mcts.games.hex.verdict import judge
 from mcts.games.hex.workspace import Limits
 
@@ -12,19 +13,20 @@ LIMITS = Limits(fulls=3, semis=6, work=400_000)
 DIRECT_TRIES = 3
 
 
-def examine(state: Ints, size: int, swap_rule: bool) -> Verdict | None:
+def examine(state: Ints, size: int, swap_rule: bool) -> Verdict:
     if swap_rule and state[PLY] == 0:
-        return None  # H-search knows nothing of the swap that comes next
+        return Verdict(close_openings(size))  # H-search knows nothing of the swap that comes next
     board, stones, mover = geometry(size), stones_in(state, size), int(state[TURN])
     empty = board.everything & ~(stones[0] | stones[1])
-    swap = (board.area,) if swap_rule and state[PLY] == 1 else ()
+    may_swap = swap_rule and state[PLY] == 1 and not is_clearly_weak(state[LAST_MOVE], size)
+    swap = (board.area,) if may_swap else ()
 
     needed, cells = shortest_route(board, stones[mover], empty, mover)
     if needed == 1:
         return Verdict(tuple(members(cells)), _won_by(mover), 1)
     found = judge(size, stones, mover, LIMITS)
     if found.winner is None:
-        return Verdict(found.moves + swap)
+        return Verdict(swap if swap and is_clearly_strong(state[LAST_MOVE], size) else found.moves + swap)
 
     needed, cells = shortest_route(board, stones[found.winner], found.carrier & empty, found.winner)
     if found.winner == mover:

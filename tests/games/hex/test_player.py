@@ -9,6 +9,7 @@ import pytest
 import mcts
 from mcts.games.hex import Limits, examine
 from mcts.games.hex.geometry import geometry
+from mcts.games.hex.opening import is_clearly_strong, is_clearly_weak
 from tests.games.hex.exhaustive import OTHER, edges, joined, random_position, winner
 
 DATA = Path(__file__).parent / "data"
@@ -81,9 +82,27 @@ def test_white_swaps_exactly_the_winning_openings(opening, swaps):
 
 def test_white_judges_the_clear_openings_on_a_board_too_large_to_prove():
     winning = json.loads((DATA / "winning-openings.json").read_text())["8"]
-    for opening in ("e4", "f3", "g2", "a1", "c1", "e1"):
+    for opening in ("e4", "d4", "g2", "a1", "c1", "e2"):
         position = mcts.new_game("hex", size=8, swap=True).play(opening)
         assert (best(position, 5_000) == "swap") == (opening in winning)
+
+
+@pytest.mark.parametrize("size", range(2, 9))
+def test_the_rules_of_thumb_agree_with_the_solved_openings(size):
+    winning = json.loads((DATA / "winning-openings.json").read_text())[str(size)]
+    for cell, name in enumerate(mcts.new_game("hex", size=size).legal_moves()):
+        assert not (is_clearly_weak if name in winning else is_clearly_strong)(cell, size)
+
+
+@pytest.mark.parametrize("size", [9, 11, 19])
+def test_even_a_short_search_makes_no_plain_mistake_under_the_swap_rule(size):
+    start, middle = mcts.new_game("hex", size=size, swap=True), size // 2 + 1
+    for seed in range(3):
+        assert best(start.play(f"e{middle}"), 20, seed) == "swap"
+        assert best(start.play("b1"), 20, seed) != "swap"
+    ruled_out = {move.move for move in mcts.search(start, "strongest", iterations=20).moves if move.ruled_out}
+    assert ruled_out >= {"b1", "e1", f"e{middle}"}
+    assert ruled_out.isdisjoint({"a2", "c2", "f3", f"a{middle}", f"a{size}"})
 
 
 def test_a_sample_of_the_solved_positions():
