@@ -60,14 +60,12 @@ def label(text: str = "", role: str = "body", *, wrap: bool = False) -> QLabel:
 
 
 class Line(QLabel):
-    """One line of changing text, which is cut with "…" when short of room and never moves its neighbours."""
+    """One line of changing text, which ends in "…" when short of room and never moves its neighbours."""
 
-    def __init__(
-        self, text: str = "", role: str = "body", elide: Qt.TextElideMode = Qt.TextElideMode.ElideRight
-    ) -> None:
+    def __init__(self, text: str = "", role: str = "body") -> None:
         super().__init__()
         self.setProperty("role", role)
-        self._text, self._elide = text, elide
+        self._text = text
 
     def text(self) -> str:
         return self._text
@@ -85,7 +83,7 @@ class Line(QLabel):
         return self.sizeHint()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        shown = self.fontMetrics().elidedText(self._text, self._elide, self.width())
+        shown = self.fontMetrics().elidedText(self._text, Qt.TextElideMode.ElideRight, self.width())
         with QPainter(self) as painter:
             painter.drawText(self.rect(), self.alignment() | Qt.TextFlag.TextSingleLine, shown)
 

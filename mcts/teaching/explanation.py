@@ -41,6 +41,10 @@ def place(line: Line) -> str:
     return " › ".join(line) or "the root"
 
 
+def short_place(line: Line) -> str:
+    return place(line) if len(line) <= 3 else f"… › {place(line[-2:])}"
+
+
 def possessive(name: str) -> str:
     return f"{name}'" if name.endswith("s") else f"{name}'s"
 
@@ -232,9 +236,8 @@ def explain_backpropagation(backed_up: Backpropagation, facts: Facts, p: Paramet
         if player is None:
             rows.append(("the root", "visits only", str(before.visits), f"→ {after.visits}{proof}"))
         else:
-            node = place(line) if len(line) <= 3 else f"… › {place(line[-2:])}"
             gain = f"{facts.players[player]} +{after.wins - before.wins:.3g}"
-            rows.append((node, gain, str(before), f"→ {after}{proof}"))
+            rows.append((short_place(line), gain, str(before), f"→ {after}{proof}"))
     changes = [f"{move} {before:.3f} → {after:.3f}" for move, before, after in backed_up.credited]
     note = (
         f"RAVE also credits the moves made later in this game. At the root: {listing(changes)}."

@@ -23,7 +23,7 @@ class StepBar(QWidget):
     def __init__(self, session: Session, commands: StepCommands) -> None:
         super().__init__()
         self._commands = commands
-        self.caption = Line(role="muted", elide=Qt.TextElideMode.ElideMiddle)
+        self.caption = Line(role="muted")
         self.caption.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.note = label(role="formula", wrap=True)
         steps = (commands.last_iteration, commands.last_phase, commands.next_phase, commands.next_iteration)

@@ -15,7 +15,7 @@ from desktop.theme import Theme, appearance, translucent
 from mcts import Position
 from mcts.engine.loop import SELECT
 from mcts.teaching import Line, Moment
-from mcts.teaching.explanation import place
+from mcts.teaching.explanation import short_place
 
 
 @dataclass(frozen=True)
@@ -43,24 +43,28 @@ def scene_of(moment: Moment, focus: Line | None) -> Scene:
     if iteration is not None and depth is not None and focus in (None, iteration.selection[depth].at):
         choice = iteration.selection[depth]
         labels = {move: text for move, text in scores(choice).items() if text != "∞" or move == choice.move}
-        return Scene(choice.at, f"The choice at {place(choice.at)}", SELECT, labels, (choice.move,))
+        return Scene(choice.at, f"The choice at {short_place(choice.at)}", SELECT, labels, (choice.move,))
     if focus is not None or iteration is None:
         node = moment.outline.nodes.get(focus or (), moment.outline.root)
         labels = {child.line[-1]: str(child.counts) for child in node.children if child.exists}
-        return Scene(node.line, f"At {place(node.line)}, with its children's wins/visits", labels=labels)
+        return Scene(
+            node.line, f"At {short_place(node.line)}, with its children's wins/visits", labels=labels
+        )
     phase, path = iteration.phase, iteration.path
     if iteration.backpropagation:
         updates = [each for each in iteration.backpropagation.updates if each.line]
         labels = {each.line[-1]: f"{each.before}\n→ {each.after}" for each in updates}
-        return Scene(path, f"The path to {place(path)}, with its new counts", phase, labels, tuple(labels))
+        return Scene(
+            path, f"The path to {short_place(path)}, with its new counts", phase, labels, tuple(labels)
+        )
     if simulation := iteration.simulation:
-        caption = f"The playout from {place(simulation.start)}"
+        caption = f"The playout from {short_place(simulation.start)}"
         return Scene(simulation.start, caption, phase, ghosts=simulation.moves)
     assert iteration.expansion is not None
     if added := iteration.expansion.added:
         parent, labels = added[0][:-1], {line[-1]: "0/0" for line in added}
-        return Scene(parent, f"New under {place(parent)}", phase, labels, path[len(parent) :])
-    return Scene(path, f"The leaf, {place(path)}", phase, stressed=path[-1:])
+        return Scene(parent, f"New under {short_place(parent)}", phase, labels, path[len(parent) :])
+    return Scene(path, f"The leaf, {short_place(path)}", phase, stressed=path[-1:])
 
 
 class PhaseLayer(Layer):

@@ -10,7 +10,6 @@ from desktop.features.stepping.on_board import PhaseLayer, scene_of
 from desktop.features.stepping.panel import StepPanel
 from desktop.features.stepping.session import Session
 from desktop.tab import GameTab
-from desktop.widgets import plain_tip
 
 
 class Stage(QObject):
@@ -63,5 +62,4 @@ class Stage(QObject):
             self.layer.scene = scene_of(session.moment, session.focus)
         scene = self.layer.scene
         self.bar.caption.setText(scene.caption)
-        self.bar.caption.setToolTip(plain_tip(scene.caption))
         self._tab.board.show_position(session.controller.position.play(*scene.line), scene.ghosts)
