@@ -50,8 +50,8 @@ def resolve(spec: GameSpec, variant: str = "uct", /, **overrides: Any) -> Parame
     """Checked parameters. Later values win: the default, the game's, the variant's, the caller's."""
     if not isinstance(variant, str) or variant not in VARIANTS:
         raise ValueError(f"unknown variant {variant!r}; there are: {', '.join(VARIANTS)}")
-    settings = spec.strongest if variant == "strongest" else VARIANTS[variant].settings
-    values = {**spec.defaults, **settings, **spec.tuning.get(variant, {}), **overrides}
+    tuned = {"strongest": spec.strongest, **spec.tuning}.get(variant, {})
+    values = {**spec.defaults, **VARIANTS[variant].settings, **tuned, **overrides}
     return validate(Parameters, values, "parameter")
 
 

@@ -7,9 +7,8 @@ They are exact up to 8×8. On larger boards they are unproven, so they claim onl
 def is_clearly_strong(cell: int, size: int) -> bool:
     """Whether a first move is in the middle rows, away from the side edges."""
     row, column = divmod(cell, size)
-    return min(row, size - 1 - row) >= max(2, size // 3) and min(column, size - 1 - column) >= max(
-        1, size // 6
-    )
+    rows, columns = max(2, size // 3), max(1, size // 6)  # left out at each edge
+    return rows <= row < size - rows and columns <= column < size - columns
 
 
 def is_clearly_weak(cell: int, size: int) -> bool:
