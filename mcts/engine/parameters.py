@@ -7,7 +7,6 @@ import msgspec
 
 from mcts.schema import about
 
-BUDGETS = ("iterations", "seconds", "total_playouts")
 MAX_THREADS = 64
 
 

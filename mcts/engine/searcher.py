@@ -12,8 +12,9 @@ import numpy as np
 
 from mcts.engine import loop, report, reuse
 from mcts.engine.analysis import Analysis, MoveAnalysis
+from mcts.engine.budget import BUDGETS, Budget
 from mcts.engine.examine import examine
-from mcts.engine.parameters import BUDGETS, Parameters
+from mcts.engine.parameters import Parameters
 from mcts.engine.proofs import prove_decision
 from mcts.engine.settings import UNLIMITED, Settings
 from mcts.engine.timing import recent_timings
@@ -93,19 +94,18 @@ class Search:
         return self._total("iterations")
 
     @property
+    def playouts(self) -> int:
+        return self._total("playouts")
+
+    @property
     def proven(self) -> bool:
         return any(tree.nodes[ROOT].proven for tree in self.trees)
 
     @property
     def finished(self) -> bool:
         """Whether the budget is spent or the root is proven."""
-        p = self.parameters
-        spent = (
-            self.iterations >= (p.iterations or UNLIMITED)
-            or self.seconds >= (p.seconds or UNLIMITED)
-            or self._total("playouts") >= (p.total_playouts or UNLIMITED)
-        )
-        return self.proven or (spent and self.iterations > 0)
+        spent = Budget.of(self.parameters).share_spent(self.iterations, self.seconds, self.playouts) or 0
+        return self.proven or (spent >= 1 and self.iterations > 0)
 
     def compile(self) -> None:
         """Get ready: seconds for a game's first search ever, and otherwise almost nothing."""
@@ -127,14 +127,16 @@ class Search:
         examine(game, tree, work, self.settings, depth=0)
         self.seconds += time.perf_counter() - started
 
-    def run(self, iterations: int | None = None, seconds: float | None = None) -> int:
+    def run(
+        self, iterations: int | None = None, seconds: float | None = None, playouts: int | None = None
+    ) -> int:
         """Search on for at most this much, within the budget. Returns the iterations done."""
         self.compile()
         p, before, started = self.parameters, self.iterations, time.perf_counter()
         if self.finished:
             return 0
         count = min(UNLIMITED if iterations is None else iterations, (p.iterations or UNLIMITED) - before)
-        playouts = (p.total_playouts or UNLIMITED) - self._total("playouts")
+        playouts = min(playouts or UNLIMITED, (p.total_playouts or UNLIMITED) - self.playouts)
         length = min(1e9 if seconds is None else seconds, (p.seconds or 1e9) - self.seconds)
         # Those who have done least get what does not divide evenly.
         threads = sorted(range(p.threads), key=lambda thread: self.workspaces[thread].progress[0].iterations)
