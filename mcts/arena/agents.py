@@ -5,9 +5,10 @@ from random import Random
 import msgspec
 
 from mcts.arena.gtp.client import Engine
-from mcts.arena.plan import Entrant, Plan, scripts
+from mcts.arena.plan import Entrant, Plan
 from mcts.engine import Search
 from mcts.game import GameSpec, Script
+from mcts.players import script_named
 from mcts.plugins import Plugin
 from mcts.position import Position
 
@@ -82,4 +83,4 @@ def agent_for(plan: Plan, entrant: Entrant, spec: GameSpec, seed: int) -> Agent:
         return SearchAgent(entrant, seed, plan.plugins.get(player.plugin or ""))
     if player.command is not None:
         return EngineAgent(entrant, seed)
-    return ScriptAgent(player.function or scripts(spec)[player.script or ""], seed)
+    return ScriptAgent(player.function or script_named(spec, player.script or ""), seed)

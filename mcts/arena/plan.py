@@ -5,7 +5,6 @@ import itertools
 import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from random import Random
 from typing import Any
 
 import numpy as np
@@ -13,8 +12,9 @@ import numpy as np
 from mcts import games
 from mcts.arena.experiment import Experiment, Player, Sweep
 from mcts.arena.gtp.client import split_command
-from mcts.engine import BUDGETS, Parameters, resolve
-from mcts.game import GameSpec, Script
+from mcts.engine import BUDGETS, Parameters
+from mcts.game import GameSpec
+from mcts.players import SearchSettings, script_named
 from mcts.plugins import Plugin, load
 from mcts.position import Position
 from mcts.schema import fields
@@ -105,15 +105,6 @@ def _start(experiment: Experiment, plugins: Mapping[str, Plugin]) -> Position:
 
 def open_seats(position: Position) -> list[int]:
     return [seat for seat in range(len(position.facts.players)) if seat not in position.facts.automatic]
-
-
-def scripts(spec: GameSpec) -> dict[str, Script]:
-    """The players of this game that do not search."""
-    return {"random": _random_move, **spec.scripted}
-
-
-def _random_move(position: Position, random: Random) -> str:
-    return random.choice(position.legal_moves())
 
 
 def _derive(*parts: object) -> int:
@@ -209,27 +200,15 @@ def _parameters(
     player: Player, spec: GameSpec, budget: Mapping[str, Any], swept: Mapping[str, Any]
 ) -> Parameters:
     try:
-        variant, settings = _level(player, spec)
-        for later in (player.parameters, swept):
-            if later.keys() & set(BUDGETS):  # a budget replaces an earlier one of any kind
-                settings = {name: value for name, value in settings.items() if name not in BUDGETS}
-            settings = {**settings, **later}
-        own_budget = settings.keys() & set(BUDGETS)
-        parameters = resolve(spec, variant, **(settings if own_budget else {**budget, **settings}))
+        settings = SearchSettings(player.variant)
+        if player.level is not None:
+            settings = SearchSettings.level_named(spec, player.level)
+        settings = settings.overlaid(player.parameters).overlaid(swept).or_budget(**budget)
+        parameters = settings.parameters(spec, must_end=player.searches)
         _check_player(player, spec, parameters, {**player.parameters, **swept})
     except ValueError as error:
         raise ValueError(f"player {player.name!r}: {error}") from None
     return parameters
-
-
-def _level(player: Player, spec: GameSpec) -> tuple[str, Mapping[str, Any]]:
-    if player.level is None:
-        return player.variant, {}
-    for level in spec.levels:
-        if level.name.casefold() == player.level.casefold():
-            return level.variant, level.settings
-    known = ", ".join(level.name for level in spec.levels)
-    raise ValueError(f"unknown level {player.level!r}; {spec.title} has: {known}")
 
 
 def _check_player(player: Player, spec: GameSpec, parameters: Parameters, given: Mapping[str, Any]) -> None:
@@ -237,14 +216,12 @@ def _check_player(player: Player, spec: GameSpec, parameters: Parameters, given:
     if sum(kind is not None for kind in kinds) > 1:
         raise ValueError("give only one of variant, level, script and command")
     if player.searches:
-        if all(getattr(parameters, name) is None for name in BUDGETS):
-            raise ValueError(f"it needs a budget: {', '.join(BUDGETS)}")
         if "seed" in given:
             raise ValueError("its seeds come from the experiment's seed, so it takes none of its own")
     elif unused := given.keys() - ({"seconds"} if player.command else set()):
         raise ValueError(f"it is not one of our searches, so {min(unused)} would have no effect")
-    if player.script is not None and player.script not in scripts(spec):
-        raise ValueError(f"unknown script {player.script!r}; {spec.title} has: {', '.join(scripts(spec))}")
+    if player.script is not None:
+        script_named(spec, player.script)
     if player.command is not None:
         if spec.name != "hex":
             raise ValueError("external engines play only Hex")

@@ -16,10 +16,11 @@ from rich.progress import Progress as Bars
 
 from mcts import arena, games
 from mcts.arena import Experiment, Plan, Player, Progress, Results, Sweep, files, report, store
-from mcts.arena.plan import open_seats, scripts
+from mcts.arena.plan import open_seats
 from mcts.cli import INTERRUPTED
 from mcts.cli.options import game_options
 from mcts.engine import BUDGETS, VARIANTS
+from mcts.players import scripts
 from mcts.plugins import Plugin, load
 
 if TYPE_CHECKING:

@@ -154,7 +154,7 @@ def test_grids():
         ({"games": 0}, "games must be from 1"),
         ({"players": (UCT,)}, "at least two players"),
         ({"players": (UCT, UCT)}, "two players are called 'UCT'"),
-        ({"budget": {}}, "player 'UCT': it needs a budget"),
+        ({"budget": {}}, "player 'UCT': the search needs a budget"),
         ({"budget": {"moves": 3}}, "unknown budget 'moves'"),
         ({"players": (Player("A", parameters={"exploraton": 1}), UCT)}, "did you mean 'exploration'"),
         ({"players": (Player("A", script="best"), UCT)}, "unknown script 'best'"),

@@ -32,9 +32,9 @@ from desktop.widgets import (
     tool_button,
 )
 from mcts.arena import Player
-from mcts.arena.plan import scripts
 from mcts.engine import VARIANTS, resolve
 from mcts.game import GameSpec
+from mcts.players import scripts
 
 SEARCH, EXTERNAL = ("search", ""), ("external", "")
 

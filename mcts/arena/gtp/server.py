@@ -11,7 +11,8 @@ from typing import Any, TextIO
 import mcts
 from mcts import games
 from mcts.arena.gtp.board import Board, colour_named
-from mcts.engine import BUDGETS, Analysis, Parameters, Search, resolve
+from mcts.engine import Analysis, Parameters, Search
+from mcts.players import SearchSettings
 from mcts.position import Position
 from mcts.schema import fields
 
@@ -30,10 +31,8 @@ _ANALYZE_COMMANDS = (
 
 class Server:
     def __init__(self, variant: str, settings: Mapping[str, Any], size: int = 11, swap: bool = False) -> None:
-        self._variant, self._settings, self._swap = variant, dict(settings), swap
-        if not self._settings.keys() & set(BUDGETS):
-            self._settings["seconds"] = USUAL_SECONDS
-        self._parameters = resolve(games.spec("hex"), variant, **self._settings)
+        self._settings = SearchSettings(variant, settings).or_budget(seconds=USUAL_SECONDS)
+        self._parameters, self._swap = self._settings.parameters(games.spec("hex")), swap
         self._board = Board(size, swap)
         self._clocks: dict[str, float] = {}
         self._search: Search | None = None
@@ -170,13 +169,8 @@ class Server:
             return "\n" + "\n".join(_listed(self._parameters))
         if value is None:
             raise ValueError("syntax error: use param_mcts name value")
-        settings = dict(self._settings)
-        if name in BUDGETS and value != "none":
-            settings = {key: setting for key, setting in settings.items() if key not in BUDGETS}
-        settings[name] = None if value == "none" else value
-        parameters = resolve(games.spec("hex"), self._variant, **settings)
-        if all(getattr(parameters, budget) is None for budget in BUDGETS):
-            raise ValueError(f"the search needs a budget: {', '.join(BUDGETS)}")
+        settings = self._settings.overlaid({name: None if value == "none" else value})
+        parameters = settings.parameters(games.spec("hex"), must_end=True)
         self._settings, self._parameters, self._search = settings, parameters, None
         return None
 

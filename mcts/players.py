@@ -1,0 +1,101 @@
+"""How a player chooses its moves, for the window, the arena and the command line: by search, or by script."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from random import Random
+from typing import Any
+
+from mcts.engine import BUDGETS, VARIANTS, Budget, Parameters, resolve
+from mcts.engine.budget import overlay
+from mcts.game import GameSpec, Level, Script
+from mcts.position import Position
+from mcts.schema import fields
+
+# How long and on what a search runs is no part of a variant, so these outlast a change of variant.
+_KEPT = {field.name for field in fields(Parameters) if field.group in ("Budget", "Running")}
+
+
+@dataclass(frozen=True)
+class SearchSettings:
+    """A variant and the parameters that differ from it, the budget among them."""
+
+    variant: str = "uct"
+    overrides: Mapping[str, Any] = field(default_factory=dict)
+    level: str = ""
+    """The difficulty that these settings are, if they are one."""
+
+    @classmethod
+    def of_level(cls, level: Level) -> "SearchSettings":
+        return cls(level.variant, dict(level.settings), level.name)
+
+    @classmethod
+    def level_named(cls, spec: GameSpec, name: str) -> "SearchSettings":
+        for level in spec.levels:
+            if level.name.casefold() == name.casefold():
+                return cls.of_level(level)
+        known = ", ".join(level.name for level in spec.levels)
+        raise ValueError(f"unknown level {name!r}; {spec.title} has: {known}")
+
+    @property
+    def title(self) -> str:
+        return self.level or VARIANTS[self.variant].title
+
+    def parameters(self, spec: GameSpec, *, must_end: bool = False) -> Parameters:
+        """Checked. Without a budget a search runs until it is stopped, which `must_end` refuses."""
+        parameters = resolve(spec, self.variant, **self.overrides)
+        if must_end and not Budget.of(parameters).limits:
+            raise ValueError(f"the search needs a budget: {', '.join(BUDGETS)}")
+        return parameters
+
+    def changed(self, **overrides: Any) -> "SearchSettings":
+        return SearchSettings(self.variant, {**self.overrides, **overrides})
+
+    def overlaid(self, overrides: Mapping[str, Any]) -> "SearchSettings":
+        """Like `changed`, but a budget among the overrides replaces the present one, of whatever kind."""
+        return SearchSettings(self.variant, overlay(self.overrides, overrides))
+
+    def with_variant(self, variant: str) -> "SearchSettings":
+        return SearchSettings(
+            variant, {name: value for name, value in self.overrides.items() if name in _KEPT}
+        )
+
+    def with_budget(self, **budget: Any) -> "SearchSettings":
+        """With these limits and no other."""
+        return self.changed(**Budget(**budget)._asdict())
+
+    def or_budget(self, **budget: Any) -> "SearchSettings":
+        """With these limits, unless the settings have a say of their own."""
+        return self if self.overrides.keys() & BUDGETS else self.changed(**budget)
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"variant": self.variant, "parameters": dict(self.overrides), "level": self.level}
+
+    @classmethod
+    def from_dict(cls, spec: GameSpec, data: Any) -> "SearchSettings":
+        if not isinstance(data, Mapping) or not isinstance(data.get("parameters", {}), Mapping):
+            raise ValueError("search settings must hold a variant and a table of parameters")
+        for level in spec.levels:
+            if level.name == data.get("level"):
+                return cls.of_level(level)
+        settings = cls(data.get("variant", "uct"), dict(data.get("parameters", {})))
+        settings.parameters(spec)  # checks them
+        return settings
+
+
+def scripts(spec: GameSpec) -> dict[str, Script]:
+    """The players of this game that do not search."""
+    return {"random": _random_move, **spec.scripted}
+
+
+def script_named(spec: GameSpec, name: str) -> Script:
+    if name not in scripts(spec):
+        raise ValueError(f"unknown script {name!r}; {spec.title} has: {', '.join(scripts(spec))}")
+    return scripts(spec)[name]
+
+
+def script_title(name: str) -> str:
+    return name.replace("_", " ").replace("-", " ").capitalize()
+
+
+def _random_move(position: Position, random: Random) -> str:
+    return random.choice(position.legal_moves())
