@@ -23,7 +23,7 @@ assert "PySide6" not in sys.modules, "the library loaded Qt"
 missing = [name for name in sys.argv[1:] if not mcts.locations.resource(name).is_file()]
 assert not missing, f"resources that were not installed: {missing}"
 
-from desktop.window import MainWindow
+from desktop.shell.window import MainWindow
 start, seen = MainWindow.start, []
 
 def tour(window, file):

@@ -45,9 +45,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
         from PySide6.QtCore import QTimer
         from PySide6.QtWidgets import QApplication
 
-        from desktop.tasks import explain
-        from desktop.warmup import WarmUp
-        from desktop.window import MainWindow
+        from desktop.session.tasks import explain
+        from desktop.shell.warmup import WarmUp
+        from desktop.shell.window import MainWindow
     if problem.result():
         print(problem.result(), file=sys.stderr)
         return 1

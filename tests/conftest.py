@@ -23,8 +23,8 @@ def open_window(qtbot, home):
     """Opens main windows, and afterwards closes them and checks that their threads have ended."""
     from PySide6.QtCore import QCoreApplication, QEvent
 
-    from desktop.theme import appearance
-    from desktop.window import MainWindow
+    from desktop.shell.window import MainWindow
+    from desktop.ui.theme import appearance
 
     before, windows = set(threading.enumerate()), []
 

@@ -6,9 +6,9 @@ from functools import partial
 from PySide6.QtGui import QAction, QKeySequence, QTextCursor, QTextDocument
 from PySide6.QtWidgets import QDialog, QListWidget, QTextBrowser
 
-from desktop.theme import appearance, pixels
-from desktop.widgets import Action, describe, row, tool_button
-from desktop.window import MainWindow
+from desktop.shell.window import MainWindow
+from desktop.ui.theme import appearance, pixels
+from desktop.ui.widgets import Action, describe, row, tool_button
 from mcts.engine import VARIANTS, Parameters, formula, resolve
 from mcts.locations import resource
 from mcts.schema import fields

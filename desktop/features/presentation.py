@@ -3,9 +3,9 @@
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence, QShortcut
 
-from desktop.theme import appearance
-from desktop.widgets import Action
-from desktop.window import MainWindow
+from desktop.shell.window import MainWindow
+from desktop.ui.theme import appearance
+from desktop.ui.widgets import Action
 
 SCALE = 1.4
 

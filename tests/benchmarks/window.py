@@ -34,7 +34,7 @@ def open_window():
     from PySide6.QtWidgets import QApplication
 
     from desktop.app import tune_interpreter
-    from desktop.window import MainWindow
+    from desktop.shell.window import MainWindow
 
     application = QApplication.instance() or QApplication([])
     window = MainWindow()
@@ -47,8 +47,8 @@ def open_window():
 
 def analyse(tab, **parameters):
     """Start an unlimited `uct` analysis and wait for its first report."""
-    from desktop.seats import SearchSettings
-    from desktop.worker import UNLIMITED
+    from desktop.session.seats import SearchSettings
+    from desktop.session.worker import UNLIMITED
 
     tab.controller.set_pace(UNLIMITED)
     tab.controller.set_settings(SearchSettings("uct", parameters))

@@ -3,8 +3,8 @@
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
-from desktop.seats import SearchSettings
-from desktop.worker import UNLIMITED
+from desktop.session.worker import UNLIMITED
+from mcts.players import SearchSettings
 
 PATIENCE = 90_000  # milliseconds; the first search of a game compiles it
 

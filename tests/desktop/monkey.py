@@ -22,7 +22,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from desktop.features.tree.view import TreeView
+from desktop.ui.tree.view import TreeView
 from mcts import Position
 from mcts.locations import resource
 

@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
 from PySide6.QtTest import QTest
 
-from desktop.features.stepping.stage import Stage
+from desktop.features.teaching.stepping.stage import Stage
 from tests.desktop.driving import wait
 
 

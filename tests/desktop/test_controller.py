@@ -7,11 +7,12 @@ import pytest
 from PySide6.QtCore import QCoreApplication
 
 import mcts
-from desktop import worker
-from desktop.controller import Controller
-from desktop.seats import ENGINE, PERSON, SEAT_KINDS, Lineup, SearchSettings, Seat, SeatKind
-from desktop.worker import AUTOMATIC, UNLIMITED, quota
+from desktop.session import worker
+from desktop.session.controller import Controller
+from desktop.session.seats import ENGINE, PERSON, SEAT_KINDS, Lineup, Seat, SeatKind
+from desktop.session.worker import AUTOMATIC, UNLIMITED, quota
 from mcts.engine import Search
+from mcts.players import SearchSettings
 from tests.desktop.driving import PATIENCE, wait
 
 RANDOM = Seat("scripted", "random")
@@ -211,7 +212,7 @@ def test_an_error_in_the_worker_is_a_message_and_play_can_go_on(qtbot, start, mo
 def test_compilation_is_off_the_gui_thread_and_is_reported(qtbot, start, monkeypatch):
     gate, compile_search = threading.Event(), Search.compile
     monkeypatch.setattr(Search, "compile", lambda search: (gate.wait(30), compile_search(search)))
-    monkeypatch.setattr("desktop.live.NOTICEABLE", 0.0)
+    monkeypatch.setattr("desktop.session.live.NOTICEABLE", 0.0)
     game = start(tictactoe("a1"), iterations=10)
     wait(qtbot, lambda: game.live.compiling_for)
     gate.set()

@@ -8,8 +8,8 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QFileDialog
 
 import mcts
-from desktop.tabs.dungeon.playback import SPEEDS
-from desktop.theme import PAPER, appearance
+from desktop.boards.dungeon.playback import SPEEDS
+from desktop.ui.theme import PAPER, appearance
 from tests.desktop.driving import click, click_cell, hurry, press, wait, wait_for_turn
 
 

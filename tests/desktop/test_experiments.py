@@ -15,7 +15,7 @@ from PySide6.QtWidgets import (
 )
 
 from desktop.features.experiments.lab import ExperimentsWindow
-from desktop.theme import PAPER, appearance
+from desktop.ui.theme import PAPER, appearance
 from mcts import arena
 from mcts.arena import Experiment, Player, Sweep, files
 from tests.desktop.driving import click, wait
@@ -41,7 +41,7 @@ def lab(qtbot, window):
 def choose_file(monkeypatch):
     def choose(path):
         monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *_, **__: (str(path), ""))
-        monkeypatch.setattr("desktop.features.export.files.ask_path", lambda *_: path)
+        monkeypatch.setattr("desktop.ui.pictures.ask_path", lambda *_: path)
         return path
 
     return choose

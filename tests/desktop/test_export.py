@@ -10,9 +10,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QImage
 from PySide6.QtWidgets import QInputDialog
 
-from desktop.features.export import files
 from desktop.features.export.exporter import Exporter
-from desktop.theme import PAPER
+from desktop.ui import pictures
+from desktop.ui.theme import PAPER
 from mcts.storage import write_table
 from tests.desktop.driving import hurry, press, wait
 from tests.desktop.teaching import Lesson, command
@@ -27,7 +27,7 @@ def lesson(window, qtbot):
 def export(window, qtbot, tmp_path, monkeypatch):
     def run(entry, name):
         exporter = window.findChild(Exporter)
-        monkeypatch.setattr(files, "ask_path", lambda *_: tmp_path / name)
+        monkeypatch.setattr(pictures, "ask_path", lambda *_: tmp_path / name)
         exporter.fill_menu()
         command(window, entry).trigger()
         wait(qtbot, lambda: not exporter.task.running)
@@ -80,7 +80,7 @@ def test_a_worksheet_outside_stepping_starts_it_only_once_a_file_is_chosen(
     lesson, window, export, monkeypatch
 ):
     monkeypatch.setattr(QInputDialog, "getInt", lambda *_: (3, True))
-    monkeypatch.setattr(files, "ask_path", lambda *_: None)
+    monkeypatch.setattr(pictures, "ask_path", lambda *_: None)
     window.findChild(Exporter).worksheet()
     assert not lesson.session.active
     assert export("Worksheet…", "sheet.pdf").exists()

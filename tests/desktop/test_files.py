@@ -13,8 +13,9 @@ from desktop.features.files.chooser import GameChooser
 from desktop.features.files.clipboard import Clipboard
 from desktop.features.files.documents import Documents
 from desktop.features.files.opener import Opener
-from desktop.seats import PERSON, SEAT_KINDS, SearchSettings, Seat, SeatKind
+from desktop.session.seats import PERSON, SEAT_KINDS, Seat, SeatKind
 from mcts import games
+from mcts.players import SearchSettings
 from mcts.records import Node, Record, read_records, write_record
 from tests.desktop.driving import click, wait
 

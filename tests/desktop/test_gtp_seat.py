@@ -7,8 +7,8 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 
 from desktop.features.gtp.dialog import EngineDialog
-from desktop.panels.players import SeatChoice
-from desktop.seats import PERSON, Seat
+from desktop.session.seats import PERSON, Seat
+from desktop.ui.panels.players import SeatChoice
 from mcts.arena.gtp import client
 from tests.desktop.driving import click, click_cell, wait, wait_for_turn
 

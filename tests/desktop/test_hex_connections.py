@@ -13,7 +13,7 @@ from desktop.features.connections import explorer as explorer_module
 from desktop.features.connections import tools_of
 from desktop.features.connections.drawing import Places
 from desktop.features.connections.examples import examples
-from desktop.seats import PERSON
+from desktop.session.seats import PERSON
 from mcts.games.hex import Limits, connections, survey
 from tests.desktop.driving import click, click_cell, press, wait
 

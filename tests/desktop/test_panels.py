@@ -9,8 +9,8 @@ from PySide6.QtGui import QColor, QImage, QPainter
 from PySide6.QtTest import QTest
 
 import mcts
-from desktop.formatting import count, duration
-from desktop.theme import PAPER, appearance
+from desktop.ui.formatting import count, duration
+from desktop.ui.theme import PAPER, appearance
 from mcts.engine import Parameters
 from tests.desktop.driving import hurry, wait
 

@@ -7,8 +7,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 import mcts
-from desktop.panels.players import OWN_SETTINGS, PlayersDialog
-from desktop.seats import ENGINE, PERSON
+from desktop.session.seats import ENGINE, PERSON
+from desktop.ui.panels.players import OWN_SETTINGS, PlayersDialog
 from tests.desktop.driving import click, click_cell, hurry, press, wait, wait_for_turn
 
 

@@ -4,10 +4,10 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtTest import QTest
 
 import mcts
+from desktop.boards.generic.reading import Habits, targets
 from desktop.features.plugins.bar import PluginBar
 from desktop.features.plugins.menu import PluginMenu
-from desktop.seats import PERSON
-from desktop.tabs.generic.reading import Habits, targets
+from desktop.session.seats import PERSON
 from mcts.locations import resource
 from mcts.plugins import installed
 from mcts.plugins.plugin import identify

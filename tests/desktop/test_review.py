@@ -3,7 +3,7 @@ from PySide6.QtTest import QTest
 
 import mcts
 from desktop.features.review.panel import ReviewPanel
-from desktop.theme import appearance
+from desktop.ui.theme import appearance
 from mcts.records import Node, Record
 from tests.desktop.driving import wait
 

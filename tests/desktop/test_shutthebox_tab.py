@@ -3,8 +3,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 import mcts
-from desktop.seats import ENGINE, Seat
-from desktop.tabs.shutthebox.story import caption, last_throw, review
+from desktop.boards.shutthebox.story import caption, last_throw, review
+from desktop.session.seats import ENGINE, Seat
 from mcts.games.shutthebox import exact_values
 from tests.desktop.driving import click_cell, hurry, press, wait
 

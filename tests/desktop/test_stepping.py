@@ -8,10 +8,10 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
 import mcts
-from desktop.features.compare.dialog import CompareDialog
-from desktop.features.tree.layout import MORE, arrange
-from desktop.features.tree.live import LiveTree
-from desktop.theme import appearance
+from desktop.features.teaching.compare.dialog import CompareDialog
+from desktop.features.tree import LiveTree
+from desktop.ui.theme import appearance
+from desktop.ui.tree.layout import MORE, arrange
 from mcts.teaching import Counts, Node
 from tests.desktop.driving import click, click_cell, hurry, press, wait, wait_for_turn
 from tests.desktop.teaching import Lesson, command

@@ -2,7 +2,7 @@ import threading
 
 from PySide6.QtCore import QObject
 
-from desktop.tasks import Task
+from desktop.session.tasks import Task
 
 
 def test_a_task_reports_progress_and_then_its_result(qtbot):

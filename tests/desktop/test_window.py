@@ -17,13 +17,14 @@ from PySide6.QtWidgets import (
 )
 
 import mcts
-from desktop import warmup
-from desktop.board import Layer
 from desktop.features.help import TOPICS, HelpDialog, show_help
-from desktop.seats import ENGINE, SearchSettings
-from desktop.theme import DARK, LIGHT, PAPER, appearance
+from desktop.session.seats import ENGINE
+from desktop.shell import warmup
+from desktop.ui.board import Layer
+from desktop.ui.theme import DARK, LIGHT, PAPER, appearance
 from mcts import games
 from mcts.engine import VARIANTS, Search
+from mcts.players import SearchSettings
 from tests.desktop.driving import click_cell, hurry, wait
 
 

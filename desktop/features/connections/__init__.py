@@ -4,6 +4,7 @@ from functools import partial
 
 from PySide6.QtCore import QObject
 
+from desktop.boards.hex import HexBoard
 from desktop.features.connections.bar import Bar
 from desktop.features.connections.examples import Example, examples
 from desktop.features.connections.explorer import Explorer
@@ -11,11 +12,10 @@ from desktop.features.connections.overlay import Overlay
 from desktop.features.connections.panel import ConnectionsPanel
 from desktop.features.connections.solving import Solving
 from desktop.features.connections.switches import Switches
-from desktop.seats import PERSON
-from desktop.tab import GameTab
-from desktop.tabs.hex import HexBoard
-from desktop.widgets import Action
-from desktop.window import MainWindow
+from desktop.session.seats import PERSON
+from desktop.shell.tab import GameTab
+from desktop.shell.window import MainWindow
+from desktop.ui.widgets import Action
 
 
 class ConnectionTools(QObject):

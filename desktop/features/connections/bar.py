@@ -6,7 +6,7 @@ from desktop.features.connections import sentences
 from desktop.features.connections.explorer import Explorer
 from desktop.features.connections.solving import Solving
 from desktop.features.connections.switches import Switches
-from desktop.widgets import STRETCH, Action, Line, column, label, plain_tip, row, set_role, tool_button
+from desktop.ui.widgets import STRETCH, Action, Line, column, label, plain_tip, row, set_role, tool_button
 from mcts.records.gametree import Node
 
 FIRST_END = "Click a stone or an edge to see its connections."

@@ -6,10 +6,10 @@ from collections.abc import Iterable
 from PySide6.QtCore import QLineF, QPointF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPolygonF
 
-from desktop.cells import Cells
-from desktop.painting import disc, pen
-from desktop.tabs.hex import EDGE, STONES, HexBoard
-from desktop.theme import translucent
+from desktop.boards.hex import EDGE, STONES, HexBoard
+from desktop.ui.cells import Cells
+from desktop.ui.painting import disc, pen
+from desktop.ui.theme import translucent
 from mcts.games.hex.geometry import geometry
 from mcts.games.hex.rules import COLOURS
 from mcts.games.hex.virtual import Connection, Connections

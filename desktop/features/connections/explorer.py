@@ -5,10 +5,10 @@ from random import Random
 
 from PySide6.QtCore import QEvent, QObject, QTimer, Signal
 
-from desktop.board import Board
 from desktop.features.connections.practice import Practice
 from desktop.features.connections.sentences import meaning, mover_of
-from desktop.tasks import Task
+from desktop.session.tasks import Task
+from desktop.ui.board import Board
 from mcts import Position
 from mcts.games.hex.rules import COLOURS
 from mcts.games.hex.strategy import Strategy

@@ -6,8 +6,8 @@ from PySide6.QtCore import QEvent, QPoint, Qt, Signal
 from PySide6.QtGui import QColor, QFocusEvent, QMouseEvent, QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import QTextEdit
 
-from desktop.theme import appearance, font, translucent
-from desktop.widgets import describe
+from desktop.ui.theme import appearance, font, translucent
+from desktop.ui.widgets import describe
 from mcts.games.hex.formula import Formula
 
 TALLEST = 130  # pixels; a longer formula scrolls

@@ -3,15 +3,15 @@
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QMouseEvent, QPainter
 
-from desktop.board import Layer
-from desktop.cells import Cells
+from desktop.boards.hex import STONES, HexBoard
 from desktop.features.connections import drawing, sentences
 from desktop.features.connections.explorer import Explorer
 from desktop.features.connections.solving import Solving
 from desktop.features.connections.switches import Switches
-from desktop.painting import pen, ring, write
-from desktop.tabs.hex import STONES, HexBoard
-from desktop.theme import Theme, appearance
+from desktop.ui.board import Layer
+from desktop.ui.cells import Cells
+from desktop.ui.painting import pen, ring, write
+from desktop.ui.theme import Theme, appearance
 from mcts import Position
 from mcts.games.hex.rules import COLOURS
 from mcts.games.hex.strategy import Status, Strategy

@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QHeaderView, QScrollArea, QSizePolicy, QTreeWidget
 from desktop.features.connections import sentences
 from desktop.features.connections.explorer import Explorer
 from desktop.features.connections.formula_view import FormulaView
-from desktop.formatting import plural
-from desktop.widgets import STRETCH, Choice, Line, boxed, button, column, describe, label, row
+from desktop.ui.formatting import plural
+from desktop.ui.widgets import STRETCH, Choice, Line, boxed, button, column, describe, label, row
 from mcts.games.hex.rules import COLOURS
 from mcts.games.hex.survey import Survey
 from mcts.games.hex.virtual import Connection

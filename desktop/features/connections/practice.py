@@ -4,7 +4,7 @@ from random import Random
 
 import mcts
 from desktop.features.connections.sentences import either, opponent
-from desktop.formatting import plural
+from desktop.ui.formatting import plural
 from mcts.games.hex.strategy import Status, Strategy
 
 

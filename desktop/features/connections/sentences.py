@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from desktop.formatting import plural
+from desktop.ui.formatting import plural
 from mcts import Position
 from mcts.games.hex.rules import COLOURS
 from mcts.games.hex.strategy import Status, Strategy

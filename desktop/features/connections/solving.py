@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 
 from PySide6.QtCore import QObject, Signal
 
-from desktop.controller import Controller
 from desktop.features.connections.sentences import either
-from desktop.formatting import plural
-from desktop.tasks import Job, Task
+from desktop.session.controller import Controller
+from desktop.session.tasks import Job, Task
+from desktop.ui.formatting import plural
 from mcts import Position
 from mcts.games.hex import SolveCancelled
 from mcts.games.hex.solver import Solver

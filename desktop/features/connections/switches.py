@@ -2,8 +2,8 @@
 
 from PySide6.QtCore import QObject, Signal
 
-from desktop.preferences import Preferences
-from desktop.widgets import Action
+from desktop.session.preferences import Preferences
+from desktop.ui.widgets import Action
 
 _SWITCHES = {
     "overlay": ("Connections", "Draw virtual connections, and shade the must-play region in orange", True),

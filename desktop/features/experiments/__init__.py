@@ -3,14 +3,14 @@
 import functools
 from typing import TYPE_CHECKING
 
-from desktop.widgets import Action
+from desktop.shell.window import MainWindow
+from desktop.ui.widgets import Action
 
 if TYPE_CHECKING:
     from desktop.features.experiments.lab import ExperimentsWindow
-    from desktop.window import MainWindow
 
 
-def install(window: "MainWindow") -> None:
+def install(window: MainWindow) -> None:
     @functools.cache
     def lab() -> "ExperimentsWindow":
         from desktop.features.experiments.lab import ExperimentsWindow

@@ -2,26 +2,34 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QProgressBar, QScrollArea, QWidget
 
-from desktop.banner import Banner
 from desktop.features.experiments.replay import Replay
 from desktop.features.experiments.results import ResultsView
 from desktop.features.experiments.session import Session
 from desktop.features.experiments.setup import SetupForm
 from desktop.features.experiments.sheet import save_plots
-from desktop.features.export import files as exports
-from desktop.tasks import explain
-from desktop.theme import appearance
-from desktop.widgets import Action, Line, button, card, column, describe, label, plain_tip, row, tool_button
+from desktop.session.tasks import explain
+from desktop.shell.window import MainWindow
+from desktop.ui import pictures
+from desktop.ui.banner import Banner
+from desktop.ui.theme import appearance
+from desktop.ui.widgets import (
+    Action,
+    Line,
+    button,
+    card,
+    column,
+    describe,
+    label,
+    plain_tip,
+    row,
+    tool_button,
+)
 from mcts.arena import Experiment, PlayedGame, files, store
-
-if TYPE_CHECKING:
-    from desktop.window import MainWindow
 
 _LAST = "experiments.last"
 _SETUP_WIDTH = 330
@@ -30,7 +38,7 @@ _SETUP_WIDTH = 330
 class ExperimentsWindow(QWidget):
     """It has no parent, so that the main window can come in front of it to replay a game."""
 
-    def __init__(self, main: "MainWindow") -> None:
+    def __init__(self, main: MainWindow) -> None:
         super().__init__()
         self._main, self._replay = main, Replay(main)
         self.setWindowTitle("Experiments – MCTS Lab")
@@ -230,7 +238,7 @@ class ExperimentsWindow(QWidget):
         return question.exec() == QMessageBox.StandardButton.Open
 
     def _write(self, title: str, kinds: dict[str, str], write: Callable[[Path], object]) -> None:
-        path = exports.ask_path(self, title, f"{self.setup.experiment().game}-experiment", kinds)
+        path = pictures.ask_path(self, title, f"{self.setup.experiment().game}-experiment", kinds)
 
         def write_and_tell(path: Path) -> None:
             write(path)
@@ -247,11 +255,11 @@ class ExperimentsWindow(QWidget):
 
     def _export_games(self) -> None:
         if results := self.view.results:
-            self._write("Export CSV", exports.TABLES, lambda path: files.write_csv(results, path))
+            self._write("Export CSV", pictures.TABLES, lambda path: files.write_csv(results, path))
 
     def _export_plots(self) -> None:
         self._write(
             "Export plots",
-            exports.PICTURES | exports.TABLES,
+            pictures.PICTURES | pictures.TABLES,
             lambda path: save_plots(self.title.text(), self.view.figures, path),
         )

@@ -15,10 +15,9 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from desktop.features.gtp.dialog import EngineForm
-from desktop.panels.parameters import ParametersEditor
-from desktop.seats import SearchSettings, script_title
-from desktop.widgets import (
+from desktop.ui.panels.engine_form import EngineForm
+from desktop.ui.panels.parameters import ParametersEditor
+from desktop.ui.widgets import (
     STRETCH,
     Action,
     Choice,
@@ -34,7 +33,7 @@ from desktop.widgets import (
 from mcts.arena import Player
 from mcts.engine import VARIANTS, resolve
 from mcts.game import GameSpec
-from mcts.players import scripts
+from mcts.players import SearchSettings, script_title, scripts
 
 SEARCH, EXTERNAL = ("search", ""), ("external", "")
 

@@ -10,9 +10,9 @@ import pyqtgraph as pg
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QFontMetrics
 
-from desktop.formatting import count
-from desktop.panels.chart import Figure, count_ticks
-from desktop.theme import Theme, appearance, font, translucent
+from desktop.ui.formatting import count
+from desktop.ui.panels.chart import Figure, count_ticks
+from desktop.ui.theme import Theme, appearance, font, translucent
 from mcts.arena import Results, Row
 from mcts.arena.plan import SWEEPABLE
 from mcts.arena.report import duration

@@ -1,22 +1,18 @@
 """Plays an experiment's game through again in its own tab."""
 
-from typing import TYPE_CHECKING
-
 from PySide6.QtCore import QObject, QTimer
 
-from desktop.controller import Controller
+from desktop.session.controller import Controller
+from desktop.shell.window import MainWindow
 from mcts import games
 from mcts.arena import Plan, PlayedGame
 from mcts.records import Node, Record
-
-if TYPE_CHECKING:
-    from desktop.window import MainWindow
 
 
 class Replay(QObject):
     """It steps on by itself until the game ends or the user goes anywhere else in it."""
 
-    def __init__(self, window: "MainWindow") -> None:
+    def __init__(self, window: MainWindow) -> None:
         super().__init__(window)
         self._window = window
         self._place: tuple[Controller, Node] | None = None

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QScrollArea, QTabWidget, QWidget
 
 from desktop.features.experiments.plots import ELO, SCORE, TIME, WIN_RATE, RowsFigure, TrendFigure
 from desktop.features.experiments.tables import TextTable, game_columns
-from desktop.widgets import Choice, boxed, card, column, label, plain_tip, row
+from desktop.ui.widgets import Choice, boxed, card, column, label, plain_tip, row
 from mcts.arena import Results, report
 
 

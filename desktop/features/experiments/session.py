@@ -8,7 +8,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from desktop.tasks import Job, Task
+from desktop.session.tasks import Job, Task
 from mcts import arena
 from mcts.arena import Experiment, Plan, Progress, Results, store
 

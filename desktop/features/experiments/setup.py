@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QFormLayout, QLayout, QLineEdit, QSpinBox, QWidget
 
 from desktop.features.experiments.players import PlayerList
 from desktop.features.experiments.sweep import SweepEditor
-from desktop.panels.form import Form, NumberBox
-from desktop.widgets import STRETCH, Choice, column, describe, label, row
+from desktop.ui.panels.form import Form, NumberBox
+from desktop.ui.widgets import STRETCH, Choice, column, describe, label, row
 from mcts import Position, games, plugins
 from mcts.arena import Experiment, Plan, Player
 from mcts.arena.files import presets

@@ -6,9 +6,9 @@ from pathlib import Path
 from PySide6.QtCore import QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QPainter
 
-from desktop.features.export.files import TABLES, save_picture
-from desktop.panels.chart import Figure
-from desktop.theme import Theme, font
+from desktop.ui.panels.chart import Figure
+from desktop.ui.pictures import TABLES, save_picture
+from desktop.ui.theme import Theme, font
 from mcts.storage import write_table
 
 SIZE = QSizeF(1000, 370)

@@ -3,7 +3,7 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QLineEdit, QSpinBox, QWidget
 
-from desktop.widgets import Choice, boxed, column, describe, label, row
+from desktop.ui.widgets import Choice, boxed, column, describe, label, row
 from mcts.arena import Sweep
 from mcts.arena.files import plain_values
 from mcts.arena.plan import MAX_STEPS, SWEEPABLE, grid

@@ -6,8 +6,8 @@ from typing import Any
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt
 from PySide6.QtWidgets import QAbstractItemView, QTableView
 
-from desktop.theme import pixels
-from desktop.widgets import describe, plain_tip
+from desktop.ui.theme import pixels
+from desktop.ui.widgets import describe, plain_tip
 from mcts.arena import PlayedGame, Results
 from mcts.arena.report import Column, keeps_score
 

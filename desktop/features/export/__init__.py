@@ -1,7 +1,7 @@
 """Pictures on white, tables, traces and worksheets."""
 
 from desktop.features.export.exporter import Exporter
-from desktop.window import MainWindow
+from desktop.shell.window import MainWindow
 
 
 def install(window: MainWindow) -> None:

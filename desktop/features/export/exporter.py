@@ -9,20 +9,19 @@ from PySide6.QtCore import QObject, QRectF, QSizeF, Qt
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QInputDialog, QMenu, QProgressDialog
 
-from desktop.features.export import files, sheets
-from desktop.features.export.files import PICTURES, TABLES, save_pages, save_picture
-from desktop.features.stepping.commands import session_of
-from desktop.features.stepping.stage import Stage
-from desktop.features.tree.drawing import Drawing
-from desktop.features.tree.live import LiveTree
-from desktop.features.tree.page import draw_tree, natural_size
-from desktop.panels.chart import Chart
-from desktop.tasks import Job, Task
-from desktop.theme import Theme
-from desktop.widgets import Action
-from desktop.window import MainWindow
+from desktop.features.export import sheets
+from desktop.session.tasks import Job, Task
+from desktop.shell.window import MainWindow
+from desktop.ui import pictures
+from desktop.ui.panels.chart import Chart
+from desktop.ui.pictures import PICTURES, TABLES, save_pages, save_picture
+from desktop.ui.theme import Theme
+from desktop.ui.tree.drawing import Drawing
+from desktop.ui.tree.page import draw_tree, natural_size
+from desktop.ui.tree.view import TreeView
+from desktop.ui.widgets import Action
 from mcts.storage import describe_error, replacing, write_table
-from mcts.teaching import Outline, Stepper, compact_trace, readable_trace
+from mcts.teaching import Detail, Outline, Stepper, compact_trace, outline, readable_trace
 from mcts.teaching.stepper import STEPS
 from mcts.teaching.trace import heading
 from mcts.teaching.worksheet import Worksheet, worksheet
@@ -60,7 +59,7 @@ class Exporter(QObject):
             self.worksheet,
         )
         add("T&race…", "Save the log of every iteration stepped so far", self.trace)
-        menu.actions()[-1].setEnabled(session_of(self._window).moment is not None)
+        menu.actions()[-1].setEnabled(self._window.tab.stepping.moment is not None)
         menu.addSeparator()
         for chart in charts:
             add(
@@ -89,13 +88,10 @@ class Exporter(QObject):
 
     def tree(self) -> None:
         tab = self._window.tab
-        stage, live = tab.findChild(Stage), tab.findChild(LiveTree)
-        assert stage is not None
-        assert live is not None
-        view = stage.panel.tree.view if stage.session.active else live.view
-        if view.isVisible() and view.drawing is not None:
-            self._save_tree(view.drawing, view.shows_boards)
-            return
+        for view in tab.findChildren(TreeView):
+            if view.isVisible() and view.window() is self._window and view.drawing is not None:
+                self._save_tree(view.drawing, view.shows_boards)
+                return
 
         def save(tree: Outline | None) -> None:
             if (
@@ -107,7 +103,8 @@ class Exporter(QObject):
             else:
                 self._save_tree(Drawing(tree, tab.board), False)
 
-        reading = live.read()
+        page = tab.side.findChild(TreeView)  # as it was last folded
+        reading = tab.controller.live.worker.peek(partial(outline, detail=page.detail if page else Detail()))
         self._in_background("Reading the tree…", lambda job: reading.result(), save)
 
     def chart(self, chart: Chart) -> None:
@@ -121,7 +118,7 @@ class Exporter(QObject):
 
     def worksheet(self) -> None:
         """Of the iteration in hand, or the next. Outside stepping, it asks which."""
-        session, tab = session_of(self._window), self._window.tab
+        session, tab = self._window.tab.stepping, self._window.tab
         if session.moment is not None:
             done = session.moment.step // STEPS
         else:
@@ -147,7 +144,7 @@ class Exporter(QObject):
         )
 
     def trace(self) -> None:
-        session = session_of(self._window)
+        session = self._window.tab.stepping
         stepper, moment = session.driver.stepper, session.moment
         if stepper and moment and (path := self._ask("trace", {".txt": "Text"})):
             count = -(-(moment.step - moment.earliest) // STEPS)
@@ -168,7 +165,7 @@ class Exporter(QObject):
 
     def _ask(self, what: str, kinds: Mapping[str, str]) -> Path | None:
         name = "-".join([self._window.tab.name, *what.lower().replace(",", "").split()])
-        return files.ask_path(self._window, f"Export: {what}", name, kinds)
+        return pictures.ask_path(self._window, f"Export: {what}", name, kinds)
 
     def _save(self, what: str, kinds: Mapping[str, str], write: Callable[[Path], list[Path] | None]) -> None:
         if path := self._ask(what, kinds):

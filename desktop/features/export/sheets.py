@@ -5,14 +5,14 @@ from functools import partial
 from PySide6.QtCore import QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QFontDatabase, QFontMetricsF, QPainter
 
-from desktop.board import Board
-from desktop.features.export.files import MARGIN, Draw
-from desktop.features.tree.drawing import Drawing
-from desktop.features.tree.marks import Marks
-from desktop.features.tree.page import BELOW, draw_tree
-from desktop.formatting import plural
-from desktop.painting import pen
-from desktop.theme import Theme, sized_font
+from desktop.ui.board import Board
+from desktop.ui.formatting import plural
+from desktop.ui.painting import pen
+from desktop.ui.pictures import MARGIN, Draw
+from desktop.ui.theme import Theme, sized_font
+from desktop.ui.tree.drawing import Drawing
+from desktop.ui.tree.marks import Marks
+from desktop.ui.tree.page import BELOW, draw_tree
 from mcts.teaching import compact_trace, readable_trace
 from mcts.teaching.trace import heading
 from mcts.teaching.worksheet import Worksheet

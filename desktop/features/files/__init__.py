@@ -1,17 +1,13 @@
 """Opening, saving, pasting and copying games, and saving every tab automatically."""
 
-from typing import TYPE_CHECKING
-
 from desktop.features.files.autosave import Autosave
 from desktop.features.files.clipboard import Clipboard
 from desktop.features.files.documents import Documents
 from desktop.features.files.opener import Opener
-
-if TYPE_CHECKING:
-    from desktop.window import MainWindow
+from desktop.shell.window import MainWindow
 
 
-def install(window: "MainWindow") -> None:
+def install(window: MainWindow) -> None:
     opener = Opener(window)
     Documents(window, opener, Autosave(window).store)
     Clipboard(window, opener)

@@ -2,27 +2,24 @@
 
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QTimer
 
 from desktop.features.files.opener import load
 from desktop.features.files.store import AutosaveStore
-from desktop.tab import GameTab
-from desktop.tasks import Task, explain
+from desktop.session.tasks import Task, explain
+from desktop.shell.tab import GameTab
+from desktop.shell.window import MainWindow
 from mcts.locations import data_folder
 from mcts.records import Record, read_collection
 from mcts.records.json_format import to_json
-
-if TYPE_CHECKING:
-    from desktop.window import MainWindow
 
 DELAY = 500  # milliseconds: the most play that a crash can lose
 REMINDER = 120_000  # milliseconds before a failure is reported again; another message may have covered it
 
 
 class Autosave(QObject):
-    def __init__(self, window: "MainWindow") -> None:
+    def __init__(self, window: MainWindow) -> None:
         super().__init__(window)
         self._window = window
         self.store = AutosaveStore(data_folder() / "autosave")

@@ -23,10 +23,10 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from desktop.board import Board
-from desktop.formatting import plural
-from desktop.theme import appearance, pixels
-from desktop.widgets import STRETCH, Line, button, card, column, describe, label, plain_tip, row
+from desktop.ui.board import Board
+from desktop.ui.formatting import plural
+from desktop.ui.theme import appearance, pixels
+from desktop.ui.widgets import STRETCH, Line, button, card, column, describe, label, plain_tip, row
 from mcts import Position
 from mcts.records import Collection, Record
 from mcts.records.summary import result_in_words

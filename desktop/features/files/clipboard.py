@@ -2,21 +2,18 @@
 
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, QMimeData, QObject, Qt
 from PySide6.QtGui import QDropEvent, QGuiApplication
 
 from desktop.features.files.opener import Opener
-from desktop.widgets import Action
+from desktop.shell.window import MainWindow
+from desktop.ui.widgets import Action
 from mcts.records.formats import COPY_FORMATS, CopyFormat
-
-if TYPE_CHECKING:
-    from desktop.window import MainWindow
 
 
 class Clipboard(QObject):
-    def __init__(self, window: "MainWindow", opener: Opener) -> None:
+    def __init__(self, window: MainWindow, opener: Opener) -> None:
         super().__init__(window)
         self._window, self._opener = window, opener
         self.copy = Action(

@@ -3,19 +3,16 @@
 import re
 from datetime import datetime
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QFileDialog, QMenu
 
 from desktop.features.files.opener import Opener
 from desktop.features.files.store import AutosaveStore
-from desktop.tab import GameTab
-from desktop.widgets import Action
+from desktop.shell.tab import GameTab
+from desktop.shell.window import MainWindow
+from desktop.ui.widgets import Action
 from mcts.records import Node, Record, write_record
-
-if TYPE_CHECKING:
-    from desktop.window import MainWindow
 
 RECENT = 10
 JSON, SGF = "MCTS Lab game (*.json)", "SGF, for HexGui and others (*.sgf)"
@@ -23,7 +20,7 @@ READABLE = ("Games (*.json *.sgf *.hsgf *.txt)", "All files (*)")
 
 
 class Documents(QObject):
-    def __init__(self, window: "MainWindow", opener: Opener, store: AutosaveStore) -> None:
+    def __init__(self, window: MainWindow, opener: Opener, store: AutosaveStore) -> None:
         super().__init__(window)
         self._window, self._opener, self._store = window, opener, store
         self._files: dict[str, tuple[Node, Path]] = {}  # by game: the tree that came from, or went to, a file

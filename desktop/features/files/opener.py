@@ -3,18 +3,15 @@
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from desktop.controller import Controller
 from desktop.features.files.chooser import GameChooser
-from desktop.formatting import plural
-from desktop.tasks import Task
+from desktop.session.controller import Controller
+from desktop.session.tasks import Task
+from desktop.shell.window import MainWindow
+from desktop.ui.formatting import plural
 from mcts.records import Collection, Record, parse_records, read_collection
-
-if TYPE_CHECKING:
-    from desktop.window import MainWindow
 
 NOTICE_AFTER = 300  # milliseconds of reading
 
@@ -35,7 +32,7 @@ class Opener(QObject):
     opened = Signal(object, object)
     """(path, record): a game from a file is on show."""
 
-    def __init__(self, window: "MainWindow") -> None:
+    def __init__(self, window: MainWindow) -> None:
         super().__init__(window)
         self._window = window
         self._path: Path | None = None

@@ -1,16 +1,12 @@
 """The Game panel: moves, variations and comments, and the keys that walk them."""
 
-from typing import TYPE_CHECKING
-
 from desktop.features.game.panel import GamePanel
 from desktop.features.game.walking import Walking
-from desktop.tab import GameTab
-
-if TYPE_CHECKING:
-    from desktop.window import MainWindow
+from desktop.shell.tab import GameTab
+from desktop.shell.window import MainWindow
 
 
-def install(window: "MainWindow") -> None:
+def install(window: MainWindow) -> None:
     walking = Walking(window)
 
     def equip(tab: GameTab) -> None:

@@ -15,12 +15,12 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QAbstractScrollArea, QFrame, QToolTip
 
-from desktop.board import Board
-from desktop.controller import Controller
 from desktop.features.game.score import DEEPEST_INDENT, Entry, lay_out, name_of
-from desktop.painting import pen
-from desktop.theme import Theme, appearance, blend, font, pixels
-from desktop.widgets import describe, plain_tip
+from desktop.session.controller import Controller
+from desktop.ui.board import Board
+from desktop.ui.painting import pen
+from desktop.ui.theme import Theme, appearance, blend, font, pixels
+from desktop.ui.widgets import describe, plain_tip
 from mcts import CHANCE
 from mcts.records import Node
 

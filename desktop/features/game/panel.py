@@ -5,8 +5,8 @@ from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 from desktop.features.game.moves import MovesView
 from desktop.features.game.walking import Walking
-from desktop.tab import GameTab
-from desktop.widgets import Line, column, describe, plain_tip, row, tool_button
+from desktop.shell.tab import GameTab
+from desktop.ui.widgets import Line, column, describe, plain_tip, row, tool_button
 from mcts.records.summary import summary
 
 LONGEST_SUMMARY = 600  # characters

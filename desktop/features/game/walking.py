@@ -1,19 +1,16 @@
 """The commands that walk and prune the game tree of the tab on show."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Qt
 from PySide6.QtGui import QAction
 
-from desktop.controller import Controller
-from desktop.formatting import plural
-from desktop.tab import GameTab
-from desktop.widgets import Action
+from desktop.session.controller import Controller
+from desktop.shell.tab import GameTab
+from desktop.shell.window import MainWindow
+from desktop.ui.formatting import plural
+from desktop.ui.widgets import Action
 from mcts.records import Node
-
-if TYPE_CHECKING:
-    from desktop.window import MainWindow
 
 
 def neighbour(node: Node, step: int) -> Node | None:
@@ -27,7 +24,7 @@ def neighbour(node: Node, step: int) -> Node | None:
 
 
 class Walking(QObject):
-    def __init__(self, window: "MainWindow") -> None:
+    def __init__(self, window: MainWindow) -> None:
         super().__init__(window)
         self._window = window
         self._targets: dict[QAction, Callable[[Controller], Node | None]] = {}

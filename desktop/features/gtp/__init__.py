@@ -4,22 +4,22 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QWidget
 
-from desktop.seats import SEAT_KINDS, Seat, SeatKind
-from desktop.tasks import Job
+from desktop.session.seats import SEAT_KINDS, Seat, SeatKind
+from desktop.session.tasks import Job
+from desktop.shell.tab import GameTab
+from desktop.shell.window import MainWindow
 from mcts import Position
 
 if TYPE_CHECKING:
     from desktop.features.gtp.seated import SeatedEngines
-    from desktop.tab import GameTab
-    from desktop.window import MainWindow
 
 KIND = "gtp"
 
 
-def install(window: "MainWindow") -> None:
+def install(window: MainWindow) -> None:
     engines: list[SeatedEngines] = []  # made with the Hex tab, to keep start-up light
 
-    def equip(tab: "GameTab") -> None:
+    def equip(tab: GameTab) -> None:
         if tab.name == "hex":
             from desktop.features.gtp.seated import SeatedEngines
 

@@ -1,16 +1,16 @@
 """Asks how to start an external engine, and tries it."""
 
-import shlex
 from collections.abc import Mapping
 from typing import Any
 
-from PySide6.QtWidgets import QDialog, QFileDialog, QFormLayout, QLineEdit, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QDialog, QWidget
 
 from desktop.features.gtp.seated import USUAL_SECONDS, Watch, start_engine
-from desktop.panels.form import NumberBox
-from desktop.preferences import like
-from desktop.tasks import Job, Task
-from desktop.widgets import STRETCH, button, column, describe, label, row, set_role
+from desktop.session.preferences import like
+from desktop.session.tasks import Job, Task
+from desktop.ui.panels.engine_form import EngineForm
+from desktop.ui.panels.form import NumberBox
+from desktop.ui.widgets import STRETCH, button, column, describe, label, row, set_role
 from mcts import new_game
 from mcts.arena.gtp.client import EngineError
 from mcts.schema import Field
@@ -24,37 +24,6 @@ _SECONDS = Field(
     0.001,
     3600,
 )
-
-
-class EngineForm(QWidget):
-    """The command line and the set-up commands. Experiments use it too."""
-
-    def __init__(self, command: str, setup: str) -> None:
-        super().__init__()
-        self.command = describe(
-            QLineEdit(command, placeholderText="mohex --quiet --use-logfile=false --seed {seed}"),
-            "Command line",
-            "The program and its arguments, with quotes around a path that has spaces. No shell is used.",
-        )
-        self.setup = describe(
-            QPlainTextEdit(setup, placeholderText="param_mohex max_time {seconds}", tabChangesFocus=True),
-            "Set-up commands",
-            "GTP commands, one a line, that are sent once the board's size is set.",
-        )
-        self.setup.setFixedHeight(5 * self.fontMetrics().height())
-        browse = button("Browse…", "Find the engine's program", self._browse)
-        browse.setAutoDefault(False)
-        self.rows = QFormLayout(self)
-        self.rows.setContentsMargins(0, 0, 0, 0)
-        self.rows.addRow(label("Command line", "muted"), row(self.command, browse))
-        self.rows.addRow(label("Set-up commands", "muted"), self.setup)
-        self.rows.addRow(
-            "", label("{seconds} becomes the time for a move, and {seed} a random seed.", "small")
-        )
-
-    def _browse(self) -> None:
-        if path := QFileDialog.getOpenFileName(self, "The engine's program")[0]:
-            self.command.setText(shlex.quote(path))
 
 
 class EngineDialog(QDialog):

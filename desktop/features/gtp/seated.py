@@ -5,10 +5,10 @@ import threading
 from collections.abc import Mapping
 from typing import Any
 
-from desktop.controller import Controller
-from desktop.preferences import like
-from desktop.seats import Seat
-from desktop.tasks import Job
+from desktop.session.controller import Controller
+from desktop.session.preferences import like
+from desktop.session.seats import Seat
+from desktop.session.tasks import Job
 from mcts import Position
 from mcts.arena.gtp.client import RESIGN, Engine, EngineError
 

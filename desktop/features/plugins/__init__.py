@@ -1,13 +1,9 @@
 """Tools > Plug-ins: a user's own game, heuristic or evaluation."""
 
-from typing import TYPE_CHECKING
-
 from desktop.features.plugins.manager import PluginManager
 from desktop.features.plugins.menu import PluginMenu
-
-if TYPE_CHECKING:
-    from desktop.window import MainWindow
+from desktop.shell.window import MainWindow
 
 
-def install(window: "MainWindow") -> None:
+def install(window: MainWindow) -> None:
     window.menus["Tools"].addMenu(PluginMenu(window, PluginManager(window)))

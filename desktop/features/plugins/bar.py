@@ -5,8 +5,8 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
-from desktop.controller import Controller
-from desktop.widgets import Action, Line, plain_tip, row, tool_button
+from desktop.session.controller import Controller
+from desktop.ui.widgets import Action, Line, plain_tip, row, tool_button
 from mcts.engine import Parameters
 from mcts.plugins import Plugin
 

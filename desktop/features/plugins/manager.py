@@ -2,18 +2,15 @@
 
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 
 from desktop.features.plugins.bar import PluginBar, variant_for
-from desktop.tab import GameTab
-from desktop.tasks import Job, Task
+from desktop.session.tasks import Job, Task
+from desktop.shell.tab import GameTab
+from desktop.shell.window import MainWindow
 from mcts import plugins
 from mcts.plugins import Plugin
-
-if TYPE_CHECKING:
-    from desktop.window import MainWindow
 
 REMEMBERED = 6
 
@@ -21,7 +18,7 @@ REMEMBERED = 6
 class PluginManager(QObject):
     changed = Signal()
 
-    def __init__(self, window: "MainWindow") -> None:
+    def __init__(self, window: MainWindow) -> None:
         super().__init__(window)
         self._window = window
         self.trying = ""  # the file that is on trial

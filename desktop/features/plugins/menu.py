@@ -2,16 +2,13 @@
 
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QFileDialog, QMenu
 
 from desktop.features.plugins.manager import PluginManager
-from desktop.widgets import Action
+from desktop.shell.window import MainWindow
+from desktop.ui.widgets import Action
 from mcts.locations import resource
-
-if TYPE_CHECKING:
-    from desktop.window import MainWindow
 
 EXAMPLES = {
     "Example: &Connect Four": "examples/connect_four.py",
@@ -20,7 +17,7 @@ EXAMPLES = {
 
 
 class PluginMenu(QMenu):
-    def __init__(self, window: "MainWindow", manager: PluginManager) -> None:
+    def __init__(self, window: MainWindow, manager: PluginManager) -> None:
         super().__init__("&Plug-ins", window)
         self._window, self.manager = window, manager
         self.setToolTipsVisible(True)

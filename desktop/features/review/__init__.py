@@ -1,16 +1,12 @@
 """Game review: a graph of how the game stood, its mistakes, and its luck."""
 
-from typing import TYPE_CHECKING
-
 from desktop.features.review.panel import ReviewPanel
-from desktop.tab import GameTab
-from desktop.widgets import Action
-
-if TYPE_CHECKING:
-    from desktop.window import MainWindow
+from desktop.shell.tab import GameTab
+from desktop.shell.window import MainWindow
+from desktop.ui.widgets import Action
 
 
-def install(window: "MainWindow") -> None:
+def install(window: MainWindow) -> None:
     panels: dict[str, ReviewPanel] = {}
 
     def equip(tab: GameTab) -> None:

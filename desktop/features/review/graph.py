@@ -6,12 +6,12 @@ import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QObject, QPointF, Qt
 from PySide6.QtGui import QMouseEvent
 
-from desktop.controller import Controller
 from desktop.features.review.session import Review
 from desktop.features.review.wording import signed
-from desktop.formatting import plural, whose
-from desktop.panels.chart import Chart, count_ticks
-from desktop.theme import Theme, translucent
+from desktop.session.controller import Controller
+from desktop.ui.formatting import plural, whose
+from desktop.ui.panels.chart import Chart, count_ticks
+from desktop.ui.theme import Theme, translucent
 
 SNAP = 6  # pixels within which a click goes to a mistake
 

@@ -4,15 +4,15 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent, QPainter, QShowEvent
 from PySide6.QtWidgets import QProgressBar, QWidget
 
-from desktop.board import Layer
-from desktop.cells import Cells
 from desktop.features.review.graph import ReviewGraph
 from desktop.features.review.session import Review
 from desktop.features.review.wording import remark
-from desktop.painting import paint_cross, pen, ring
-from desktop.tab import GameTab
-from desktop.theme import Theme
-from desktop.widgets import STRETCH, Action, Choice, Line, column, describe, plain_tip, row, tool_button
+from desktop.shell.tab import GameTab
+from desktop.ui.board import Layer
+from desktop.ui.cells import Cells
+from desktop.ui.painting import paint_cross, pen, ring
+from desktop.ui.theme import Theme
+from desktop.ui.widgets import STRETCH, Action, Choice, Line, column, describe, plain_tip, row, tool_button
 from mcts import Position
 from mcts.engine import resolve
 

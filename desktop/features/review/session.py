@@ -4,8 +4,8 @@ from itertools import pairwise
 
 from PySide6.QtCore import QObject, Signal
 
-from desktop.controller import Controller
-from desktop.tasks import Job, Task
+from desktop.session.controller import Controller
+from desktop.session.tasks import Job, Task
 from mcts.engine import Parameters
 from mcts.records import Node
 from mcts.records.review import Assessment, assess_game

@@ -1,0 +1,15 @@
+"""A game's view is the `VIEW` of the module that has the game's name. Games without one get the generic view."""
+
+import importlib
+import pkgutil
+from pathlib import Path
+
+from desktop.ui.view import GameView
+
+__path__.append(str(Path(__file__).parents[1] / "tabs"))  # an extension may keep its view there too
+
+
+def view_class(game: str) -> type[GameView]:
+    own = game in {module.name for module in pkgutil.iter_modules(__path__)}
+    view: type[GameView] = importlib.import_module(f"{__name__}.{game if own else 'generic'}").VIEW
+    return view

@@ -1,0 +1,5 @@
+"""The dungeon's tab."""
+
+from desktop.boards.dungeon.view import DungeonView
+
+VIEW = DungeonView

@@ -1,0 +1,117 @@
+"""The buttons beside the map, for the actions that are not a click on an object."""
+
+from functools import partial
+
+from PySide6.QtCore import QPointF, QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QPainter, QPaintEvent
+from PySide6.QtWidgets import QAbstractButton, QMenu, QSizePolicy, QWidget
+
+from desktop.boards.dungeon.board import DungeonBoard
+from desktop.boards.dungeon.sprites import square, stamp
+from desktop.ui.painting import pen, write
+from desktop.ui.theme import appearance, blend, pixels
+from desktop.ui.widgets import column, describe
+from mcts.games.dungeon.story import kind_of, obstacle, target_of, title, walking_time
+
+ACTIONS = (
+    ("rest", "Rest", "5 s: +2 HP", "Rest for 5 seconds and regain 2 HP."),
+    (
+        "level-up",
+        "Level up",
+        "+10 max HP",
+        "Spend all XP on 10 more maximum HP. It takes no time and does not heal.",
+    ),
+    ("teleport", "Teleport", "5 mana", "Jump to the start for 5 mana, from level 2."),
+    ("shield", "Shield", "5 mana", "Shield of faith: for 5 mana, absorb the next 5 damage."),
+    ("smite", "Smite", "2 mana", "Divine smite: for 2 mana, walk to a skeleton and destroy it unhurt."),
+)
+
+
+class ActionButton(QAbstractButton):
+    def __init__(self, action: str, text: str, cost: str, tip: str) -> None:
+        super().__init__()
+        self.setText(text)
+        self.note, self.advised = cost, False
+        self._action, self._cost, self._tip = action, cost, tip
+        self.setAttribute(Qt.WidgetAttribute.WA_Hover)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Expanding)
+        appearance.changed.connect(self.updateGeometry)
+
+    def show_state(self, why_not: str | None, advised: bool) -> None:
+        if (why_not or self._cost, advised) != (self.note, self.advised) or not self.toolTip():
+            self.note, self.advised = why_not or self._cost, advised
+            self.setEnabled(why_not is None)
+            describe(self, self.text(), self._tip + (f"\nNot now: {why_not}." if why_not else ""))
+            self.update()
+
+    def sizeHint(self) -> QSize:
+        return QSize(round(pixels("small") * 7.1), 30)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        theme, enabled, size = appearance.theme, self.isEnabled(), pixels("small")
+        lit = self.advised or self.hasFocus() or self.isDown()
+        face = blend(theme.raised, theme.blue, 0.2 if lit else 0.1 * self.underMouse())
+        side = max(0, min(self.height() - size * 3.3, self.width() * 0.62))
+        top = QPointF(self.width() / 2, (self.height() - side - size * 2.4) / 2)
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(pen(theme.blue if lit else theme.border, 1))
+            painter.setBrush(face if enabled else QColor(theme.surface))
+            painter.drawRoundedRect(QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5), 8, 8)
+            stamp(
+                painter,
+                self._action,
+                square(top + QPointF(0, side / 2), side),
+                opacity=1 if enabled else 0.35,
+            )
+            name, note = (top + QPointF(0, side + size * line) for line in (0.75, 1.9))
+            write(painter, name, self.text(), size, theme.text if enabled else theme.muted, bold=enabled)
+            write(painter, note, self.note, size - 1, theme.muted)
+
+
+class ActionBar(QWidget):
+    def __init__(self, board: DungeonBoard) -> None:
+        super().__init__()
+        self._board, self._controller = board, board.controller
+        self.buttons = {action[0]: ActionButton(*action) for action in ACTIONS}
+        self.targets = QMenu(self)
+        """Asks which skeleton to smite."""
+        self.targets.aboutToHide.connect(board.show_game)
+        for action, button in self.buttons.items():
+            button.clicked.connect(partial(self._act, action))
+        self.setLayout(column(*self.buttons.values(), spacing=5))
+        for signal in (
+            self._controller.state_changed,
+            self._controller.analysis_changed,
+            board.playback.arrived,
+        ):
+            signal.connect(self._show)
+        self._show()
+
+    def _show(self) -> None:
+        controller, analysis = self._controller, self._controller.current_analysis
+        busy = None if controller.can_play else "he is busy" if controller.held else "search's turn"
+        for action, button in self.buttons.items():
+            advised = analysis is not None and action in (analysis.best, kind_of(analysis.best))
+            button.show_state(obstacle(self._board.playback.position, action) or busy, advised)
+
+    def _act(self, action: str) -> None:
+        position = self._controller.position
+        moves = [move for move in position.legal_moves() if action in (move, kind_of(move))]
+        if len(moves) == 1:
+            self._controller.play(moves[0])
+            return
+        self.targets.clear()
+        for move in moves:
+            skeleton = target_of(move) or move
+            choice = self.targets.addAction(
+                f"{title(skeleton)}, {walking_time(position, skeleton):.1f} s away"
+            )
+            choice.hovered.connect(partial(self._board.show_position, None, [move]))
+            choice.triggered.connect(partial(self._smite, move))
+        self.targets.popup(self.buttons[action].mapToGlobal(self.buttons[action].rect().bottomLeft()))
+
+    def _smite(self, move: str) -> None:
+        if move in self._controller.position.legal_moves():  # the game may have moved on behind the menu
+            self._controller.play(move)

@@ -1,0 +1,210 @@
+"""The dungeon's screen: gauges, the map and its actions, who plays and how, the diary and the plan."""
+
+from collections.abc import Mapping
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFileDialog, QSlider, QWidget
+
+from desktop.boards.dungeon.actions import ActionBar
+from desktop.boards.dungeon.board import DungeonBoard
+from desktop.boards.dungeon.ending import ENDINGS, EndingCard
+from desktop.boards.dungeon.gauges import Gauges
+from desktop.boards.dungeon.journal import Diary, Plan
+from desktop.boards.dungeon.playback import INSTANT, SPEEDS, USUAL_SPEED
+from desktop.session.controller import Controller
+from desktop.session.preferences import like
+from desktop.session.seats import PERSON, Lineup
+from desktop.ui.view import GameView
+from desktop.ui.widgets import (
+    STRETCH,
+    Action,
+    Choice,
+    Line,
+    boxed,
+    button,
+    column,
+    describe,
+    label,
+    row,
+    tool_button,
+)
+from mcts import CHANCE
+from mcts.engine import VARIANTS
+from mcts.game import GameSpec
+from mcts.games.dungeon import maps
+from mcts.games.dungeon.state import UTHGARD
+from mcts.games.dungeon.story import title
+from mcts.players import SearchSettings
+
+PLAYOUTS = {"uct": "Plain", "multi": "Multiple", "biased": "Biased", "strongest": "Strongest"}
+MAP_FILES = "Text maps (*.txt);;All files (*)"
+OPEN_MAP = None  # the last entry in the list of maps
+
+
+class DungeonView(GameView):
+    board_class = DungeonBoard
+    board: DungeonBoard
+
+    def __init__(self, controller: Controller) -> None:
+        super().__init__(controller)
+        self.playback = self.board.playback
+        self._refusal = ""
+        self.map_choice = Choice(
+            "Map", "Start a new game on a map, or open your own text map", chosen=self._use_map
+        )
+        self.switches = {
+            "dice": self._switch(
+                "dice", "Dice", "Roll for hits and damage. Off, he always hits for fixed damage."
+            ),
+            "awake": self._switch(
+                "awake", "Awake", "Monsters attack when he stops in their range. Off, they sleep."
+            ),
+        }
+        self.gauges, self.action_bar = Gauges(self.playback), ActionBar(self.board)
+        self.diary, self.plan = Diary(controller, self.playback), Plan(controller)
+        self.ending = EndingCard(self.board, self.new_game)
+
+        self.hand_over = button("Hand over", "Let the search play to the end", self._swap_seat, primary=True)
+        self.variants = {
+            name: Action(self, text, VARIANTS[name].help, partial(self._use_variant, name), checked=False)
+            for name, text in PLAYOUTS.items()
+        }
+        self.variant_buttons = {name: tool_button(action) for name, action in self.variants.items()}
+        self.speed = describe(
+            QSlider(Qt.Orientation.Horizontal),
+            "Speed",
+            "How fast he is shown walking and fighting, from real time to instant",
+        )
+        self.speed.setMaximum(len(SPEEDS) - 1)
+        self.speed.setPageStep(1)
+        self.speed.setMaximumWidth(110)
+        self._speed_caption = Line(role="small")
+        self._speed_caption.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self.speed.valueChanged.connect(self._set_speed)
+        self.speed.setValue(SPEEDS.index(USUAL_SPEED))
+        self._lay_out()
+
+        self.board.refused.connect(self._refuse)
+        controller.position_changed.connect(self._show_options)
+        controller.lineup_changed.connect(self._show_lineup)
+        controller.state_changed.connect(self._show_seat)
+        self._show_options()
+        self._show_lineup()
+
+    def _lay_out(self) -> None:
+        self.body.removeWidget(self.board)
+        self.body.addWidget(self.gauges)
+        self.body.addLayout(row(self.board, self.action_bar), 43)
+        variants = row(label("Search ", "small"), *self.variant_buttons.values(), spacing=2)
+        strip = row(self.hand_over, variants, STRETCH, spacing=12)
+        strip.addWidget(self._speed_caption, 20)
+        strip.addWidget(self.speed, 20)
+        lists = row(spacing=12)
+        for journal, share in ((self.diary, 11), (self.plan, 10)):
+            lists.addWidget(journal, share)
+        self._play_controls = boxed(column(strip, lists, spacing=self.body.spacing()))
+        self.body.addWidget(self._play_controls, 14)
+
+    @classmethod
+    def default_lineup(cls, spec: GameSpec) -> Lineup:
+        return Lineup((PERSON,), SearchSettings.of_level(spec.levels[2]))
+
+    def controls(self) -> list[QWidget]:
+        return [self.map_choice, *map(tool_button, self.switches.values())]
+
+    def status(self) -> str | None:
+        controller, scene = self.controller, self.playback.scene
+        now = self.playback.position.to_dict()
+        if scene is not None and self.playback.walking:
+            return f"On his way to {title(scene.after.to_dict()['place']).lower()}…"
+        if now["ending"]:
+            return ENDINGS[now["ending"]][0]
+        if controller.halted:
+            return None
+        if foe := scene.blows.foe if scene and scene.blows else now["foe"]:
+            fighting = controller.position.to_move == CHANCE or (scene and scene.blows)
+            return f"Fighting {title(foe).lower()}" if fighting else f"{title(foe)} attacks!"
+        if scene is not None:
+            return title(scene.move)
+        if controller.can_play and controller.purpose is None:
+            advice = (
+                f"hint: {title(controller.hint).lower()}"
+                if controller.hint
+                else "click a target or an action"
+            )
+            return self._refusal or f"Your move · {advice}"
+        return None
+
+    def state(self) -> dict[str, Any]:
+        return {"speed": self.playback.speed}
+
+    def restore(self, state: Mapping[str, Any]) -> None:
+        if (speed := like(state.get("speed"), USUAL_SPEED)) in SPEEDS:
+            self.speed.setValue(SPEEDS.index(speed))
+
+    def open_map(self, path: str) -> None:
+        """Start a game on a map file. If it is wrong, say where, and keep the present game."""
+        try:
+            self.controller.new_game(map=maps.read(path))
+        except ValueError as error:
+            self.controller.failed.emit(f"The map was not opened: {error}")
+
+    def _use_map(self, source: str | None) -> None:
+        if source is not OPEN_MAP:
+            self.controller.new_game(map=source)
+        elif path := QFileDialog.getOpenFileName(self, "Open a map", "", MAP_FILES)[0]:
+            self.open_map(path)
+        self._show_options()
+
+    def _switch(self, option: str, text: str, tip: str) -> Action:
+        def flip(on: bool) -> None:
+            self.controller.new_game(**{option: on})
+
+        return Action(self, text, f"{tip} Starts a new game.", flip, checked=True)
+
+    def _use_variant(self, name: str, _: bool) -> None:
+        self.controller.set_settings(self.controller.lineup.settings.with_variant(name))
+
+    def _swap_seat(self) -> None:
+        if self._handed_over:
+            self.controller.take_over(UTHGARD)
+        else:
+            self.controller.hand_over(UTHGARD)
+
+    @property
+    def _handed_over(self) -> bool:
+        return self.controller.lineup.seat(UTHGARD) != PERSON and not self.controller.analysing
+
+    def _set_speed(self, index: int) -> None:
+        self.playback.set_speed(SPEEDS[index])
+        self._speed_caption.setText(
+            "Speed: instant" if SPEEDS[index] == INSTANT else f"Speed: {SPEEDS[index]}×"
+        )
+
+    def _refuse(self, why: str) -> None:
+        self._refusal = why
+        self.controller.state_changed.emit()
+
+    def _show_options(self) -> None:
+        self._refusal, options = "", self.controller.position.options
+        own = [] if options["map"] in maps.SHIPPED else [("Your map", options["map"])]
+        self.map_choice.set_items(
+            [*((name.title(), name) for name in maps.SHIPPED), *own, ("Open…", OPEN_MAP)]
+        )
+        self.map_choice.show_value(options["map"])
+        for option, switch in self.switches.items():
+            switch.setChecked(options[option])
+
+    def _show_lineup(self) -> None:
+        for name, action in self.variants.items():
+            action.setChecked(name == self.controller.lineup.settings.variant)
+
+    def _show_seat(self) -> None:
+        self._play_controls.setHidden(bool(self.controller.suspended))  # stepping needs the room
+        text = "Take over" if self._handed_over else "Hand over"
+        if text != self.hand_over.text():
+            self.hand_over.setText(text)
+            tip = "Play on yourself from here" if self._handed_over else "Let the search play to the end"
+            describe(self.hand_over, text, tip)

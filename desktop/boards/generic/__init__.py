@@ -1,0 +1,98 @@
+"""The view of a game that has none of its own: a board drawn from its text grid, and a button for each move."""
+
+from functools import partial
+
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QFrame, QGridLayout, QMenu, QPushButton, QScrollArea, QWidget, QWidgetAction
+
+from desktop.boards.generic.board import GridBoard
+from desktop.session.controller import Controller
+from desktop.ui.panels.form import Form
+from desktop.ui.theme import pixels
+from desktop.ui.view import GameView
+from desktop.ui.widgets import boxed, button, column, describe, label
+from mcts.schema import fields
+
+LETTERS_PER_ROW = 72
+ROWS_SHOWN = 3
+
+
+class GenericView(GameView):
+    board_class = GridBoard
+    board: GridBoard
+
+    def __init__(self, controller: Controller) -> None:
+        super().__init__(controller)
+        self.buttons: dict[str, QPushButton] = {}
+        self._grid = QGridLayout()
+        self._grid.setContentsMargins(0, 0, 0, 0)
+        self._area = describe(QScrollArea(widgetResizable=True), "Moves", "The legal moves")
+        self._area.setFrameShape(QFrame.Shape.NoFrame)
+        self._area.setWidget(boxed(self._grid))
+        self._area.setFixedHeight(0)
+        self.body.addWidget(self._area)
+        controller.state_changed.connect(self._offer_moves)
+        self._offer_moves()
+
+    def controls(self) -> list[QWidget]:
+        declared = fields(self.controller.position.spec.options)
+        if not declared:
+            return []
+        self.options = Form(declared, self.controller.position.options)
+        self._problem = label("", "error", wrap=True)
+        start = button(
+            "New game", "Start a new game with these options", self.start_with_options, primary=True
+        )
+        layout = column(self.options, self._problem, start)
+        layout.setContentsMargins(10, 8, 10, 8)
+        self._menu = QMenu(self)
+        page = QWidgetAction(self._menu)
+        page.setDefaultWidget(boxed(layout))
+        self._menu.addAction(page)
+        opener = describe(QPushButton("Options"), "Options", "Choose this game's options")
+        opener.setMenu(self._menu)
+        return [opener]
+
+    def start_with_options(self) -> None:
+        try:
+            self.controller.new_game(**self.options.values())
+        except ValueError as error:
+            self._problem.setText(str(error))
+        else:
+            self._problem.clear()
+            self._menu.close()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """Keep the buttons under their columns."""
+        if self.board.habits.drops:
+            cells = self.board.cells
+            margin = round(cells.frame.left() + cells.radius * 0.5)
+            self._grid.setContentsMargins(margin, 0, margin, 0)
+
+    def _offer_moves(self) -> None:
+        controller = self.controller
+        if controller.mover is not None and controller.position.legal_moves() != list(self.buttons):
+            self._make_buttons(controller.position.legal_moves())
+        for each in self.buttons.values():
+            each.setEnabled(controller.can_play)
+
+    def _make_buttons(self, moves: list[str]) -> None:
+        for old in self.buttons.values():
+            old.hide()
+            old.deleteLater()
+        self.buttons = {
+            move: button(move.replace("&", "&&"), f"Play {move}", partial(self.controller.play, move))
+            for move in moves
+        }
+        per_row = max(1, LETTERS_PER_ROW // (max(map(len, moves)) + 5))
+        height = round(pixels() * 2.5)
+        for index, each in enumerate(self.buttons.values()):
+            each.setFixedHeight(height)
+            self._grid.addWidget(each, *divmod(index, per_row))
+            each.show()
+        rows = min(-(-len(moves) // per_row), ROWS_SHOWN)
+        needed = rows * height + (rows - 1) * self._grid.spacing()
+        self._area.setFixedHeight(max(self._area.height(), needed))  # never shrinks, so the board stays put
+
+
+VIEW = GenericView

@@ -1,0 +1,141 @@
+"""Draws any game from its text grid: a mark that is one player's own becomes a disc of that player's colour."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPainterPath, QRadialGradient
+
+from desktop.boards.generic.reading import EMPTY, Habits, Square, landing, marks, targets
+from desktop.session.controller import Controller
+from desktop.ui.board import Board
+from desktop.ui.cells import Cells
+from desktop.ui.painting import disc, pen, write
+from desktop.ui.theme import Theme, blend, sized_font, translucent
+from mcts import Position
+
+LARGEST_SQUARE = 130  # pixels
+MARGIN = 0.18  # of a square
+RECENT_MOVES = 10
+
+
+@dataclass
+class Grid(Cells):
+    squares: dict[Square, QPointF] = field(default_factory=dict)
+    by_column: bool = False
+
+    def at(self, point: QPointF) -> str | None:
+        if not (self.by_column and self.frame.contains(point)):
+            return super().at(point)
+        return next(
+            (move for move, at in self.centres.items() if abs(at.x() - point.x()) < self.radius * 1.15), None
+        )
+
+
+class GridBoard(Board):
+    def __init__(self, controller: Controller) -> None:
+        super().__init__(controller)
+        self.habits = Habits.of(controller.position)
+
+    def arrange(self, rect: QRectF, position: Position) -> Cells:
+        squares = marks(position)
+        if not squares:
+            return Grid(rect, 0)
+        rows, columns = (max(axis) + 1 + 2 * MARGIN for axis in zip(*squares, strict=True))
+        step = min(rect.width() / columns, rect.height() / rows, LARGEST_SQUARE)
+        frame = QRectF(0, 0, columns * step, rows * step)
+        frame.moveCenter(rect.center())
+        centres = {
+            (y, x): frame.topLeft() + QPointF(x + 0.5 + MARGIN, y + 0.5 + MARGIN) * step for y, x in squares
+        }
+        grid = Grid(frame, step * 0.43, squares=centres, by_column=self.habits.drops)
+        for move, square in targets(position).items():
+            if square in centres:
+                outline = QPainterPath()
+                outline.addEllipse(centres[square], grid.radius, grid.radius)
+                grid.add(move, outline)
+        return grid
+
+    def paint_position(self, painter: QPainter, cells: Cells, position: Position, theme: Theme) -> None:
+        assert isinstance(cells, Grid)
+        if not cells.squares:
+            _paint_words(painter, cells.frame, position, theme)
+            return
+        radius = cells.radius
+        painter.setPen(pen(theme.board_line, radius * 0.04))
+        painter.setBrush(QColor(theme.board_alternate))
+        painter.drawRoundedRect(cells.frame.adjusted(1, 1, -1, -1), radius * 0.6, radius * 0.6)
+        for square, mark in marks(position).items():
+            centre, owner = cells.squares[square], self.habits.owners.get(mark)
+            disc(painter, centre - QPointF(0, radius * 0.04), radius, theme.board_line)
+            disc(painter, centre, radius * 0.97, theme.surface)
+            if mark != EMPTY:
+                _paint_token(
+                    painter,
+                    centre,
+                    radius,
+                    theme.muted if owner is None else self.player_colour(owner, theme),
+                )
+                if owner is None or list(self.habits.owners.values()).count(owner) > 1:
+                    write(painter, centre, mark, radius * 0.9, theme.on_accent, bold=True)
+        node = self.controller.node
+        last = node.parent and position is node.position and landing(node.parent.position, position)
+        if last:
+            disc(painter, cells.squares[last], radius * 0.16, translucent(theme.on_accent, 0.8))
+
+    def player_colour(self, player: int, theme: Theme) -> str:
+        """Never blue, in which the search draws its own discs."""
+        colours = (theme.orange, theme.teal, theme.purple, theme.red)
+        return colours[player % len(colours)]
+
+    def paint_piece(self, painter: QPainter, cells: Cells, move: str, player: int, theme: Theme) -> None:
+        _paint_token(painter, cells.centres[move], cells.radius, self.player_colour(player, theme))
+
+    def paint_ghosts(
+        self, painter: QPainter, cells: Cells, position: Position, moves: Sequence[str], theme: Theme
+    ) -> None:
+        """A move's square depends on the moves before it, so play them out."""
+        assert isinstance(cells, Grid)
+        ghosts = {}
+        for number, move in enumerate(moves, 1):
+            if position.is_over:
+                break
+            before, position = position, position.play(move)
+            if square := landing(before, position):
+                ghosts[square] = number, before.to_move or 0
+        for square, (number, player) in ghosts.items():
+            if square in cells.squares:
+                centre = cells.squares[square]
+                disc(
+                    painter,
+                    centre,
+                    cells.radius * 0.97,
+                    blend(theme.surface, self.player_colour(player, theme), 0.4),
+                )
+                write(painter, centre, str(number), min(cells.radius * 0.8, 28), theme.text, bold=True)
+
+
+def _paint_token(painter: QPainter, centre: QPointF, radius: float, colour: str) -> None:
+    shine = QRadialGradient(centre - QPointF(radius, radius) * 0.35, radius * 1.5)
+    shine.setColorAt(0, blend(colour, "#ffffff", 0.2))
+    shine.setColorAt(1, blend(colour, "#000000", 0.16))
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(shine)
+    painter.drawEllipse(centre, radius * 0.97, radius * 0.97)
+    painter.setPen(pen(translucent("#000000", 0.13), radius * 0.07))
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    painter.drawEllipse(centre, radius * 0.7, radius * 0.7)
+
+
+def _paint_words(painter: QPainter, rect: QRectF, position: Position, theme: Theme) -> None:
+    """A game without a grid shows what its `describe` says, and the latest moves."""
+    size = min(rect.width() / 26, rect.height() / 14, 28)
+    facts = [f"{name}: {value}" for name, value in position.to_dict().items() if name != "game"]
+    recent = " › ".join(position.history[-RECENT_MOVES:]) or "No moves yet"
+    centred = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
+    painter.setPen(QColor(theme.text))
+    painter.setFont(sized_font(size, bold=True))
+    painter.drawText(rect.adjusted(0, 0, 0, -3 * size), centred, "\n".join(facts))
+    painter.setPen(QColor(theme.muted))
+    painter.setFont(sized_font(size * 0.6))
+    painter.drawText(rect.adjusted(0, rect.height() - 3 * size, 0, 0), centred, recent)

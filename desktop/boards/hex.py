@@ -1,0 +1,234 @@
+"""The Hex board."""
+
+import math
+from collections.abc import Mapping
+from typing import Any
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPainterPath, QPolygonF, QRadialGradient
+from PySide6.QtWidgets import QWidget
+
+from desktop.session.controller import Controller
+from desktop.session.preferences import like
+from desktop.ui.board import Board
+from desktop.ui.cells import Cells
+from desktop.ui.editor import PositionEditor
+from desktop.ui.painting import disc, pen, write
+from desktop.ui.theme import Theme, appearance, blend, translucent
+from desktop.ui.view import GameView
+from desktop.ui.widgets import Action, Choice, button, tool_button
+from mcts import Position
+from mcts.games.cells import cell_name
+
+SIDES = ("black", "white")
+STONES = ("#15181e", "#f7f7f4")
+ROW_HEIGHT = math.sqrt(3) / 2  # in cell widths
+CORNERS = [
+    QPointF(math.sin(turn * math.pi / 3), -math.cos(turn * math.pi / 3)) / math.sqrt(3) for turn in range(6)
+]
+EDGE = 0.95  # how far the coloured edges reach beyond the outer cells' centres, in rows and columns
+THUMBNAIL = 150  # pixels; a narrower board has no coordinates
+
+
+class HexBoard(Board):
+    flipped = False
+    """Row 1 at the bottom, as in most books."""
+    coordinates = True
+
+    def arrange(self, rect: QRectF, position: Position) -> Cells:
+        size = position.options["size"]
+        span = size - 1 + 2 * EDGE
+        margin = 20 * appearance.scale if self._lettered(rect) else 2
+        width = min(
+            (rect.width() - margin) / (1.5 * span), (rect.height() - 2 * margin) / (ROW_HEIGHT * span), 130
+        )
+        frame = QRectF(0, 0, 1.5 * span * width, ROW_HEIGHT * span * width)
+        frame.moveCenter(rect.center())
+        cells = Cells(frame, width / 2)
+        hexagon = QPainterPath()
+        hexagon.addPolygon(QPolygonF([corner * width for corner in CORNERS]))
+        hexagon.closeSubpath()
+        for cell in range(size * size):
+            row, column = divmod(cell, size)
+            cells.add(cell_name(cell, size), hexagon.translated(self.point(cells, row, column, size)))
+        return cells
+
+    def point(self, cells: Cells, row: float, column: float, size: int) -> QPointF:
+        """The place of a row and a column, counted from 0; they may be fractions, or off the board."""
+        down, across = row - (size - 1) / 2, column - (size - 1) / 2
+        offset = QPointF(across + down / 2, down * ROW_HEIGHT * (-1 if self.flipped else 1))
+        return cells.frame.center() + offset * 2 * cells.radius
+
+    def paint_position(self, painter: QPainter, cells: Cells, position: Position, theme: Theme) -> None:
+        described = position.to_dict()
+        self._paint_edges(painter, cells, described["size"], theme)
+        painter.setPen(pen(theme.board_line, max(0.3, min(1.6, cells.radius * 0.06))))
+        painter.setBrush(QColor(theme.board))
+        for outline in cells.outlines.values():
+            painter.drawPath(outline)
+        if self._lettered(cells.frame):
+            self._paint_coordinates(painter, cells, described["size"], theme)
+        for player, side in enumerate(SIDES):
+            for cell in described[side]:
+                self.paint_piece(painter, cells, cell, player, theme)
+        if chain := [cells.centres[cell] for cell in described["winning_chain"]]:
+            painter.setPen(pen(theme.orange, cells.radius * 0.24))
+            painter.drawPolyline(QPolygonF(chain))
+        if position.history and described["last_move"]:
+            disc(painter, cells.centres[described["last_move"]], cells.radius * 0.24, theme.orange)
+
+    def paint_piece(self, painter: QPainter, cells: Cells, move: str, player: int, theme: Theme) -> None:
+        centre, radius, colour = cells.centres[move], cells.radius * 0.84, STONES[player]
+        shine = QRadialGradient(centre - QPointF(radius, radius) * 0.35, radius * 1.5)
+        shine.setColorAt(0, blend(colour, "#ffffff", 1.0 if player else 0.22))
+        shine.setColorAt(1, blend(colour, "#000000", 0.14))
+        painter.setBrush(shine)
+        painter.setPen(pen(translucent("#000000", 0.45), max(0.4, radius * 0.04)))
+        painter.drawEllipse(centre, radius, radius)
+
+    def paint_legal_move(self, painter: QPainter, cells: Cells, move: str, player: int, theme: Theme) -> None:
+        """Barely there: every empty cell is legal, and overlays need the room."""
+        disc(painter, cells.centres[move], max(1.0, cells.radius * 0.07), translucent(theme.text, 0.22))
+
+    def player_colour(self, player: int, theme: Theme) -> str:
+        return STONES[player]
+
+    def ink_on_piece(self, player: int, theme: Theme) -> str:
+        return STONES[1 - player]
+
+    def _lettered(self, rect: QRectF) -> bool:
+        return self.coordinates and rect.width() > THUMBNAIL
+
+    def _paint_edges(self, painter: QPainter, cells: Cells, size: int, theme: Theme) -> None:
+        """Four triangles from the middle, Black's at the rows' ends and White's at the columns'."""
+        low, high = -EDGE, size - 1 + EDGE
+        corners = [
+            self.point(cells, row, column, size)
+            for row, column in ((low, low), (low, high), (high, high), (high, low))
+        ]
+        sides = list(zip(corners, [*corners[1:], corners[0]], strict=True))
+        rounding = 0.8 / (high - low)
+        halves = [
+            _rounded_corner(before, corner, after, rounding)
+            for (before, corner), (_, after) in zip([sides[-1], *sides], sides, strict=False)
+        ]
+        rim = theme.board if theme.dark else theme.board_line  # sets the edges off from the page
+        painter.setPen(pen(rim, cells.radius * 0.2))
+        painter.drawPolygon(QPolygonF([point for first, second in halves for point in (*first, *second)]))
+        painter.setPen(Qt.PenStyle.NoPen)
+        for side in range(4):
+            painter.setBrush(blend(STONES[side % 2], rim, 0.16 if side % 2 and theme.dark else 0))
+            outer = [*halves[side][1], *halves[(side + 1) % 4][0]]
+            painter.drawPolygon(QPolygonF([cells.frame.center(), *outer]))
+
+    def _paint_coordinates(self, painter: QPainter, cells: Cells, size: int, theme: Theme) -> None:
+        type_size = max(8.0, min(12 * appearance.scale, cells.radius * 0.8))
+        beyond = EDGE + 0.05 + type_size * 0.52 / cells.radius
+        for index in range(size):
+            for outside in (-beyond, size - 1 + beyond):
+                write(
+                    painter,
+                    self.point(cells, outside, index, size),
+                    chr(ord("a") + index),
+                    type_size,
+                    theme.muted,
+                )
+            for outside in (-beyond - 0.1, size - 0.9 + beyond):
+                write(
+                    painter, self.point(cells, index, outside, size), str(index + 1), type_size, theme.muted
+                )
+
+
+def _rounded_corner(
+    before: QPointF, corner: QPointF, after: QPointF, share: float
+) -> tuple[list[QPointF], list[QPointF]]:
+    """The two halves of a curve that cuts a corner, starting a share of the way along each side."""
+    curve = QPainterPath(corner + (before - corner) * share)
+    curve.quadTo(corner, corner + (after - corner) * share)
+    points = [curve.pointAtPercent(step / 12) for step in range(13)]
+    return points[:7], points[6:]
+
+
+class HexView(GameView):
+    board_class = HexBoard
+    board: HexBoard
+
+    def __init__(self, controller: Controller) -> None:
+        super().__init__(controller)
+        self.editor = PositionEditor(self.board, SIDES)
+        self.body.addWidget(self.editor)
+        sizes = [(f"{size}×{size}", size) for size in range(2, 20)]
+        self.size_choice = Choice(
+            "Size",
+            "Start a new game on a board of this size",
+            sizes,
+            lambda size: controller.new_game(size=size),
+        )
+        self.swap_rule = Action(
+            self,
+            "Swap rule",
+            "Start a new game in which White may, or may not, take over Black's first move",
+            lambda on: controller.new_game(swap=on),
+            checked=False,
+        )
+        self.swap = button(
+            "Swap",
+            "Take over Black's stone, mirrored, instead of moving",
+            lambda: controller.play("swap"),
+            primary=True,
+        )
+        self.flip = Action(
+            self, "Flip", "Put row 1 at the bottom", self._redraw, icon="flip-vertical", checked=False
+        )
+        self.letters = Action(
+            self,
+            "Coordinates",
+            "Show the coordinates",
+            self._redraw,
+            icon="alphabetical-variant",
+            checked=True,
+        )
+        controller.position_changed.connect(self._show_options)
+        controller.state_changed.connect(self._offer_swap)
+        self._show_options()
+        self.swap.setParent(self)
+        self.swap.hide()
+
+    def controls(self) -> list[QWidget]:
+        switches = [tool_button(action, text=False, flat=True) for action in (self.flip, self.letters)]
+        return [
+            self.swap,
+            self.size_choice,
+            tool_button(self.swap_rule),
+            *switches,
+            self.editor.toggle_button(),
+        ]
+
+    def status(self) -> str | None:
+        swapped = self.controller.position.history[-1:] == ("swap",) and self.controller.can_play
+        return "White swapped · Black to move" if swapped and self.controller.purpose is None else None
+
+    def state(self) -> dict[str, Any]:
+        return {"flipped": self.board.flipped, "coordinates": self.board.coordinates}
+
+    def restore(self, state: Mapping[str, Any]) -> None:
+        self.flip.setChecked(like(state.get("flipped"), False))
+        self.letters.setChecked(like(state.get("coordinates"), True))
+        self._redraw()
+
+    def _redraw(self, _: bool = False) -> None:
+        self.board.flipped, self.board.coordinates = self.flip.isChecked(), self.letters.isChecked()
+        self.board.refresh()
+
+    def _show_options(self) -> None:
+        options = self.controller.position.options
+        self.size_choice.show_value(options["size"])
+        self.swap_rule.setChecked(options["swap"])
+
+    def _offer_swap(self) -> None:
+        self.swap.setVisible(
+            self.board.accepts_moves and "swap" in self.controller.position.legal_moves()[-1:]
+        )
+
+
+VIEW = HexView

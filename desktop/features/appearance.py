@@ -1,0 +1,31 @@
+"""The View menu's switches: light or dark, and the search on the board."""
+
+from desktop.shell.window import MainWindow
+from desktop.ui.theme import appearance
+from desktop.ui.widgets import Action, tool_button
+
+
+def install(window: MainWindow) -> None:
+    def show_search(shown: bool) -> None:
+        window.preferences.set("search_on_board", shown)
+        for tab in window.tabs.values():
+            tab.board.shows_search = shown
+            tab.board.update()
+
+    dark = Action(
+        window,
+        "&Dark theme",
+        "Switch between the light and the dark theme",
+        window.set_dark,
+        icon="circle-half-full",
+        shortcut="Ctrl+D",
+        checked=appearance.theme.dark,
+    )
+    heat = Action(window, "Search on the &board", "Draw the search's candidates on the board", checked=True)
+    heat.setChecked(window.preferences.get("search_on_board", True))
+    heat.toggled.connect(show_search)
+    window.for_each_tab(lambda tab: setattr(tab.board, "shows_search", heat.isChecked()))
+    window.menus["View"].addActions([dark, heat])
+    window.menus["View"].addSeparator()
+    switch = Action(window, "Theme", "Switch between light and dark", dark.trigger, icon="circle-half-full")
+    window.top_right.addWidget(tool_button(switch, text=False, flat=True))

@@ -1,0 +1,118 @@
+"""Two searches of one position, side by side."""
+
+import math
+
+from PySide6.QtCore import QRectF, QSignalBlocker, QSizeF, Qt
+from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import QDialog, QPushButton, QSlider, QSpinBox
+
+from desktop.features.teaching.compare.side import Side
+from desktop.session.tasks import explain
+from desktop.shell.side import GAP
+from desktop.shell.tab import GameTab
+from desktop.ui import pictures
+from desktop.ui.theme import Theme
+from desktop.ui.widgets import Choice, button, card, column, describe, label, row, set_role
+from mcts.players import SearchSettings
+
+Pair = tuple[SearchSettings, SearchSettings]
+MOST = 1_000_000  # iterations
+NOTCHES = 20  # of the slider, for each power of ten
+
+
+def presets(own: SearchSettings) -> list[tuple[str, Pair]]:
+    """`own` is the tab's setting."""
+    uct, own = SearchSettings("uct", {"seed": 1}), own.changed(seed=1)
+    return [
+        ("c = 0.3 against c = 50", (uct.changed(exploration=0.3), uct.changed(exploration=50.0))),
+        ("Two seeds", (own, own.changed(seed=2))),
+        ("UCT against RAVE", (uct, uct.with_variant("rave"))),
+        ("UCT against Flat Monte Carlo", (uct, uct.with_variant("flat"))),
+        ("Your settings against UCT", (own, uct)),
+    ]
+
+
+class CompareDialog(QDialog):
+    def __init__(
+        self, tab: GameTab, pair: Pair | None = None, iterations: int = 1000, note: str = ""
+    ) -> None:
+        super().__init__(tab)
+        position, choices = tab.controller.position, presets(tab.controller.lineup.settings)
+        self.setWindowTitle(f"Compare two searches: {position.spec.title}")
+        self.setWindowFlag(Qt.WindowType.WindowMaximizeButtonHint)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self._name = f"{position.name}-comparison"
+        self.sides = [Side(tab.board, position, name) for name in ("Left", "Right")]
+        self.preset = Choice("Comparison", "A ready-made pair of searches", choices, self._use)
+        self.preset.setPlaceholderText("Custom")
+        tip = "How many iterations each search has run"
+        self.slider = describe(QSlider(Qt.Orientation.Horizontal), "Iterations", tip)
+        self.slider.setMaximum(round(NOTCHES * math.log10(MOST)))
+        self.iterations = describe(QSpinBox(minimum=1, maximum=MOST, suffix=" iterations"), "Iterations", tip)
+        self.iterations.setKeyboardTracking(False)
+        self.iterations.setGroupSeparatorShown(True)
+        self.iterations.setValue(iterations)
+        self.note = label(wrap=True)
+        self.export = button("Export…", "Save both searches as one picture: PNG, SVG or PDF", self._export)
+        top = row(self.preset, self.iterations, self.export, button("Close", "Close this window", self.close))
+        top.insertWidget(1, self.slider, 1)
+        both = row(spacing=GAP)
+        for side in self.sides:
+            both.addWidget(card(column(side)), 1)
+            side.edited.connect(self._customise)
+        layout = column(top, self.note, spacing=GAP)
+        layout.addLayout(both, 1)
+        layout.setContentsMargins(GAP, GAP, GAP, GAP)
+        self.setLayout(layout)
+        for each in self.findChildren(QPushButton):
+            each.setAutoDefault(False)  # Enter in a field takes its number, and no more
+        self.slider.valueChanged.connect(self._slide)
+        self.iterations.valueChanged.connect(self._run)
+        self.finished.connect(self._stop)
+        self.resize(tab.window().size() * 0.97)
+        self._use(pair or choices[0][1])
+        self._say(note)
+
+    def draw(self, painter: QPainter, rect: QRectF, theme: Theme) -> None:
+        half = rect.adjusted(0, 0, -rect.width() / 2 - 16, 0)
+        for index, side in enumerate(self.sides):
+            side.draw(painter, half.translated(index * (half.width() + 32), 0), theme)
+
+    def _use(self, pair: Pair) -> None:
+        self.preset.show_value(pair)
+        self._say("")
+        for side, settings in zip(self.sides, pair, strict=True):
+            side.use(settings)
+        self._run()
+
+    def _customise(self) -> None:
+        self.preset.show_value(None)
+        self._say("")
+
+    def _slide(self, notch: int) -> None:
+        self.iterations.setValue(round(float(f"{10 ** (notch / NOTCHES):.2g}")))
+
+    def _run(self) -> None:
+        if not self.slider.hasFocus():
+            with QSignalBlocker(self.slider):
+                self.slider.setValue(round(NOTCHES * math.log10(self.iterations.value())))
+        for side in self.sides:
+            side.run(self.iterations.value())
+
+    def _stop(self) -> None:
+        for side in self.sides:
+            side.driver.use(None)
+
+    def _say(self, text: str, role: str = "formula") -> None:
+        self.note.setText(text)
+        self.note.setVisible(bool(text))
+        set_role(self.note, role)
+
+    def _export(self) -> None:
+        if path := pictures.ask_path(self, "Export: comparison", self._name, pictures.PICTURES):
+            try:
+                pictures.save_picture(path, self.draw, QSizeF(1400, 720))
+            except (OSError, ValueError) as error:
+                self._say(f"Nothing was exported: {explain(error)}", "error")
+            else:
+                self._say(f"Saved {path}")

@@ -1,0 +1,147 @@
+"""One of the two searches: its settings, its board, its figures and its tree."""
+
+from PySide6.QtCore import QRectF, QSignalBlocker, Qt, Signal
+from PySide6.QtGui import QColor, QPainter, QPaintEvent
+from PySide6.QtWidgets import QDoubleSpinBox, QSizePolicy, QSpinBox, QWidget
+
+from desktop.session.driver import Driver
+from desktop.ui.board import Board
+from desktop.ui.formatting import plural, whose
+from desktop.ui.panels.parameters import VARIANT_ITEMS
+from desktop.ui.theme import Theme, appearance, sized_font
+from desktop.ui.tree.page import draw_tree
+from desktop.ui.tree.panel import TreePanel
+from desktop.ui.widgets import STRETCH, Choice, Line, column, describe, label, row
+from mcts import Position
+from mcts.players import SearchSettings
+from mcts.teaching import Moment, Stepper
+from mcts.teaching.stepper import STEPS
+
+
+class BoardPicture(QWidget):
+    """The searched position with its visits, or else the node chosen in the tree."""
+
+    def __init__(self, board: Board, position: Position) -> None:
+        super().__init__()
+        self.board, self.position = board, position
+        self.moment: Moment | None = None
+        self.line: tuple[str, ...] | None = None
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+        describe(self, "Board", "This search's candidates. Click a node of the tree to see its position.")
+
+    def look_at(self, line: tuple[str, ...] | None) -> None:
+        self.line = line
+        self.update()
+
+    def draw(self, painter: QPainter, rect: QRectF, theme: Theme) -> None:
+        analysis = self.moment.analysis if self.moment and not self.line else None
+        self.board.draw(painter, rect, self.position.play(*self.line or ()), theme, analysis=analysis)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            self.draw(painter, QRectF(self.rect()), appearance.theme)
+
+
+class Side(QWidget):
+    edited = Signal()
+
+    def __init__(self, board: Board, position: Position, name: str) -> None:
+        super().__init__()
+        self.position, self.settings = position, SearchSettings()
+        self.driver = Driver(self)
+        self._iterations = 1  # as asked for; a proof ends a search sooner
+        self.variant = Choice(f"{name} variant", "This search's variant", VARIANT_ITEMS, self._choose_variant)
+        self.exploration = describe(
+            QDoubleSpinBox(prefix="c = ", maximum=1000, singleStep=0.1),
+            f"{name} exploration",
+            "The weight of the bonus: low digs deep, high looks wide",
+        )
+        self.seed = describe(
+            QSpinBox(prefix="seed ", maximum=2**31 - 1),
+            f"{name} seed",
+            "The same seed gives the same search",
+        )
+        for box in (self.exploration, self.seed):
+            box.setKeyboardTracking(False)
+        self.exploration.valueChanged.connect(lambda c: self._edit(self.settings.changed(exploration=c)))
+        self.seed.valueChanged.connect(lambda seed: self._edit(self.settings.changed(seed=seed)))
+        self.picture = BoardPicture(board, position)
+        self.best, self.figures = Line(role="title"), label(wrap=True)
+        self.figures.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self.figures.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.tree = TreePanel(board)
+        self.tree.view.chosen.connect(self.picture.look_at)
+        self.tree.view.detail_changed.connect(lambda: self.run(self._iterations))
+        self.driver.arrived.connect(self._show)
+        self.driver.delayed.connect(self.best.setText)
+        self.driver.failed.connect(self.tree.clear)
+        words, upper = column(self.best), row(spacing=14)
+        words.addWidget(self.figures, 1)
+        upper.addWidget(self.picture, 1)
+        upper.addLayout(words, 1)
+        layout = column(row(self.variant, self.exploration, self.seed, STRETCH))
+        layout.addLayout(upper, 2)
+        layout.addWidget(self.tree, 3)
+        self.setLayout(layout)
+
+    @property
+    def moment(self) -> Moment | None:
+        return self.picture.moment
+
+    def use(self, settings: SearchSettings) -> None:
+        """Start again with these settings; `run` says how far."""
+        self.settings, parameters = settings, settings.parameters(self.position.spec)
+        self.variant.show_value(settings.variant)
+        with QSignalBlocker(self.exploration), QSignalBlocker(self.seed):
+            self.exploration.setValue(parameters.exploration)
+            self.seed.setValue(parameters.seed or 0)
+        self.picture.moment = self.picture.line = None
+        self.tree.clear("Searching…")
+        for words in (self.best, self.figures):
+            words.setText("")
+        self.driver.use(Stepper(self.position, parameters, logged=0))
+
+    def run(self, iterations: int) -> None:
+        self._iterations = iterations
+        self.driver.go_to(STEPS * iterations, self.tree.view.detail)
+
+    def draw(self, painter: QPainter, rect: QRectF, theme: Theme) -> None:
+        painter.setPen(QColor(theme.text))
+        painter.setFont(sized_font(16, bold=True))
+        painter.drawText(
+            rect, 0, f"{self.variant.currentText()}, {self.exploration.text()}, {self.seed.text()}"
+        )
+        half = QRectF(rect.left(), rect.top() + 34, rect.width() / 2, 230)
+        painter.setFont(sized_font(13))
+        text = f"{self.best.text()}\n{self.figures.text()}"
+        painter.drawText(
+            half.translated(half.width(), 0).adjusted(14, 0, 0, 0), Qt.TextFlag.TextWordWrap, text
+        )
+        self.picture.draw(painter, half, theme)
+        if self.tree.view.drawing is not None:
+            draw_tree(painter, rect.adjusted(0, 276, 0, 0), theme, self.tree.view.drawing)
+
+    def _choose_variant(self, name: str) -> None:
+        self._edit(self.settings.with_variant(name))
+
+    def _edit(self, settings: SearchSettings) -> None:
+        self.use(settings)
+        self.run(self._iterations)
+        self.edited.emit()
+
+    def _show(self, moment: Moment) -> None:
+        analysis, headline = moment.analysis, self.position.facts.headline
+        chosen, total = analysis.chosen, max(sum(move.visits for move in analysis.moves), 1)
+        self.picture.moment = moment
+        self.picture.update()
+        self.tree.show_outline(moment.outline)
+        self.best.setText(f"Plays {analysis.best}")
+        shares = ", ".join(f"{move.move} {move.visits / total:.0%}" for move in analysis.moves[:3])
+        lines = [
+            f"{whose(headline.label, self.position, analysis.player)}: {headline.format(chosen.headline)}",
+            f"Share of visits: {shares}",
+            f"Tree: {plural(analysis.nodes, 'node')}, {plural(analysis.selection_depth, 'move')} deep",
+            f"Line: {' '.join(analysis.line[:6])}",
+        ]
+        proof = [f"Proven after {plural(analysis.iterations, 'iteration')}"] * analysis.proven
+        self.figures.setText("\n".join(proof + lines))

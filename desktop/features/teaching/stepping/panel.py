@@ -1,0 +1,102 @@
+"""What takes the place of the charts while stepping: the four phases, the tree and the explanation."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QSizePolicy, QSplitter, QTabWidget, QWidget
+
+from desktop.features.teaching.stepping.pages import ExplanationPage, TracePage
+from desktop.session.stepping import Stepping
+from desktop.shell.side import GAP
+from desktop.ui.board import Board
+from desktop.ui.panels.parameters import VARIANT_ITEMS, ParametersEditor
+from desktop.ui.theme import appearance
+from desktop.ui.tree.marks import marks_of
+from desktop.ui.tree.panel import TreePanel
+from desktop.ui.widgets import Choice, boxed, button, card, column, label, plain_tip, row
+from mcts.engine import PHASES
+from mcts.teaching import Moment
+from mcts.teaching.stepper import STEPS
+
+
+class StepPanel(QWidget):
+    def __init__(self, session: Stepping, board: Board) -> None:
+        super().__init__()
+        self._session = session
+        self._shown: Moment | None = None
+        self.phases = [
+            button(name.capitalize(), f"Go to this iteration's {name}", partial(self._go_to_phase, phase))
+            for phase, name in enumerate(PHASES)
+        ]
+        for each in self.phases:
+            each.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+            each.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.tree = TreePanel(board)
+        self.tree.view.chosen.connect(session.look_at)
+        self.tree.view.detail_changed.connect(lambda: session.set_detail(self.tree.view.detail))
+
+        self.explanation, self.trace = ExplanationPage(session), TracePage(session)
+        self.parameters = ParametersEditor(session.controller.position.spec, session.settings)
+        self.parameters.edited.connect(session.use_settings)
+        self.variant = Choice(
+            "Variant",
+            "Search anew with another variant, up to the same step",
+            VARIANT_ITEMS,
+            lambda name: session.use_settings(session.settings.with_variant(name)),
+        )
+        self.seed = label(role="small")
+        self.seed.setToolTip(plain_tip("The same seed gives the same search. Set another under Parameters."))
+        self.pages = QTabWidget()
+        self.pages.tabBar().setAccessibleName("Step panels")
+        self.pages.setCornerWidget(boxed(row(self.seed, self.variant)))
+        for page, title, tip in (
+            (self.explanation, "Explanation", "What this phase did, and why"),
+            (self.trace, "Trace", "The log of the iterations"),
+            (self.parameters, "Parameters", "The parameters of the search that is being stepped"),
+        ):
+            page.setMinimumSize(1, 60)
+            self.pages.setTabToolTip(self.pages.addTab(page, title), plain_tip(tip))
+
+        upper = column(row(*self.phases, spacing=4), spacing=4)
+        upper.addWidget(self.tree, 1)
+        splitter = QSplitter(Qt.Orientation.Vertical, handleWidth=GAP, childrenCollapsible=False)
+        for index, part in enumerate((card(upper, (10, 8, 10, 6)), card(column(self.pages), (10, 4, 8, 6)))):
+            splitter.addWidget(part)
+            splitter.setStretchFactor(index, 1)
+        splitter.setSizes([6200, 3800])
+        self.setLayout(column(splitter))
+        session.changed.connect(self.refresh)
+        appearance.changed.connect(self.refresh)
+
+    def reset(self) -> None:
+        self.tree.clear("Getting the search ready…")
+        self._session.detail = self.tree.view.detail
+        self.pages.setCurrentWidget(self.explanation)
+        self.explanation.refresh()
+        self.refresh()
+
+    def refresh(self) -> None:
+        session, theme = self._session, appearance.theme
+        moment = session.moment
+        current = moment.iteration.phase if moment and moment.iteration else None
+        for phase, (each, colour) in enumerate(zip(self.phases, theme.phases, strict=True)):
+            look = (
+                f"background: {colour}; color: {theme.on_accent}" if phase == current else f"color: {colour}"
+            )
+            sheet = f"QPushButton {{ {look}; font-weight: 600; padding: 4px 0; }}"
+            if sheet != each.styleSheet():
+                each.setStyleSheet(sheet)
+        self.variant.show_value(session.settings.variant)
+        if moment is not None and moment is not self._shown:
+            if self._shown is None or self._shown.parameters is not moment.parameters:
+                self.parameters.show_settings(session.settings)
+                self.seed.setText(f"seed {moment.parameters.seed}")
+            self.tree.show_outline(moment.outline, marks_of(moment.iteration))
+        self._shown = moment
+        self.tree.view.current = session.focus if moment and session.focus in moment.outline.nodes else None
+        self.tree.view.update()
+
+    def _go_to_phase(self, phase: int) -> None:
+        before = max(self._session.driver.target - 1, 0) // STEPS * STEPS
+        moment = self._session.moment
+        self._session.go_to((moment.step if moment and not moment.iteration else before) + phase + 1)

@@ -1,0 +1,102 @@
+"""The Tree page: the tree of the search that is running. It reads nothing unless it is on show."""
+
+from concurrent.futures import Future
+from functools import partial
+
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QHideEvent, QShowEvent
+
+from desktop.shell.tab import GameTab
+from desktop.shell.window import MainWindow
+from desktop.ui.tree.panel import TreePanel
+from desktop.ui.widgets import Line, boxed, button, row
+from mcts import Position
+from mcts.teaching import Outline, outline
+from mcts.teaching.explanation import place
+
+INTERVAL = 250  # milliseconds between readings, so that the numbers can be read
+EMPTY = "The tree of the next search grows here. Make a move, or press Analyse."
+
+
+def install(window: MainWindow) -> None:
+    window.for_each_tab(
+        lambda tab: tab.side.add_page(LiveTree(tab), "Tree", "The most visited part of the search tree")
+    )
+
+
+class LiveTree(TreePanel):
+    def __init__(self, tab: GameTab) -> None:
+        super().__init__(tab.board)
+        self._tab = tab
+        self._stale, self._enlarged = True, False
+        self._position: Position | None = None
+        self._reading: Future[Outline | None] | None = None
+        self._timer = QTimer(self, interval=INTERVAL)
+        self._timer.timeout.connect(self._poll)
+        self._visiting = Line()
+        self.back = button(
+            "Back to the game", "Show the game's own position again", lambda: self._visit(None)
+        )
+        layout = row(self.back)
+        layout.insertWidget(0, self._visiting, 1)
+        self._notice = boxed(layout)
+        self._notice.hide()
+        tab.add_row(self._notice)
+        self.view.chosen.connect(self._visit)
+        self.view.detail_changed.connect(self._read_soon)
+        tab.controller.analysis_changed.connect(self._mark_stale)
+        tab.controller.position_changed.connect(self._notice.hide)
+        tab.side.pages.currentChanged.connect(self._take_room)
+        self.clear(EMPTY)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._timer.start()
+        self._read_soon()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._timer.stop()
+        self._visit(None)
+
+    def _take_room(self) -> None:
+        """A tree needs the charts' room, and gives it back."""
+        side = self._tab.side
+        wanted = side.pages.currentWidget() is self
+        if self._enlarged or (wanted and not side.enlarge.isChecked()):
+            self._enlarged = wanted
+            side.set_enlarged(wanted)
+
+    def _mark_stale(self) -> None:
+        self._stale = True
+
+    def _read_soon(self) -> None:
+        self._stale = True
+        self._poll()
+        QTimer.singleShot(60, self, self._poll)
+
+    def _poll(self) -> None:
+        controller = self._tab.controller
+        if self._position is not controller.analysed or controller.analysis is None:
+            self._position = controller.analysed
+            self.clear(EMPTY if controller.analysis is None else "Reading the tree…")
+        if self._reading is not None and self._reading.done():
+            tree, self._reading = self._reading.result(), None
+            if tree is not None and tree.position is self._position and controller.analysis is not None:
+                earlier = tree.position is not controller.position
+                self.show_outline(tree, remark="Before the last move: " * earlier)
+            elif self.view.drawing is None and controller.analysis is not None and not self._stale:
+                self.clear("This analysis has no tree. Press Analyse.")
+        if self._stale and self._reading is None and controller.analysis is not None:
+            self._stale = False
+            self._reading = controller.live.worker.peek(partial(outline, detail=self.view.detail))
+
+    def _visit(self, line: tuple[str, ...] | None) -> None:
+        drawing = self.view.drawing
+        if line is not None and drawing is not None:
+            self._tab.board.show_position(drawing.position(line))
+            self._visiting.setText(f"From the tree: {place(line)}")
+            self._notice.show()
+        elif not self._notice.isHidden():
+            self.view.current = None
+            self.view.update()
+            self._tab.board.show_game()
+            self._notice.hide()

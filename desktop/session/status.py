@@ -1,0 +1,65 @@
+"""The words of the status line."""
+
+from desktop.session.controller import Controller
+from desktop.session.seats import PERSON
+from mcts import CHANCE, Position
+from mcts.engine import Budget
+
+
+def winners(position: Position) -> list[int]:
+    """Those with the highest reward in a finished game."""
+    rewards = position.rewards or ()
+    return [player for player, reward in enumerate(rewards) if reward == max(rewards)]
+
+
+def sole_person(controller: Controller) -> int | None:
+    """The player who may be called "you"."""
+    people = [player for player in controller.seated if controller.lineup.seat(player) == PERSON]
+    return people[0] if len(people) == 1 and not controller.analysing else None
+
+
+def result(controller: Controller) -> str:
+    position = controller.position
+    names, best = position.facts.players, winners(position)
+    if len(names) == 1:
+        return f"Game over: {position.facts.headline.format((position.rewards or (0,))[0])}"
+    if len(best) == len(names):
+        return "A draw"
+    if len(best) > 1:
+        return f"{' and '.join(names[player] for player in best)} share the win"
+    return f"You win ({names[best[0]]})" if best[0] == sole_person(controller) else f"{names[best[0]]} wins"
+
+
+def status(controller: Controller) -> str:
+    position, player = controller.position, controller.position.to_move
+    if player is None:
+        return result(controller)
+    if player == CHANCE:
+        return "Paused before the roll" if controller.halted else "Rolling…"
+    name = position.facts.players[player]
+    if controller.halted:
+        return f"Paused · {name} to move"
+    if controller.purpose == "hint":
+        return f"Looking for a hint… ({controller.search_settings().title})"
+    if controller.purpose == "analyse":
+        return f"{'Analysed' if controller.live.stage == 'finished' else 'Analysing'} · {name} to move"
+    if controller.held or controller.mover is None:
+        return f"{name} to move"
+    if (
+        controller.purpose == "play"
+        and not Budget.of(controller.search_settings().parameters(position.spec)).limits
+    ):
+        return f"{name} thinks until you press Move now"
+    if controller.purpose == "play":
+        return f"{name} is thinking… ({controller.search_settings().title})"
+    if not controller.person_to_move:
+        return f"{name} is thinking… ({controller.lineup.title(player)})"
+    turn = f"Your move ({name})" if player == sole_person(controller) else f"{name} to move"
+    return f"{turn} · hint: {controller.hint}" if controller.hint else turn
+
+
+def urgent_status(controller: Controller) -> str:
+    """What overrides even a view's own words."""
+    if waited := controller.live.compiling_for:
+        return f"Compiling the search, once only… {waited:.0f} s"
+    return controller.suspended

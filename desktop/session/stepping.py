@@ -1,0 +1,163 @@
+"""Stepping in one tab: which search, which step, and which node is being looked at."""
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from desktop.session.controller import Controller
+from desktop.session.driver import Driver
+from mcts import CHANCE, Position
+from mcts.players import SearchSettings
+from mcts.teaching import Detail, Line, Moment, Stepper
+from mcts.teaching.stepper import STEPS
+
+
+def obstacle(position: Position) -> str:
+    """Why a position cannot be searched, if it cannot."""
+    if position.is_over:
+        return "the game is over"
+    return "the dice must be rolled first" if position.to_move == CHANCE else ""
+
+
+class Stepping(QObject):
+    began = Signal()
+    ended = Signal()
+    changed = Signal()
+    """There is a new moment, a new focus or new settings, or the animation has started or stopped."""
+
+    def __init__(self, controller: Controller, parent: QObject) -> None:
+        super().__init__(parent)
+        self.controller = controller
+        self.active = False
+        self.moment: Moment | None = None
+        self.focus: Line | None = None  # a node that the user chose to look at
+        self.note = ""  # an example's
+        self.compact = False  # the trace's notation
+        self.detail = Detail()
+        self.settings = self._followed = controller.lineup.settings
+        self.driver = Driver(self)
+        self.driver.arrived.connect(self._arrive)
+        self.driver.delayed.connect(self._say)
+        self.driver.failed.connect(self._fail)
+        self._status = ""
+        self._stride = 1
+        self._animation = QTimer(self, interval=1000)
+        self._animation.timeout.connect(self._tick)
+        controller.state_changed.connect(self._give_way)
+        controller.lineup_changed.connect(self._follow_settings)
+
+    @property
+    def animating(self) -> bool:
+        return self._animation.isActive()
+
+    def start(self, settings: SearchSettings | None = None, iterations: int = 0, note: str = "") -> None:
+        """Without `settings`, pause the search under way, if there is one, and step on from there."""
+        controller, position = self.controller, self.controller.position
+        self.stop()
+        busy = controller.suspended and f"“{controller.suspended}” is not finished"
+        if cause := busy or obstacle(position):
+            controller.failed.emit(f"There is no search to step through: {cause}.")
+            return
+        self.settings, self._followed = settings or controller.search_settings(), controller.lineup.settings
+        self.active, self.note, self.driver.target = True, note, STEPS * iterations
+        self._say("Stepping")
+        self.began.emit()
+        if settings is None and controller.live.request is not None:
+            controller.with_search(Stepper.continuing, self._adopt)
+        else:
+            self._adopt(Stepper(position, self.settings.parameters(position.spec)))
+
+    def stop(self) -> None:
+        if self.active:
+            self.active, self.moment, self.focus = False, None, None
+            self._animation.stop()
+            self.driver.use(None)
+            self.ended.emit()
+            if self.controller.suspended == self._status:
+                self.controller.end_suspension()
+
+    def use_settings(self, settings: SearchSettings) -> None:
+        """Search anew up to the same step. The seed stays, unless the settings name another."""
+        position, old = self.controller.position, self.driver.stepper
+        seed = settings.overrides.get("seed")
+        self.settings, self.note = settings, ""
+        seeded = settings.changed(seed=old.parameters.seed) if old and seed is None else settings
+        self.driver.use(Stepper(position, seeded.parameters(position.spec)))
+        self.go_to(self.driver.target)
+
+    def go_to(self, step: int) -> None:
+        self.focus = None
+        self.driver.go_to(step, self.detail)
+
+    def move_phases(self, count: int) -> None:
+        if not self.active:
+            self.start()
+        if self.active:
+            self.go_to(self.driver.target + count)
+
+    def move_iterations(self, count: int) -> None:
+        """To the end of an iteration. The one in hand is the first that is finished, or undone."""
+        if not self.active:
+            self.start()
+        part = self.driver.target % STEPS
+        if self.active:
+            self.move_phases(STEPS * (count + (part > 0 and count < 0)) - part)
+
+    def set_detail(self, detail: Detail) -> None:
+        self.detail = detail
+        self.driver.go_to(self.driver.target, detail)
+
+    def look_at(self, line: Line | None) -> None:
+        self.focus = line
+        self.changed.emit()
+
+    def set_pace(self, phases: int, milliseconds: int) -> None:
+        self._stride = phases
+        self._animation.setInterval(milliseconds)
+
+    def animate(self, on: bool) -> None:
+        if on and not self.active:
+            self.start()
+        if on and self.active:
+            self._animation.start()
+            self._tick()
+        else:
+            self._animation.stop()
+        self.changed.emit()
+
+    def _tick(self) -> None:
+        if self.driver.stepper is None or self.driver.busy:
+            return
+        if self._stride % STEPS:
+            self.move_phases(self._stride)
+        else:
+            self.move_iterations(self._stride // STEPS)
+
+    def _adopt(self, stepper: Stepper) -> None:
+        if self.active and self.driver.stepper is None:
+            self.driver.use(stepper)
+            self.go_to(stepper.step + self.driver.target)  # steps asked for meanwhile count from here
+
+    def _arrive(self, moment: Moment) -> None:
+        self.moment = moment
+        if moment.ended:
+            self._animation.stop()
+        self._say(f"Iteration {-(-moment.step // STEPS):,}")
+        self.changed.emit()
+
+    def _say(self, status: str) -> None:
+        self._status = status
+        self.controller.suspend(status)
+
+    def _give_way(self) -> None:
+        """To a move, to Resume, or to another feature that suspends play."""
+        if self.controller.suspended != self._status:
+            self.stop()
+
+    def _follow_settings(self) -> None:
+        settings = self.controller.lineup.settings
+        if self.active and settings != self._followed:
+            self._followed = settings
+            self.use_settings(settings)
+
+    def _fail(self, message: str) -> None:
+        self.stop()
+        self.controller.failed.emit(message)

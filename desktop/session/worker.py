@@ -1,0 +1,241 @@
+"""The thread that runs a search in short slices and publishes only its latest snapshot. It has no Qt in it."""
+
+import math
+import os
+import threading
+from collections import deque
+from collections.abc import Callable
+from concurrent.futures import Future
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, Literal, TypeVar
+
+from msgspec.structs import replace
+
+from desktop.session.tasks import FRAME_MILLISECONDS, explain
+from mcts import Position
+from mcts.engine import Analysis, Parameters, Search
+
+FRAME = FRAME_MILLISECONDS / 1000
+SLICE = 1.5 * FRAME  # at most; a snapshot takes a millisecond or two from the search
+AUTOMATIC, UNLIMITED = 0, -1  # the paces that are not a number of iterations per frame
+WATCHABLE_FRAMES = 36
+FIRST_MILESTONE, LAST_MILESTONE = 16, 100_000  # iterations; each is twice the one before
+CORES = os.cpu_count() or 1
+T = TypeVar("T")
+Stage = Literal["preparing", "searching", "finished", "failed"]
+
+
+@dataclass(frozen=True, eq=False)
+class Request:
+    """Requests differ by identity: that is the tag by which a stale report is known."""
+
+    position: Position
+    parameters: Parameters
+
+
+@dataclass(frozen=True, eq=False)
+class Report:
+    request: Request
+    stage: Stage
+    analysis: Analysis | None = None
+    progress: float | None = None
+    """The share of the budget that is spent, if there is a budget."""
+    milestones: tuple[Analysis, ...] = ()
+    """Early snapshots of a search at full speed, which pass too quickly for the window to read them."""
+    error: str = ""
+
+
+def quota(pace: int, budget: int | None, seconds: float | None, done: int) -> int | None:
+    """The most iterations in the next frame. The automatic pace makes any search last long enough to watch."""
+    if pace != AUTOMATIC:
+        return None if pace == UNLIMITED else pace
+    if budget is not None:
+        return math.ceil(budget / WATCHABLE_FRAMES)
+    return None if seconds is not None else 1 + done // 4
+
+
+class _Run:
+    """A request's search and budget. The budget is kept here so that it can be lifted without a restart."""
+
+    def __init__(self, request: Request, search: Search) -> None:
+        self.request, self.search = request, search
+        self.iterations, self.seconds = request.parameters.iterations, request.parameters.seconds
+        self.spent = 0.0  # seconds; a paced frame counts in full, or a slow pace would stretch the budget
+        self.finished = False
+        self.milestones: tuple[Analysis, ...] = ()
+
+    def run_slice(self, pace: int) -> tuple[Report, bool]:
+        """Search for a frame or so. Also says whether to wait for the window before the next."""
+        crowded = self.request.parameters.threads > CORES  # so the threads rest while the window paints
+        search, done, searched = self.search, self.search.iterations, self.search.seconds
+        allowed = quota(pace, self.iterations, self.seconds, done)
+        milestone = max(FIRST_MILESTONE, done) if allowed is None and done < LAST_MILESTONE else None
+        limits = [allowed, milestone, None if self.iterations is None else max(1, self.iterations - done)]
+        length = SLICE
+        if self.seconds is not None:
+            length = max(1e-3, min(length, self.seconds - self.spent))
+        count = search.run(min(filter(None, limits), default=None), length)
+        paced = count == allowed
+        self.spent += max(search.seconds - searched, FRAME if paced else 0)
+        budgets = ((search.iterations, self.iterations), (self.spent, self.seconds))
+        progress = max((used / budget for used, budget in budgets if budget), default=None)
+        self.finished = search.finished or (progress or 0) >= 1
+        analysis, earlier = search.snapshot(), self.milestones
+        if count == milestone:
+            self.milestones += (analysis,)
+        stage: Stage = "finished" if self.finished else "searching"
+        return Report(self.request, stage, analysis, progress, earlier), paced or crowded
+
+
+class Worker:
+    """The public methods are for the GUI thread, and never wait for the search."""
+
+    def __init__(self) -> None:
+        self.report: Report | None = None
+        self.pace = AUTOMATIC
+        self._changed = threading.Condition()
+        self._request: Request | None = None
+        self._errands: deque[Callable[[], None]] = deque()
+        self._paused = self._closing = self._awaiting_frame = False
+        self._run: _Run | None = None
+        self._thread: threading.Thread | None = None
+
+    def submit(self, request: Request | None) -> None:
+        """Work on this from now on, or on nothing."""
+        with self._changed:
+            self._request, self._awaiting_frame = request, False
+            self._wake(interrupt=True)
+
+    def pause(self, paused: bool) -> None:
+        with self._changed:
+            self._paused = paused
+            self._wake(interrupt=paused)
+
+    def frame_shown(self, report: Report | None) -> None:
+        with self._changed:
+            if report is self.report:
+                self._awaiting_frame = False
+                self._changed.notify()
+
+    def lend(self, request: Request, use: Callable[[Search], Any], deliver: Callable[[Any], None]) -> None:
+        """Between slices, pass `deliver` what `use` makes of the request's search."""
+
+        def errand() -> None:
+            if request is self._request:
+                search = self._run_of(request).search
+                search.run(0)  # uses up an interruption, which would cut the borrower's first run short
+                deliver(use(search))
+
+        self._send(lambda: self._guarded(request, errand))
+
+    def peek(self, use: Callable[[Search], T]) -> "Future[T | None]":
+        """Between slices, read the latest search, even one whose move has been played. None if there is none."""
+        future: Future[T | None] = Future()
+
+        def errand() -> None:
+            try:
+                future.set_result(None if self._run is None else use(self._run.search))
+            except Exception as error:
+                future.set_exception(error)
+
+        if self._thread is None or self._closing:
+            future.set_result(None)
+        else:
+            self._send(errand)
+        return future
+
+    def lift_budget(self) -> None:
+        def errand() -> None:
+            if self._run is not None:
+                self._run.iterations = self._run.seconds = None
+                self._run.finished = False
+
+        self._send(errand)
+
+    def release(self) -> None:
+        """Free the tree's memory."""
+        if self._thread is not None:
+            self._send(lambda: setattr(self, "_run", None))
+
+    def close(self, patience: float = 0.5) -> None:
+        """End the thread. Only a compilation can outlast `patience`; the thread ends after it."""
+        with self._changed:
+            self._closing, self._request = True, None
+            self._wake(interrupt=True)
+        if self._thread is not None:
+            self._thread.join(patience)
+
+    def _send(self, errand: Callable[[], None]) -> None:
+        with self._changed:
+            self._errands.append(errand)
+            self._wake(interrupt=False)
+
+    def _wake(self, *, interrupt: bool) -> None:
+        if self._thread is None and self._request is not None and not self._closing:
+            self._thread = threading.Thread(target=self._work, name="search", daemon=True)
+            self._thread.start()
+        run = self._run
+        if interrupt and run is not None:
+            run.search.interrupt(hurry=run.request is not self._request)
+        self._changed.notify()
+
+    def _has_work(self) -> bool:
+        finished = self._run is not None and self._run.request is self._request and self._run.finished
+        searching = self._request is not None and not (self._paused or self._awaiting_frame or finished)
+        return self._closing or bool(self._errands) or searching
+
+    def _work(self) -> None:
+        while True:
+            with self._changed:
+                self._changed.wait_for(self._has_work)
+                if self._closing:
+                    self._run = None
+                    return
+                errand, request = self._errands.popleft() if self._errands else None, self._request
+            if errand is not None:
+                errand()
+            elif request is not None:
+                self._guarded(request, partial(self._search, request))
+
+    def _guarded(self, request: Request, work: Callable[[], None]) -> None:
+        try:
+            work()
+        except Exception as error:
+            with self._changed:
+                self._run, self.report = None, Report(request, "failed", error=explain(error))
+                if self._request is request:
+                    self._request = None
+
+    def _search(self, request: Request) -> None:
+        run = self._run_of(request)
+        if request is self._request and not self._paused:
+            report, wait = run.run_slice(self.pace)
+            with self._changed:
+                self.report, self._awaiting_frame = report, wait and request is self._request
+
+    def _run_of(self, request: Request) -> _Run:
+        if self._run is None or self._run.request is not request:
+            self.report = Report(request, "preparing")
+            search = self._reused(request)
+            self._run = None  # frees the old tree before a new one is made
+            if search is None:
+                search = Search(request.position, _without_budget(request.parameters))
+            search.compile()
+            self._run = _Run(request, search)
+            self.report = Report(request, "searching")
+        return self._run
+
+    def _reused(self, request: Request) -> Search | None:
+        if (
+            self._run is None
+            or not request.parameters.reuse
+            or self._run.request.parameters != request.parameters
+        ):
+            return None
+        self._run.search.advance(request.position)
+        return self._run.search
+
+
+def _without_budget(parameters: Parameters) -> Parameters:
+    return replace(parameters, iterations=None, seconds=None)

@@ -1,0 +1,159 @@
+"""The commands that every game has. Menus and buttons share them, and they act on the tab on show."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QObject
+from PySide6.QtGui import QActionGroup, QResizeEvent
+from PySide6.QtWidgets import QWidget
+
+from desktop.shell.side import SideColumn
+from desktop.ui.panels.players import PlayersDialog
+from desktop.ui.theme import appearance
+from desktop.ui.view import GameView
+from desktop.ui.widgets import STRETCH, Action, row, show_words, tool_button
+from mcts.engine import VARIANTS, formula
+
+
+class Commands(QObject):
+    def __init__(self, window: QWidget) -> None:
+        super().__init__(window)
+        self._window = window
+
+        def command(
+            text: str, tip: str, run: Callable[..., object], icon: str, keys: str = "", on: bool | None = None
+        ) -> Action:
+            return Action(self, text, tip, run, icon=icon, shortcut=keys, checked=on)
+
+        self.new = command("&New game", "Start a new game", lambda: self._view.new_game(), "plus", "Ctrl+N")
+        self.new.setIconText("New")
+        self.previous = command(
+            "&Back to the previous game",
+            "Bring back the game that this one replaced",
+            self._bring_back,
+            "history",
+        )
+        self.undo = command("&Undo", "Take back your last move", lambda: self._game.undo(), "undo", "Ctrl+Z")
+        self.redo = command("&Redo", "Play it again", lambda: self._game.redo(), "redo", "Ctrl+Shift+Z")
+        self.hint = command(
+            "&Hint",
+            "Ask the engine for a move",
+            lambda: self._game.request_hint(),
+            "lightbulb-outline",
+            "Ctrl+I",
+        )
+        self.move_now = command(
+            "&Move now",
+            "Play the best move found so far; on your turn, let the engine make this one move",
+            lambda: self._game.move_now(),
+            "flash-outline",
+            "Ctrl+Return",
+        )
+        self.pause = command(
+            "&Pause", "Stop play and the search", self._pause_or_resume, "pause", "Ctrl+Space"
+        )
+        self.analyse = command(
+            "&Analyse",
+            "Search without playing; you move for both sides",
+            lambda on: self._game.set_analysing(on),
+            "chart-bar",
+            "Ctrl+L",
+            False,
+        )
+        self.players = command(
+            "P&layers…",
+            "Choose who plays each side",
+            self._choose_players,
+            "account-multiple-outline",
+            "Ctrl+U",
+        )
+        self.players.setIconText("Players")
+        self.parameters = command(
+            "&Parameters",
+            "Show every parameter of the search, and its formula",
+            lambda: self._side.show_page(self._side.parameters),
+            "tune-variant",
+            "Ctrl+,",
+        )
+        self.quit = Action(self, "&Quit", "Close MCTS Lab", window.close, shortcut="Ctrl+Q")
+        self.formula = Action(self, "", "The score by which selection picks a move", self.parameters.trigger)
+        self.variants = QActionGroup(self)
+        for name, variant in VARIANTS.items():
+            action = Action(
+                self, variant.title, variant.help, lambda _, name=name: self._use(name), checked=False
+            )
+            action.setData(name)
+            self.variants.addAction(action)
+
+    def act_on(self, view: GameView, side: SideColumn) -> None:
+        self._game, self._view, self._side = view.controller, view, side
+
+    def refresh(self) -> None:
+        game = self._game
+        self.previous.setEnabled(game.previous is not None)
+        self.undo.setEnabled(game.can_undo)
+        self.redo.setEnabled(bool(game.node.variations))
+        self.hint.setEnabled(game.can_play)
+        self.move_now.setEnabled(game.mover is not None and not game.held)
+        self.analyse.setChecked(game.analysing)
+        stopped = game.halted or game.out_of_budget
+        running = game.live.stage in ("preparing", "searching") or not (
+            game.person_to_move or game.position.is_over
+        )
+        self.pause.setEnabled(stopped or running)
+        if stopped != (self.pause.text() == "&Resume"):
+            self.pause.setText("&Resume" if stopped else "&Pause")
+            self.pause.set_icon("play" if stopped else "pause")
+            self.pause.set_tip(
+                "Go on playing, or searching past the budget" if stopped else "Stop play and the search"
+            )
+        for action in self.variants.actions():
+            action.setChecked(action.data() == game.lineup.settings.variant)
+
+    def show_formula(self) -> None:
+        self.formula.setText(
+            f"score = {formula(self._game.lineup.settings.parameters(self._game.position.spec))}"
+        )
+
+    def _pause_or_resume(self) -> None:
+        if self._game.halted or self._game.out_of_budget:
+            self._game.resume()
+        else:
+            self._game.pause()
+
+    def _use(self, variant: str) -> None:
+        self._game.set_settings(self._game.lineup.settings.with_variant(variant))
+
+    def _bring_back(self) -> None:
+        if self._game.previous is not None:
+            self._game.load(self._game.previous)
+
+    def _choose_players(self) -> None:
+        dialog = PlayersDialog(self._game, self._window)
+        dialog.finished.connect(dialog.deleteLater)
+        dialog.open()
+
+
+class CommandRow(QWidget):
+    """Buttons that give up their words, the plainest first, when room is short."""
+
+    def __init__(self, commands: Commands) -> None:
+        super().__init__()
+        order = (commands.new, commands.undo, commands.redo, commands.hint, commands.move_now, commands.pause)
+        self.buttons = {
+            action: tool_button(action) for action in (*order, commands.analyse, commands.players)
+        }
+        *left, analyse, players = self.buttons.values()
+        self._plainest_first = [left[2], left[1], left[5], left[0], players, left[3], left[4], analyse]
+        self.setLayout(row(*left, STRETCH, analyse, players, spacing=5))
+        self.setMinimumWidth(300)
+        appearance.changed.connect(self._fit)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit()
+
+    def _fit(self) -> None:
+        for button in self._plainest_first:
+            show_words(button, True)
+        for button in self._plainest_first:
+            if sum(each.sizeHint().width() + 7 for each in self._plainest_first) > self.width():
+                show_words(button, False)

@@ -1,0 +1,33 @@
+"""The menu bar, with the commands that are not a feature's."""
+
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QMenu, QMenuBar
+
+from desktop.shell.commands import Commands
+
+TITLES = ("&File", "&Edit", "&Game", "&Search", "&View", "&Tools", "E&xamples", "&Help")
+
+
+def build_menus(bar: QMenuBar, commands: Commands) -> dict[str, QMenu]:
+    menus = {title.replace("&", ""): bar.addMenu(title) for title in TITLES}
+    groups: dict[str, list[list[QAction]]] = {
+        "File": [[commands.new, commands.previous]],
+        "Edit": [[commands.undo, commands.redo]],
+        "Game": [[commands.players], [commands.hint, commands.move_now, commands.pause]],
+        "Search": [[commands.analyse], commands.variants.actions(), [commands.parameters, commands.formula]],
+    }
+    for name, menu in menus.items():
+        menu.setToolTipsVisible(True)
+        for group in groups.get(name, []):
+            menu.addActions(group)
+            menu.addSeparator()
+    menus["Search"].aboutToShow.connect(commands.show_formula)
+    return menus
+
+
+def finish_menus(menus: dict[str, QMenu], commands: Commands) -> None:
+    """Once the features have added their commands."""
+    menus["File"].addSeparator()
+    menus["File"].addAction(commands.quit)
+    for menu in menus.values():
+        menu.menuAction().setVisible(not menu.isEmpty())

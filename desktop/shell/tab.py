@@ -1,0 +1,161 @@
+"""The one tab class that serves every game: the board's card on the left, the search on the right."""
+
+import contextlib
+from collections.abc import Mapping
+from typing import Any
+
+from PySide6.QtCore import QSize
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QHBoxLayout, QProgressBar, QSplitter, QStackedWidget, QWidget
+
+from desktop.boards import view_class
+from desktop.session.controller import Controller
+from desktop.session.preferences import like
+from desktop.session.seats import Lineup
+from desktop.session.status import status, urgent_status, winners
+from desktop.session.stepping import Stepping
+from desktop.session.worker import AUTOMATIC, UNLIMITED
+from desktop.shell.commands import CommandRow, Commands
+from desktop.shell.side import GAP, SideColumn
+from desktop.ui.painting import pen
+from desktop.ui.theme import appearance, pixels
+from desktop.ui.widgets import (
+    Line,
+    boxed,
+    card,
+    column,
+    describe,
+    plain_tip,
+    row,
+)
+from mcts import Position
+from mcts.game import GameSpec
+from mcts.schema import fields
+
+
+class TurnDot(QWidget):
+    """The colour of the player to move, or of the winner."""
+
+    def __init__(self, tab: "GameTab") -> None:
+        super().__init__()
+        self._tab = tab
+
+    def sizeHint(self) -> QSize:
+        return QSize(pixels("title") + 3, pixels("title") + 3)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        position, theme = self._tab.controller.position, appearance.theme
+        players = winners(position) if position.to_move is None else [position.to_move]
+        known = len(players) == 1 and players[0] >= 0
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(pen(theme.faint, 1))
+            painter.setBrush(
+                pen(self._tab.board.player_colour(players[0], theme) if known else theme.faint, 1).brush()
+            )
+            painter.drawEllipse(self.rect().toRectF().center(), pixels("title") / 2, pixels("title") / 2)
+
+
+class GameTab(QWidget):
+    def __init__(self, spec: GameSpec, commands: Commands, state: Mapping[str, Any]) -> None:
+        """`state` is from an earlier `state()`. Whatever is wrong in it falls back to the default."""
+        super().__init__()
+        self.spec, self.name = spec, spec.name
+        make_view = view_class(spec.name)
+        position, lineup = Position.start(spec, {}), make_view.default_lineup(spec)
+        with contextlib.suppress(ValueError):
+            position = Position.start(spec, like(state.get("options"), {}))
+        with contextlib.suppress(ValueError):
+            lineup = Lineup.from_dict(spec, state.get("lineup"), trusted=True)
+        self.controller = Controller(position, lineup, self)
+        self.controller.set_pace(max(UNLIMITED, like(state.get("pace"), AUTOMATIC)))
+        self.stepping = Stepping(self.controller, self)
+        self.view = make_view(self.controller)
+        self.board = self.view.board
+        self.side = SideColumn(self.controller, self.view.exact_values)
+
+        self.status = Line(role="title")
+        self._dot = TurnDot(self)
+        self.progress = describe(
+            QProgressBar(textVisible=False), "Progress", "How much of the search's budget is spent"
+        )
+        self.progress.setObjectName("budget")
+        self.progress.setFixedHeight(3)
+        self.header: QHBoxLayout = row(self._dot)
+        self.header.addWidget(self.status, 1)
+        for control in self.view.controls():
+            self.header.addWidget(control)
+        self.board_area = QSplitter(handleWidth=GAP, childrenCollapsible=False)
+        self.board_area.addWidget(self.view)
+        self.command_row = CommandRow(commands)
+        self._rows = column()
+        left = column(self.header, self.progress, spacing=5)
+        left.addWidget(self.board_area, 1)
+        self._usual_controls = self._controls = boxed(column(self._rows, self.command_row, spacing=5))
+        left.addWidget(self._controls)
+        self._left = left
+
+        self._sides = QStackedWidget()
+        self._sides.addWidget(self.side)
+        self._sides.setMinimumWidth(400)
+        self.splitter = QSplitter(handleWidth=GAP, childrenCollapsible=False)
+        for index, part in enumerate((card(left, (12, 8, 12, 10)), self._sides)):
+            self.splitter.addWidget(part)
+            self.splitter.setStretchFactor(index, 1)
+        self.splitter.setSizes([5750, 4250])
+        self.setLayout(column(self.splitter))
+        self._restore_layout(like(state.get("layout"), {}))
+        self.view.restore(like(state.get("view"), {}))
+        self.controller.state_changed.connect(self._show_state)
+        self._show_state()
+
+    def add_row(self, widget: QWidget) -> None:
+        """A row of controls under the board. Hide it while it is not needed."""
+        self._rows.addWidget(widget)
+        self._usual_controls.updateGeometry()  # or the first frame gives it no room
+
+    def show_controls(self, widget: QWidget | None) -> None:
+        """Put a widget in place of all the rows under the board, or with None bring them back."""
+        if widget is not None and self._left.indexOf(widget) < 0:
+            self._left.addWidget(widget)
+        self._controls.hide()
+        self._controls = widget or self._usual_controls
+        self._controls.show()
+
+    def show_side(self, widget: QWidget | None) -> None:
+        """Put a widget in place of the whole column beside the board, or with None bring the column back."""
+        if widget is not None and self._sides.indexOf(widget) < 0:
+            self._sides.addWidget(widget)
+        self._sides.setCurrentWidget(widget or self.side)
+
+    def state(self) -> dict[str, Any]:
+        options = self.controller.position.options
+        return {
+            "options": {field.name: options[field.name] for field in fields(self.spec.options)},
+            "lineup": self.controller.lineup.to_dict(),
+            "pace": self.controller.live.worker.pace,
+            "view": self.view.state(),
+            "layout": {
+                "columns": self.splitter.sizes(),
+                "charts": self.side.splitter.sizes(),
+                "page": self.side.pages.currentIndex(),
+            },
+        }
+
+    def _restore_layout(self, layout: Mapping[str, Any]) -> None:
+        for splitter, key in ((self.splitter, "columns"), (self.side.splitter, "charts")):
+            sizes: list[Any] = like(layout.get(key), [])
+            if len(sizes) == splitter.count() and all(20 < like(size, 0) < 10**5 for size in sizes):
+                splitter.setSizes([size * 10 for size in sizes])  # too large to fit, so shared in proportion
+        self.side.pages.setCurrentIndex(min(max(0, like(layout.get("page"), 0)), 99))
+
+    def _show_state(self) -> None:
+        controller, report = self.controller, self.controller.live.report
+        text = urgent_status(controller) or self.view.status() or status(controller)
+        if text != self.status.text():
+            self.status.setText(text)
+            self.status.setToolTip(plain_tip(text))
+            self._dot.update()
+        searching = report is not None and report.stage == "searching"
+        self.progress.setMaximum(0 if controller.live.compiling_for else 1000)
+        self.progress.setValue(round(1000 * (report.progress or 0)) if report and searching else 0)

@@ -1,0 +1,216 @@
+"""The main window: menus, a tab per game, and the features that plug into them."""
+
+import importlib
+import pkgutil
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QByteArray, QSignalBlocker, Qt, QTimer, Signal
+from PySide6.QtGui import QCloseEvent, QGuiApplication, QIcon, QKeySequence, QShortcut
+from PySide6.QtWidgets import QMainWindow, QMenu, QStackedWidget, QTabBar
+
+from desktop.session.preferences import Preferences
+from desktop.session.tasks import cancel_all_tasks, explain
+from desktop.shell.commands import Commands
+from desktop.shell.menus import build_menus, finish_menus
+from desktop.shell.tab import GameTab
+from desktop.ui.banner import Banner
+from desktop.ui.style import follow_appearance
+from desktop.ui.theme import DARK, LIGHT, THEMES, appearance
+from desktop.ui.widgets import STRETCH, boxed, column, plain_tip, row
+from mcts import games
+from mcts.locations import resource
+
+FEATURES = "desktop.features"  # found by name, so that the shell knows none of them
+SAVE_DELAY = 2000  # milliseconds after a change of settings
+
+
+class MainWindow(QMainWindow):
+    tab_changed = Signal(object)
+    """Another tab is on show."""
+    started = Signal()
+    """The window is up: time to restore what was open."""
+    open_requested = Signal(object)
+    """The path of a file that was named on the command line."""
+    closing = Signal()
+    """The tabs still exist, and the preferences are not yet saved."""
+    tab_closing = Signal(object)
+    """A tab is about to be replaced or removed."""
+
+    def __init__(self, preferences: Preferences | None = None) -> None:
+        super().__init__()
+        self.preferences = preferences or Preferences()
+        self.tabs: dict[str, GameTab] = {}
+        """The tabs built so far. Each is built when first wanted, which keeps start-up short."""
+        self._equippers: list[Callable[[GameTab], object]] = []
+        self._shown: GameTab | None = None
+        self._save_timer = QTimer(self, singleShot=True, interval=SAVE_DELAY)
+        self._save_timer.timeout.connect(self.save_preferences)
+        self._told_unsaved = False
+        self._choose_theme()
+        self.setWindowTitle("MCTS Lab")
+        self.setWindowIcon(QIcon(str(resource("icons/mcts-lab.svg"))))
+
+        self.tab_bar = QTabBar(expanding=False)
+        self.tab_bar.setObjectName("games")
+        self.tab_bar.setAccessibleName("Games")
+        self._stack = QStackedWidget()
+        self.top_right = row(spacing=2)
+        """Room for a few buttons at the right of the games' names."""
+        layout = column(row(self.tab_bar, STRETCH, self.top_right), self._stack)
+        layout.setContentsMargins(8, 2, 8, 8)
+        centre = boxed(layout)
+        self.setCentralWidget(centre)
+        self.banner = Banner(centre)
+        self.commands = Commands(self)
+        self.menus: dict[str, QMenu] = build_menus(self.menuBar(), self.commands)
+        for name in games.names():
+            self._list_game(name)
+        self.setMinimumSize(1000, 620)  # fixed, so that no panel can push the window off a projector
+        self.resize(1280, 720)
+        self.restoreGeometry(
+            QByteArray.fromBase64(self.preferences.get("geometry", "").encode(errors="ignore"))
+        )
+
+        last = self.preferences.get("tab", "")
+        self.show_game(last if last in self.game_names else self.game_names[0])
+        self.tab_bar.currentChanged.connect(lambda index: self.show_game(self.tab_bar.tabData(index)))
+        for index in range(9):
+            QShortcut(QKeySequence(f"Ctrl+{index + 1}"), self, partial(self.tab_bar.setCurrentIndex, index))
+        for module in pkgutil.iter_modules(importlib.import_module(FEATURES).__path__):
+            importlib.import_module(f"{FEATURES}.{module.name}").install(self)
+        finish_menus(self.menus, self.commands)
+
+    def start(self, file: Path | None = None) -> None:
+        self.started.emit()
+        if file is not None:
+            self.open_requested.emit(file)
+
+    # Tabs
+
+    @property
+    def tab(self) -> GameTab:
+        """The tab on show."""
+        assert self._shown is not None
+        return self._shown
+
+    @property
+    def game_names(self) -> list[str]:
+        return [self.tab_bar.tabData(index) for index in range(self.tab_bar.count())]
+
+    def for_each_tab(self, equip: Callable[[GameTab], object]) -> None:
+        """Call `equip` on every tab: those that exist, and the others as they are built."""
+        self._equippers.append(equip)
+        for tab in list(self.tabs.values()):
+            equip(tab)
+
+    def tab_of(self, name: str) -> GameTab:
+        """A registered game's tab, built if need be."""
+        if name not in self.tabs:
+            tab = self.tabs[name] = GameTab(
+                games.spec(name), self.commands, self.preferences.get(f"tab.{name}", {})
+            )
+            self._list_game(name)
+            self._stack.addWidget(tab)
+            tab.controller.failed.connect(self.show_error)
+            tab.controller.state_changed.connect(partial(self._refresh_commands, name))
+            tab.controller.lineup_changed.connect(self._save_timer.start)
+            for equip in self._equippers:
+                equip(tab)
+        return self.tabs[name]
+
+    def show_game(self, name: str) -> GameTab:
+        tab = self.tab_of(name)
+        with QSignalBlocker(self.tab_bar):
+            self.tab_bar.setCurrentIndex(self.game_names.index(name))
+        if tab is not self._shown:
+            hidden, self._shown = self._shown, tab
+            self.commands.act_on(tab.view, tab.side)
+            if hidden is not None:
+                hidden.controller.set_active(False)
+            self._stack.setCurrentWidget(tab)
+            tab.controller.set_active(True)
+            if not self.tab_bar.hasFocus():
+                tab.board.setFocus()
+            self.tab_changed.emit(tab)
+        return tab
+
+    def reload_game(self, name: str) -> GameTab:
+        """Give a game that was just registered, or registered anew, a fresh tab, and show it."""
+        old = self._retire(name)
+        tab = self.show_game(name)
+        if old is not None:
+            old.deleteLater()
+        return tab
+
+    def remove_game(self, name: str) -> None:
+        if name == self.tab.name:
+            self.show_game(next(other for other in self.game_names if other != name))
+        if old := self._retire(name):
+            old.deleteLater()
+        with QSignalBlocker(self.tab_bar):
+            self.tab_bar.removeTab(self.game_names.index(name))
+
+    # Messages and settings
+
+    def show_message(self, text: str) -> None:
+        self.banner.show_message(text)
+
+    def show_error(self, text: str) -> None:
+        self.banner.show_message(text, error=True)
+
+    def set_dark(self, dark: bool) -> None:
+        appearance.set_theme(DARK if dark else LIGHT)
+        self.preferences.set("theme", appearance.theme.name)
+        self._save_timer.start()
+
+    def save_preferences(self) -> None:
+        self._save_timer.stop()
+        self.preferences.set("geometry", bytes(self.saveGeometry().toBase64().data()).decode())
+        self.preferences.set("tab", self.tab.name)
+        for name, tab in self.tabs.items():
+            self.preferences.set(f"tab.{name}", tab.state())
+        try:
+            self.preferences.save()
+        except OSError as error:
+            if not self._told_unsaved:
+                self.show_message(f"Settings will not outlast this window: {explain(error)}")
+            self._told_unsaved = True
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self.closing.emit()
+        self.save_preferences()
+        for tab in self.tabs.values():
+            tab.controller.close()
+        cancel_all_tasks()
+
+    def _choose_theme(self) -> None:
+        light_desktop = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Light
+        theme = THEMES.get(self.preferences.get("theme", ""), LIGHT if light_desktop else DARK)
+        if theme is not appearance.theme:
+            appearance.set_theme(theme)
+        follow_appearance()
+
+    def _list_game(self, name: str) -> None:
+        if name not in self.game_names:
+            with QSignalBlocker(self.tab_bar):
+                self.tab_bar.setTabData(self.tab_bar.addTab(""), name)
+        index, title = self.game_names.index(name), games.spec(name).title
+        self.tab_bar.setTabText(index, title.replace("&", "&&"))
+        self.tab_bar.setTabToolTip(
+            index, plain_tip(f"Play {title} (Ctrl+{index + 1})" if index < 9 else title)
+        )
+
+    def _retire(self, name: str) -> GameTab | None:
+        tab = self.tabs.get(name)
+        if tab is not None:
+            self.tab_closing.emit(tab)
+            self.preferences.set(f"tab.{name}", tab.state())
+            tab.controller.close()
+            del self.tabs[name]
+        return tab
+
+    def _refresh_commands(self, name: str) -> None:
+        if self._shown is not None and name == self._shown.name:
+            self.commands.refresh()

@@ -1,0 +1,327 @@
+"""What all boards share: the search drawn on them, previews, overlays, the mouse and the keyboard."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import QEvent, QRectF, Qt
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPixmap
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from desktop.session.controller import Controller
+from desktop.ui.cells import Cells
+from desktop.ui.painting import disc, paint_heat, ring, write
+from desktop.ui.theme import Theme, appearance, translucent
+from mcts import Position
+from mcts.engine import Analysis
+
+ARROWS = {Qt.Key.Key_Left: (-1, 0), Qt.Key.Key_Right: (1, 0), Qt.Key.Key_Up: (0, -1), Qt.Key.Key_Down: (0, 1)}
+CONFIRM = (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space)
+LINE_PREVIEW = 10  # moves
+
+
+class Layer:
+    """Something that a feature draws on a board, under the search's marks. Override what you need."""
+
+    def paint(self, painter: QPainter, cells: Cells, position: Position, theme: Theme) -> None:
+        """Draw. `position` is the one being painted, which need not be the game's."""
+
+    def pressed(self, cell: str | None, event: QMouseEvent | None) -> bool:
+        """A click, or with no event the Enter key. Return True to keep it from making a move."""
+        return False
+
+    def pointed(self, cell: str | None, event: QMouseEvent | None) -> bool:
+        """The pointer or the keyboard's cursor moved. Return True to do without the move preview."""
+        return False
+
+
+class Board(QWidget):
+    """A game's board overrides `arrange`, `paint_position` and `paint_piece`, and others where it differs."""
+
+    def __init__(self, controller: Controller) -> None:
+        super().__init__()
+        self.controller = controller
+        self.layers: list[Layer] = []
+        self.sole_layer: Layer | None = None  # while set, no other layer is painted or gets the mouse
+        self.shows_search = True
+        self.pointed: str | None = None  # the cell under the pointer or the keyboard's cursor
+        self._previewing = self._keyboard = False
+        self._typed = ""
+        self._shown: Position | None = None
+        self.ghosts: tuple[str, ...] = ()
+        self._cells: Cells | None = None
+        self._cells_for = QRectF()
+        self._backdrop: QPixmap | None = None
+        self.setAccessibleName(f"{controller.position.spec.title} board")
+        self.setAccessibleDescription(
+            "Type a cell's name, or press Enter and use the arrow keys. Enter plays."
+        )
+        self.setMouseTracking(True)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+        self.setMinimumSize(200, 160)
+        controller.position_changed.connect(self.show_game)
+        appearance.changed.connect(self.refresh)
+        for signal in (controller.analysis_changed, controller.hovered_changed, controller.state_changed):
+            signal.connect(self._repaint_soon)
+
+    # What a game's board supplies
+
+    def arrange(self, rect: QRectF, position: Position) -> Cells:
+        raise NotImplementedError
+
+    def paint_position(self, painter: QPainter, cells: Cells, position: Position, theme: Theme) -> None:
+        """The board and its pieces. On screen the result is kept until `refresh`."""
+        raise NotImplementedError
+
+    def paint_piece(self, painter: QPainter, cells: Cells, move: str, player: int, theme: Theme) -> None:
+        """The piece that `player` would put on a cell, for previews and ghost moves."""
+        disc(painter, cells.centres[move], cells.radius * 0.8, self.player_colour(player, theme))
+
+    def player_colour(self, player: int, theme: Theme) -> str:
+        return theme.series[player % len(theme.series)]
+
+    def ink_on_piece(self, player: int, theme: Theme) -> str:
+        return theme.on_accent
+
+    def paint_live(self, painter: QPainter, cells: Cells, position: Position, theme: Theme) -> None:
+        """What changes between frames, on screen only: animation, and by default dots on the legal moves."""
+        if self.accepts_moves and self.controller.current_analysis is None:
+            for move in position.legal_moves():
+                if move in cells:
+                    self.paint_legal_move(painter, cells, move, position.to_move or 0, theme)
+
+    def paint_legal_move(self, painter: QPainter, cells: Cells, move: str, player: int, theme: Theme) -> None:
+        disc(painter, cells.centres[move], min(5, cells.radius * 0.14), translucent(theme.blue, 0.55))
+
+    def paint_analysis(
+        self, painter: QPainter, cells: Cells, position: Position, analysis: Analysis, theme: Theme
+    ) -> None:
+        paint_heat(painter, cells, position, analysis, theme)
+
+    def paint_ghosts(
+        self, painter: QPainter, cells: Cells, position: Position, moves: Sequence[str], theme: Theme
+    ) -> None:
+        """Numbered moves that have not been played. They may run on past the end of the game."""
+        player = position.to_move or 0
+        for number, move in enumerate(moves, 1):
+            if move in cells and player >= 0:
+                painter.setOpacity(0.62)
+                self.paint_piece(painter, cells, move, player, theme)
+                painter.setOpacity(1)
+                size = min(cells.radius * (0.9 if number < 100 else 0.7), 28)
+                write(
+                    painter,
+                    cells.centres[move],
+                    str(number),
+                    size,
+                    self.ink_on_piece(player, theme),
+                    bold=True,
+                )
+            if not position.is_over:
+                position = position.play(move)
+            following = position.to_move
+            player = (player + 1) % len(position.facts.players) if following is None else following
+
+    def activate(self, cell: str) -> None:
+        """A cell was clicked, or chosen with the keyboard."""
+        if self.accepts_moves and cell in self.position.legal_moves():
+            self.controller.play(cell)
+
+    # For features
+
+    @property
+    def position(self) -> Position:
+        """The position on show."""
+        return self._shown or self.controller.position
+
+    @property
+    def accepts_moves(self) -> bool:
+        return self._shown is None and not self.ghosts and self.controller.can_play
+
+    @property
+    def cells(self) -> Cells:
+        """The cells on screen."""
+        rect = QRectF(self.rect())
+        if self._cells is None or self._cells_for != rect:
+            self._cells, self._cells_for, self._backdrop = self.arrange(rect, self.position), rect, None
+        return self._cells
+
+    def show_position(self, position: Position | None, ghosts: Sequence[str] = ()) -> None:
+        """Show another position, or with None the game's, and ghost moves from it, until the game moves."""
+        self._shown, self.ghosts = position, tuple(ghosts)
+        self.refresh()
+
+    def show_game(self) -> None:
+        self.show_position(None)
+
+    def add_layer(self, layer: Layer) -> None:
+        self.layers.append(layer)
+        self.update()
+
+    def remove_layer(self, layer: Layer) -> None:
+        self.layers.remove(layer)
+        self.update()
+
+    def refresh(self) -> None:
+        """Arrange and paint the position afresh."""
+        self._cells = None
+        self.update()
+
+    def draw(
+        self,
+        painter: QPainter,
+        rect: QRectF,
+        position: Position,
+        theme: Theme,
+        *,
+        ghosts: Sequence[str] = (),
+        analysis: Analysis | None = None,
+        layers: bool = False,
+    ) -> Cells:
+        """Paint any position of this game anywhere: a thumbnail, a page, an SVG file."""
+        cells = self.arrange(rect, position)
+        painter.save()
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        self.paint_position(painter, cells, position, theme)
+        if layers:
+            self._paint_layers(painter, cells, position, theme)
+        if analysis is not None:
+            self.paint_analysis(painter, cells, position, analysis, theme)
+        self.paint_ghosts(painter, cells, position, ghosts, theme)
+        painter.restore()
+        return cells
+
+    # Painting on screen
+
+    @property
+    def _active_layers(self) -> list[Layer]:
+        return self.layers if self.sole_layer is None else [self.sole_layer]
+
+    def _repaint_soon(self) -> None:
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        cells, position, theme = self.cells, self.position, appearance.theme
+        with QPainter(self) as painter:
+            painter.drawPixmap(0, 0, self._painted_position())
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            self.paint_live(painter, cells, position, theme)
+            self._paint_layers(painter, cells, position, theme)
+            if self.ghosts:
+                self.paint_ghosts(painter, cells, position, self.ghosts, theme)
+            elif self._shown is None:
+                self._paint_search(painter, cells, position, theme)
+            if self._keyboard:
+                ring(painter, cells, self.pointed, theme.text)
+
+    def _painted_position(self) -> QPixmap:
+        ratio = self.devicePixelRatioF()
+        if self._backdrop is None or self._backdrop.devicePixelRatio() != ratio:
+            self._backdrop = QPixmap(self.size() * ratio)
+            self._backdrop.setDevicePixelRatio(ratio)
+            self._backdrop.fill(Qt.GlobalColor.transparent)
+            with QPainter(self._backdrop) as painter:
+                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+                self.paint_position(painter, self.cells, self.position, appearance.theme)
+        return self._backdrop
+
+    def _paint_layers(self, painter: QPainter, cells: Cells, position: Position, theme: Theme) -> None:
+        for layer in self._active_layers:
+            painter.save()
+            layer.paint(painter, cells, position, theme)
+            painter.restore()
+
+    def _paint_search(self, painter: QPainter, cells: Cells, position: Position, theme: Theme) -> None:
+        controller = self.controller
+        analysis = controller.current_analysis if self.shows_search else None
+        hovered = (
+            next((move for move in analysis.moves if move.move == controller.hovered), None)
+            if analysis
+            else None
+        )
+        if hovered is not None and len(hovered.line) > 1:
+            self.paint_ghosts(painter, cells, position, hovered.line[:LINE_PREVIEW], theme)
+        else:
+            if analysis is not None:
+                self.paint_analysis(painter, cells, position, analysis, theme)
+            if self._previewing and self.accepts_moves and self.pointed in position.legal_moves():
+                assert self.pointed is not None
+                painter.setOpacity(0.5)
+                self.paint_piece(painter, cells, self.pointed, position.to_move or 0, theme)
+                painter.setOpacity(1)
+            ring(painter, cells, controller.hint, theme.orange)
+        ring(painter, cells, hovered.move if hovered else None, theme.orange)
+
+    # The mouse and the keyboard
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        self._keyboard = False
+        self._point(self.cells.at(event.position()), event)
+
+    def leaveEvent(self, event: QEvent) -> None:
+        if not self._keyboard:
+            self._point(None, None)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._press(self.cells.at(event.position()), event)
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        self._drop_cursor()
+
+    def event(self, event: QEvent) -> bool:
+        overriding = event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent)
+        if overriding and self._keyboard and event.key() in (*ARROWS, Qt.Key.Key_Escape):  # type: ignore[attr-defined]
+            event.accept()  # the cursor has these keys while it shows; otherwise they walk the game
+            return True
+        return super().event(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        key, cells = Qt.Key(event.key()), self.cells
+        cursor = self.pointed if self._keyboard and self.pointed in cells else None
+        if key == Qt.Key.Key_Escape and self._keyboard:
+            self._drop_cursor()
+        elif key in CONFIRM and cursor is not None:
+            self._typed = ""
+            self._press(cursor, None)
+        elif key in ARROWS and cursor is not None:
+            self._show_cursor(cells.towards(cursor, *ARROWS[key]))
+        elif (key in CONFIRM or key in ARROWS) and cells.centres:
+            middle = cells.frame.center()
+            legal = [move for move in self.position.legal_moves() if move in cells] or list(cells.centres)
+            self._show_cursor(min(legal, key=lambda cell: (cells.centres[cell] - middle).manhattanLength()))
+        elif not (event.text().isalnum() and self._type(event.text().lower())):
+            super().keyPressEvent(event)
+
+    def _type(self, character: str) -> bool:
+        """Move the cursor to the cell whose name is being typed."""
+        for typed in (self._typed + character, character):
+            matches = [name for name in self.cells.centres if name.lower().startswith(typed)]
+            if matches:
+                self._show_cursor(min(matches, key=len))
+                self._typed = typed
+                return True
+        return False
+
+    def _show_cursor(self, cell: str) -> None:
+        self._keyboard, self._typed = True, ""
+        self._point(cell, None)
+        self.update()
+
+    def _drop_cursor(self) -> None:
+        if self._keyboard:
+            self._keyboard = False
+            self._point(None, None)
+
+    def _point(self, cell: str | None, event: QMouseEvent | None) -> None:
+        previewing = not any(layer.pointed(cell, event) for layer in reversed(self._active_layers))
+        if (cell, previewing) != (self.pointed, self._previewing):
+            self.pointed, self._previewing = cell, previewing
+            self.controller.hover(cell if previewing and self.controller.current_analysis else None)
+            playable = previewing and self.accepts_moves and cell in self.position.legal_moves()
+            self.setCursor(Qt.CursorShape.PointingHandCursor if playable else Qt.CursorShape.ArrowCursor)
+            self.update()
+
+    def _press(self, cell: str | None, event: QMouseEvent | None) -> None:
+        if any(layer.pressed(cell, event) for layer in reversed(self._active_layers)):
+            self.update()
+        elif cell is not None and (event is None or event.button() == Qt.MouseButton.LeftButton):
+            self.activate(cell)

@@ -1,0 +1,220 @@
+"""What the live charts share: a title, a legend, a reason for being empty, and export."""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+import pyqtgraph as pg
+from PySide6.QtCore import QPointF, QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPaintEvent
+from PySide6.QtWidgets import QStackedWidget, QWidget
+
+from desktop.session.controller import Controller
+from desktop.ui.formatting import count
+from desktop.ui.panels.panel import Display
+from desktop.ui.theme import Theme, appearance, font
+from desktop.ui.widgets import Line, column, describe, label, row
+
+Key = tuple[str, str]  # a legend's entry: colour and text
+
+
+def paint_legend(painter: QPainter, rect: QRectF, keys: Sequence[Key], theme: Theme) -> None:
+    small = font("small")
+    while True:  # shrinks the type a little rather than lose an entry
+        metrics = QFontMetricsF(small)
+        widths = [metrics.horizontalAdvance(text) + 12 for _, text in keys]
+        if sum(widths) + 7 * (len(keys) - 1) <= rect.width() or small.pixelSize() <= 9:
+            break
+        small.setPixelSize(small.pixelSize() - 1)
+    gap = max(5.0, min(14.0, (rect.width() - sum(widths)) / max(1, len(keys) - 1)))
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    painter.setFont(small)
+    left = rect.left()
+    for (colour, text), width in zip(keys, widths, strict=True):
+        if left + 30 > rect.right():
+            return
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(QColor(colour))
+        painter.drawEllipse(QPointF(left + 4, rect.center().y()), 4, 4)
+        painter.setPen(QColor(theme.muted))
+        room = QRectF(left + 12, rect.top(), rect.right() - left - 11, rect.height())
+        shown = metrics.elidedText(text, Qt.TextElideMode.ElideRight, room.width())
+        painter.drawText(room, Qt.AlignmentFlag.AlignVCenter, shown)
+        left += width + gap
+
+
+class Legend(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.keys: Sequence[Key] = ()
+
+    def set_keys(self, keys: Sequence[Key]) -> None:
+        if keys != self.keys:
+            self.keys = keys
+            self.setAccessibleName(", ".join(text for _, text in keys))
+            self.update()
+
+    def sizeHint(self) -> QSize:
+        return QSize(40, self.fontMetrics().height())
+
+    def minimumSizeHint(self) -> QSize:
+        return self.sizeHint()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            paint_legend(painter, QRectF(self.rect()), self.keys, appearance.theme)
+
+
+class Bars(pg.BarGraphItem):  # type: ignore[misc]
+    def __init__(self, width: float = 1.0) -> None:
+        super().__init__(x=[], height=[], width=width, pen=pg.mkPen(None))
+
+    def pixelPadding(self) -> float:
+        """None without an outline. Working it out would take longer than painting the bars."""
+        return 0.0
+
+
+def round_up(number: float) -> float:
+    """The next round number whose half is round too, for the top of an axis."""
+    power = 10.0 ** math.floor(math.log10(max(number, 2)))
+    return next(step * power for step in (1, 2, 4, 6, 8, 10) if step * power >= max(number, 2))
+
+
+def count_ticks(low: float, high: float) -> list[tuple[float, str]]:
+    """Round counts between two bounds."""
+    power = 10.0 ** math.floor(math.log10(max((high - low) / 5, 1)))
+    step = next(step * power for step in (1, 2, 5, 10) if (high - low) / (step * power) <= 5)
+    values = [index * step for index in range(math.ceil(low / step), math.floor(high / step) + 1)]
+    short = [count(value) for value in values]
+    names = short if len(set(short)) == len(short) else [f"{value:,.0f}" for value in values]
+    return list(zip(values, names, strict=True))
+
+
+class Figure(Display):
+    """A subclass makes its plot items once, and updates them in `plot_analysis`."""
+
+    def __init__(self, title: str, help: str) -> None:
+        super().__init__()
+        self.title = title
+        describe(self, title, help)
+        self.heading = label(title, "heading")
+        self.caption = Line(role="small")
+        self.caption.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self.legend = Legend()
+        self.view = pg.PlotWidget(enableMenu=False)
+        self.view.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.view.viewport().setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.view.setMinimumHeight(48)
+        self.view.setAntialiasing(True)
+        self.plot = self.view.getPlotItem()
+        self.plot.setMouseEnabled(False, False)
+        self.plot.hideButtons()
+        self.plot.disableAutoRange()
+        self.plot.layout.setContentsMargins(0, 7, 0, 0)
+        self._rules = [pg.InfiniteLine(angle=0) for _ in range(3)]  # an axis's own grid would clip its labels
+        for rule in self._rules:
+            rule.hide()
+            self.plot.addItem(rule)
+        self.placeholder = label(role="muted", wrap=True)
+        self.placeholder.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._stack = QStackedWidget()
+        self._stack.addWidget(self.placeholder)
+        self._stack.addWidget(self.view)
+        self.header = row(self.heading, spacing=12)
+        self.header.addWidget(self.caption, 1)
+        layout = column(self.header, self.legend, spacing=1)
+        layout.addWidget(self._stack, 1)
+        self.setLayout(layout)
+        self._dressed: tuple[Theme, float] | None = None
+        self._ticks: dict[str, object] = {}
+
+    def plot_analysis(self, theme: Theme) -> str:
+        """Update the plot items. Returns why there is nothing to plot, or ""."""
+        raise NotImplementedError
+
+    def rows(self) -> list[list[Any]]:
+        """The plotted data, under a row of column names."""
+        raise NotImplementedError
+
+    @property
+    def empty(self) -> bool:
+        return self._stack.currentWidget() is self.placeholder
+
+    def redraw(self, theme: Theme | None = None) -> None:
+        theme = theme or appearance.theme
+        if self._dressed != (theme, appearance.scale):
+            self._dressed = theme, appearance.scale
+            self._dress(theme)
+        reason = self.plot_analysis(theme)
+        self._stack.setCurrentWidget(self.placeholder if reason else self.view)
+        if reason:
+            self.placeholder.setText(reason)
+            self.caption.setText("")
+            self.legend.set_keys(())
+
+    def draw(self, painter: QPainter, rect: QRectF, theme: Theme) -> None:
+        """Paint the chart with its title and legend anywhere: an image, a page, an SVG file."""
+        line = QFontMetricsF(font()).height() * 1.35
+        top, body = QRectF(rect.left(), rect.top(), rect.width(), line), rect.adjusted(0, 2 * line, 0, 0)
+        on_screen = self.plot.geometry()
+        self.plot.setGeometry(QRectF(0, 0, body.width(), body.height()))
+        self.plot.layout.activate()
+        self.redraw(theme)
+        painter.save()
+        painter.setPen(QColor(theme.text))
+        painter.setFont(font(bold=True))
+        painter.drawText(top, Qt.AlignmentFlag.AlignVCenter, self.title)
+        painter.setPen(QColor(theme.muted))
+        painter.setFont(font("small"))
+        painter.drawText(
+            top, Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignRight, self.caption.text()
+        )
+        if self.empty:
+            painter.drawText(
+                body, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap, self.placeholder.text()
+            )
+        else:
+            paint_legend(painter, top.translated(0, line), self.legend.keys, theme)
+            self.plot.layout.activate()
+            painter.setBrush(Qt.BrushStyle.NoBrush)  # pyqtgraph would fill the plot with it
+            self.view.scene().prepareForPaint()
+            self.view.scene().render(painter, body, self.plot.geometry())
+        painter.restore()
+        self.plot.setGeometry(on_screen)
+        self.redraw()
+
+    def set_range(self, x: tuple[float, float], y: tuple[float, float]) -> None:
+        if self.plot.vb.targetRange() != [list(x), list(y)]:
+            self.plot.setRange(xRange=x, yRange=y, padding=0)
+
+    def set_ticks(self, side: str, ticks: list[tuple[float, str]]) -> None:
+        if self._ticks.get(side) != ticks:  # an axis is slow to repaint
+            self._ticks[side] = ticks
+            self.plot.getAxis(side).setTicks([ticks])
+            for rule, (value, _) in zip(self._rules if side == "left" else (), ticks, strict=False):
+                rule.setValue(value)
+                rule.show()
+
+    def _dress(self, theme: Theme) -> None:
+        self.view.setBackground(theme.surface)
+        for side in ("left", "bottom", "right"):
+            axis = self.plot.getAxis(side)
+            axis.setPen(pg.mkPen(None))
+            axis.setTickPen(pg.mkPen(None))
+            axis.setTextPen(theme.muted)
+            axis.setStyle(
+                tickFont=font("small"), tickLength=0, tickAlpha=0, hideOverlappingLabels=side == "bottom"
+            )
+            if side != "bottom":
+                axis.setWidth(round(46 * appearance.scale))
+        self.plot.getAxis("bottom").setHeight(round(17 * appearance.scale))
+        for rule in self._rules:
+            rule.setPen(theme.border)
+
+
+class Chart(Figure):
+    """A figure of a controller's analysis."""
+
+    def __init__(self, controller: Controller, title: str, help: str) -> None:
+        super().__init__(title, help)
+        self.follow(controller)

@@ -1,0 +1,107 @@
+"""The search's everyday controls: level, variant, budget and pace."""
+
+from typing import Any
+
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtWidgets import QGridLayout, QSlider, QWidget
+
+from desktop.session.controller import Controller
+from desktop.session.worker import AUTOMATIC, UNLIMITED
+from desktop.ui.formatting import count
+from desktop.ui.panels.parameters import VARIANT_ITEMS
+from desktop.ui.widgets import Choice, Line, describe, plain_tip
+from mcts.engine import VARIANTS, Budget, formula
+from mcts.players import SearchSettings
+
+BUDGET_PRESETS: list[dict[str, Any]] = [
+    *({"iterations": 10**power} for power in range(1, 8)),
+    *({"seconds": seconds} for seconds in (0.1, 0.5, 1.0, 2.0, 5.0, 30.0)),
+    {},
+]
+PACES = (AUTOMATIC, 1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 2000, 5000, 10_000, 20_000, UNLIMITED)
+
+
+def budget_title(budget: dict[str, Any]) -> str:
+    units = {"iterations": "iter.", "total_playouts": "playouts"}
+    parts = [
+        f"{count(value)} {units[name]}" if name in units else f"{value:g} s" for name, value in budget.items()
+    ]
+    return ", ".join(parts) or "No limit"
+
+
+def pace_title(pace: int) -> str:
+    return {AUTOMATIC: "automatic", UNLIMITED: "unlimited"}.get(pace, f"{count(pace)} a frame")
+
+
+class SearchControls(QWidget):
+    def __init__(self, controller: Controller) -> None:
+        super().__init__()
+        self.controller = controller
+        levels = [(level.name, level.name, level.help) for level in controller.position.spec.levels]
+        self.level = Choice(
+            "Level", "A ready-made difficulty: a variant with its budget.", levels, self._choose_level
+        )
+        self.level.setPlaceholderText("Custom")
+        self.variant = Choice(
+            "Variant", "", VARIANT_ITEMS, lambda name: self._set(self._settings.with_variant(name))
+        )
+        self.budget = Choice(
+            "Budget",
+            "How many iterations, or how long, the search takes for a move. Parameters takes any number.",
+            chosen=lambda budget: self._set(self._settings.with_budget(**budget)),
+        )
+        self.pace = describe(
+            QSlider(Qt.Orientation.Horizontal),
+            "Pace",
+            "Iterations per frame, from 1 to unlimited: slow the search down to watch it. At the far left it "
+            "is automatic, and spreads a search over a second or so.",
+        )
+        self.pace.setRange(0, len(PACES) - 1)
+        self.pace.setPageStep(1)
+        self.pace.valueChanged.connect(lambda index: controller.set_pace(PACES[index]))
+        self._pace_caption = Line(role="small")
+        captions = (
+            Line("Level", "small"),
+            Line("Variant", "small"),
+            Line("Budget", "small"),
+            self._pace_caption,
+        )
+        grid = QGridLayout(self)
+        grid.setContentsMargins(0, 0, 0, 0)
+        grid.setVerticalSpacing(2)
+        grid.setHorizontalSpacing(8)
+        for index, (control, share) in enumerate(
+            ((self.level, 10), (self.variant, 15), (self.budget, 10), (self.pace, 12))
+        ):
+            control.setMinimumWidth(70)
+            grid.addWidget(captions[index], 0, index)
+            grid.addWidget(control, 1, index)
+            grid.setColumnStretch(index, share)
+        controller.lineup_changed.connect(self._show)
+        self._show()
+
+    @property
+    def _settings(self) -> SearchSettings:
+        return self.controller.lineup.settings
+
+    def _set(self, settings: SearchSettings) -> None:
+        self.controller.set_settings(settings)
+
+    def _choose_level(self, name: str) -> None:
+        self._set(SearchSettings.level_named(self.controller.position.spec, name))
+
+    def _show(self) -> None:
+        settings, pace = self._settings, self.controller.live.worker.pace
+        parameters = settings.parameters(self.controller.position.spec)
+        self.level.show_value(settings.level)
+        self.variant.show_value(settings.variant)
+        self.variant.setToolTip(
+            plain_tip(f"{VARIANTS[settings.variant].help}\nscore = {formula(parameters)}")
+        )
+        budget = Budget.of(parameters).limits
+        budgets = BUDGET_PRESETS if budget in BUDGET_PRESETS else [budget, *BUDGET_PRESETS]
+        self.budget.set_items((budget_title(each), each) for each in budgets)
+        self.budget.show_value(budget)
+        with QSignalBlocker(self.pace):
+            self.pace.setValue(PACES.index(min(PACES, key=lambda each: abs(each - pace))))
+        self._pace_caption.setText(f"Pace: {pace_title(pace)}")

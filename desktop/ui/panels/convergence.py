@@ -1,0 +1,117 @@
+"""How the leading moves' values settle as the search goes on."""
+
+import math
+from typing import Any
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import Qt
+
+from desktop.session.controller import Controller
+from desktop.ui.formatting import count, whose
+from desktop.ui.panels.chart import Chart
+from desktop.ui.panels.reference import Reference, no_reference
+from desktop.ui.panels.visits import value_range
+from desktop.ui.theme import Theme
+from mcts import Position
+
+LEADERS = 4
+GROWTH = 1.02  # between kept points, which bounds the history: a trillion iterations make 1,400 of them
+
+
+class ConvergenceChart(Chart):
+    interval = 0.08
+
+    def __init__(self, controller: Controller, reference: Reference = no_reference) -> None:
+        self._history: list[tuple[int, dict[str, float]]] = []
+        self._position: Position | None = None
+        controller.analysis_changed.connect(self._record)  # before the redraw, and also while hidden
+        super().__init__(
+            controller,
+            "Convergence",
+            "The value of the most visited moves against the number of iterations, on a logarithmic scale. "
+            "Flat curves mean that the search has made up its mind. Dashed lines are exact values.",
+        )
+        self._reference = reference
+        self.heading.hide()  # its page's tab has the title, so the legend can have the room
+        self.header.insertWidget(0, self.legend, 1)
+        self.header.setStretchFactor(self.caption, 0)
+        self._colours: dict[str, int] = {}
+        self._curves = [pg.PlotCurveItem(antialias=True) for _ in range(LEADERS + 1)]
+        self._truths = [pg.PlotCurveItem() for _ in self._curves]
+        for curve in (*self._truths, *self._curves):
+            self.plot.addItem(curve)
+
+    def plot_analysis(self, theme: Theme) -> str:
+        analysis, position = self.controller.analysis, self.controller.analysed
+        if analysis is None or position is None or not self._history:
+            return "The leading moves' values are traced here while a search runs."
+        if len(self._history) < 2:
+            return "There is only one frame to plot so far. A slower pace gives more."
+        exact, everything = self._reference(position), []
+        first, last = (math.log10(self._history[end][0]) for end in (0, -1))
+        traced = self._traced()
+        for index, (curve, truth) in enumerate(zip(self._curves, self._truths, strict=True)):
+            move = traced.get(index, "")
+            points = np.array(
+                [(math.log10(at), values[move]) for at, values in self._history if move in values]
+            )
+            curve.setVisible(len(points) > 0)
+            truth.setVisible(move in exact)
+            if len(points):
+                width = 3.5 if move == self.controller.hovered else 1.8
+                curve.setData(points[:, 0], points[:, 1], pen=pg.mkPen(theme.series[index], width=width))
+                everything += points[len(points) // 3 :, 1].tolist()  # the first guesses are wild
+            if move in exact:
+                dashed = pg.mkPen(theme.series[index], style=Qt.PenStyle.DashLine)
+                truth.setData([first, last], [exact[move]] * 2, pen=dashed)
+                everything.append(exact[move])
+        low, high = value_range(min(everything, default=0), max(everything, default=1), 0.04)
+        self.plot.setRange(xRange=(first, last), yRange=(low, high), padding=0.02)
+        headline = position.facts.headline
+        self.set_ticks(
+            "left", [(value, headline.format(value).split()[0]) for value in (low, (low + high) / 2, high)]
+        )
+        steps = (1,) if last - first > 3 else (1, 2, 5)
+        marks = [step * 10**power for power in range(int(first), int(last) + 1) for step in steps]
+        if last - first < 0.5:
+            marks = [self._history[0][0], self._history[-1][0]]
+        self.set_ticks("bottom", [(math.log10(mark), count(mark)) for mark in marks])
+        self.legend.set_keys([(theme.series[index], move) for index, move in sorted(traced.items())])
+        self.caption.setText(f"{whose(headline.label, position, analysis.player)}, by iterations")
+        self.caption.setFixedWidth(self.caption.fontMetrics().horizontalAdvance(self.caption.text()) + 4)
+        return ""
+
+    def rows(self) -> list[list[Any]]:
+        moves = list(self._traced().values())
+        return [["iterations", *moves], *([at, *map(values.get, moves)] for at, values in self._history)]
+
+    def _traced(self) -> dict[int, str]:
+        """The move of each curve. A move keeps its colour for as long as it leads."""
+        analysis = self.controller.analysis
+        names = [move.move for move in analysis.moves] if analysis else []
+        leaders = names[:LEADERS]
+        self._colours = {move: index for move, index in self._colours.items() if move in leaders}
+        for move in leaders:
+            if move not in self._colours:
+                self._colours[move] = min(set(range(LEADERS)) - set(self._colours.values()))
+        traced = {index: move for move, index in self._colours.items()}
+        hovered = self.controller.hovered
+        return {**traced, LEADERS: hovered} if hovered in names[LEADERS:] else traced
+
+    def _record(self) -> None:
+        analysis, position = self.controller.analysis, self.controller.analysed
+        if analysis is None or position is not self._position:
+            self._history, self._position = [], position
+        if analysis is None or not analysis.iterations:
+            return
+        history = self._history
+        while history and history[-1][0] >= analysis.iterations:  # stepped back, or begun again
+            history.pop()
+        for each in (*self.controller.milestones, analysis):
+            if not history or each.iterations > history[-1][0]:
+                if len(history) > 1 and history[-1][0] < history[-2][0] * GROWTH:
+                    history.pop()
+                history.append(
+                    (each.iterations, {move.move: move.headline for move in each.moves if move.visits})
+                )

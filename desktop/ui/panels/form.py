@@ -1,0 +1,127 @@
+"""A form for any settings declared with `mcts.schema`: search parameters, or a game's options."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtGui import QWheelEvent
+from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QGridLayout, QLineEdit, QWidget
+
+from desktop.ui.widgets import Choice, describe, label, plain_tip
+from mcts.schema import Field
+
+LARGEST = 1e15  # whole numbers up to here are exact in a float
+
+
+class NumberBox(QDoubleSpinBox):
+    """Whole or fractional. An optional setting is "none" one step below its lowest value."""
+
+    def __init__(self, field: Field) -> None:
+        super().__init__()
+        self._field = field
+        whole = field.kind == "int"
+        low = (0 if whole else -LARGEST) if field.low is None else field.low
+        self.setDecimals(0 if whole else 3)
+        self.setRange(
+            low - field.optional * (1 if whole else 0.001), LARGEST if field.high is None else field.high
+        )
+        self.setSpecialValueText("none" if field.optional else "")
+        self.setSingleStep(1 if whole or (field.high or 0) > 1000 else 0.1)
+        self.setKeyboardTracking(False)
+        self.setMinimumWidth(60)
+
+    def textFromValue(self, value: float) -> str:
+        text, point = super().textFromValue(value), self.locale().decimalPoint()
+        return text.rstrip("0").removesuffix(point) if point in text else text
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        """Scrolling past a field must not change it."""
+        if self.hasFocus():
+            super().wheelEvent(event)
+        else:
+            event.ignore()
+
+    def setting(self) -> float | None:
+        if self._field.optional and self.value() == self.minimum():
+            return None
+        return round(self.value()) if self._field.kind == "int" else self.value()
+
+    def show_setting(self, value: float | None) -> None:
+        self.setValue(self.minimum() if value is None else value)
+
+
+class Form(QWidget):
+    edited = Signal(str, object)
+    """(name, value) of a setting that the user changed."""
+
+    def __init__(
+        self, fields: Iterable[Field], values: Mapping[str, Any] | None = None, *, columns: int = 1
+    ) -> None:
+        super().__init__()
+        self.editors: dict[str, QWidget] = {}
+        self._values: dict[str, Any] = {}
+        grid = QGridLayout(self)
+        grid.setContentsMargins(0, 0, 0, 0)
+        grid.setHorizontalSpacing(8)
+        grid.setVerticalSpacing(4)
+        group, slot = "", 0
+        for field in fields:
+            if field.group != group:
+                group, line = field.group, -(-slot // columns)
+                heading = label(group, "heading")
+                heading.setContentsMargins(0, 6 if line else 0, 0, 0)
+                grid.addWidget(heading, line, 0, 1, 2 * columns)
+                slot = (line + 1) * columns
+            editor = self.editors[field.name] = describe(self._editor(field), field.title, field.help)
+            editor.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+            caption = label(field.title, "muted")
+            caption.setToolTip(plain_tip(field.help))
+            line, place = divmod(slot, columns)
+            grid.addWidget(caption, line, 2 * place)
+            grid.addWidget(editor, line, 2 * place + 1)
+            grid.setColumnStretch(2 * place + 1, 1)
+            self._values[field.name] = field.default
+            slot += 1
+        grid.setRowStretch(grid.rowCount(), 1)
+        self.set_values({**self._values, **(values or {})})
+
+    def values(self) -> dict[str, Any]:
+        return dict(self._values)
+
+    def set_values(self, values: Mapping[str, Any]) -> None:
+        """Show these without emitting `edited`. Names that the form lacks are ignored."""
+        for name in values.keys() & self.editors.keys():
+            editor, value = self.editors[name], values[name]
+            self._values[name] = value
+            with QSignalBlocker(editor):
+                if isinstance(editor, NumberBox):
+                    editor.show_setting(value)
+                elif isinstance(editor, Choice):
+                    editor.show_value(value)
+                elif isinstance(editor, QCheckBox):
+                    editor.setChecked(value)
+                elif isinstance(editor, QLineEdit):
+                    editor.setText(value or "")
+
+    def _editor(self, field: Field) -> QWidget:
+        def edit(value: Any) -> None:
+            if value != self._values[field.name]:
+                self._values[field.name] = value
+                self.edited.emit(field.name, value)
+
+        if field.kind == "choice":
+            items = [(str(choice).replace("_", " "), choice) for choice in field.choices]
+            choice = Choice(field.title, field.help, items, edit)
+            choice.setMinimumWidth(60)
+            return choice
+        if field.kind == "bool":
+            box = QCheckBox()
+            box.toggled.connect(edit)
+            return box
+        if field.kind == "text":
+            line = QLineEdit()
+            line.editingFinished.connect(lambda: edit(line.text()))
+            return line
+        number = NumberBox(field)
+        number.valueChanged.connect(lambda: edit(number.setting()))
+        return number

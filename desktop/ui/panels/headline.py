@@ -1,0 +1,99 @@
+"""Three headline numbers, the search's vital statistics and its best sequence."""
+
+from PySide6.QtWidgets import QGridLayout
+
+from desktop.session.controller import Controller
+from desktop.ui.formatting import count, duration, sequence, verdict, whose
+from desktop.ui.panels.panel import Panel
+from desktop.ui.widgets import Line, column, describe, label, plain_tip, set_role
+from mcts import Position
+from mcts.engine import Analysis
+
+LONG_NAME = 10  # characters; a longer move is set in smaller type
+
+
+class HeadlinePanel(Panel):
+    interval = 0.09
+
+    def __init__(self, controller: Controller) -> None:
+        super().__init__(controller)
+        self.best, self.value, self.iterations = (Line("–", "headline") for _ in range(3))
+        self._captions = [Line(role="small") for _ in range(3)]
+        self.best.setToolTip(plain_tip("The move that the search would play now."))
+        self.iterations.setToolTip(
+            plain_tip("Descents of the tree, and how many the search makes in a second.")
+        )
+        self.statistics = describe(
+            Line(role="small"),
+            "Statistics",
+            "The size of the tree in visited nodes, any visits kept from earlier searches, the most moves in any "
+            "one selection and in any one playout, and the total processing time.",
+        )
+        self.sequence = Line(role="small")
+        self.remark = label(role="small", wrap=True)
+        grid = QGridLayout()
+        grid.setVerticalSpacing(0)
+        for index, figure in enumerate((self.best, self.value, self.iterations)):
+            grid.addWidget(self._captions[index], 0, index)
+            grid.addWidget(figure, 1, index)
+            grid.setColumnStretch(index, 1)
+        self._grid = grid
+        self.setLayout(column(grid, self.statistics, self.sequence, self.remark, spacing=3))
+        controller.position_changed.connect(self.refresh)
+
+    def redraw(self) -> None:
+        analysis, position = self.controller.analysis, self.controller.analysed
+        if analysis is None or position is None or not analysis.moves:
+            captions = ("Best move", self.controller.position.facts.headline.label, "Iterations")
+            figures = ("–", "–", "–")
+            self.statistics.setText("No search of this position yet")
+            self.sequence.setText("")
+        else:
+            headline, chosen = position.facts.headline, analysis.chosen
+            captions = (
+                whose(
+                    "Best move" if position is self.controller.position else "Was best",
+                    position,
+                    analysis.player,
+                ),
+                whose(headline.label, position, analysis.player),
+                f"Iterations · {count(analysis.rate)}/s",
+            )
+            proof = verdict(chosen, position.facts)
+            value = headline.format(chosen.headline) if chosen.visits or chosen.proven else "–"
+            figures = (analysis.best, f"{proof} ✓" if proof else value, count(analysis.iterations))
+            self._describe(analysis, position)
+        for line, text in zip(
+            (*self._captions, self.best, self.value, self.iterations), captions + figures, strict=True
+        ):
+            line.setText(text)
+        wordy = len(figures[0]) > LONG_NAME
+        set_role(self.best, "title" if wordy else "headline")
+        self._grid.setColumnStretch(0, 2 if wordy else 1)
+        self.remark.setText(remark(analysis) if analysis else "")
+        self.remark.setVisible(bool(self.remark.text()))
+
+    def _describe(self, analysis: Analysis, position: Position) -> None:
+        self.value.setToolTip(plain_tip(f"{position.facts.headline.help} A tick marks a proven result."))
+        kept = f", {count(analysis.reused)} visits reused" if analysis.reused else ""
+        self.statistics.setText(
+            f"Tree {count(analysis.nodes)} nodes{kept} · selection depth {analysis.selection_depth} · "
+            f"playout depth {analysis.playout_depth} · time {duration(analysis.seconds)}"
+        )
+        self.sequence.setText("Best sequence  " + sequence(position, analysis.line))
+        self.sequence.setToolTip(
+            plain_tip(self.sequence.text() + "\nDice results are in brackets." * position.facts.chance)
+        )
+
+
+def remark(analysis: Analysis) -> str:
+    """What is worth saying only now and then."""
+    remarks = []
+    if len(analysis.thread_iterations) > 1:
+        shares = " + ".join(map(count, analysis.thread_iterations))
+        remarks.append(f"Iterations by thread: {shares}")
+    if analysis.memory_full:
+        remarks.append(
+            f"Memory cap reached at {analysis.memory_mb:.3g} MB: the search goes on without growing"
+        )
+    return "\n".join(remarks)

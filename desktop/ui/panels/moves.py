@@ -1,0 +1,195 @@
+"""The table of the root's moves: visits, mean, the terms of selection's score, and proofs."""
+
+import math
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple
+
+from PySide6.QtCore import QAbstractTableModel, QEvent, QModelIndex, QObject, QPersistentModelIndex, Qt
+from PySide6.QtGui import QColor, QMouseEvent
+from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QStackedLayout, QTableView
+
+from desktop.session.controller import Controller
+from desktop.ui.formatting import count, verdict, whose
+from desktop.ui.panels.panel import Panel
+from desktop.ui.panels.reference import Reference, no_reference
+from desktop.ui.theme import appearance, blend, pixels
+from desktop.ui.widgets import describe, label, plain_tip
+from mcts import Position
+from mcts.engine import Analysis, MoveAnalysis
+
+Index = QModelIndex | QPersistentModelIndex
+Role = Qt.ItemDataRole
+TOP = QModelIndex()
+LEFT, RIGHT = (
+    Qt.AlignmentFlag.AlignVCenter | side for side in (Qt.AlignmentFlag.AlignLeft, Qt.AlignmentFlag.AlignRight)
+)
+
+
+class Column(NamedTuple):
+    title: str
+    help: str
+    text: Callable[[MoveAnalysis], str]
+
+
+def columns(analysis: Analysis, position: Position, exact: Mapping[str, float]) -> list[Column]:
+    """Only the terms that this search uses get a column."""
+    facts, first = position.facts, analysis.moves[0]
+    headline = facts.headline
+
+    def number(value: float | None) -> str:
+        return "–" if value is None else "∞" if math.isinf(value) else f"{value:.3f}"
+
+    def known(move: MoveAnalysis) -> bool:
+        return move.visits > 0 or move.proven
+
+    def proof(move: MoveAnalysis) -> str:
+        if move.proven:
+            return f"{verdict(move, facts)} in {move.depth}" if verdict(move, facts) else "Exact"
+        return "Ruled out" if move.ruled_out else "–"
+
+    result = [
+        Column("Move", "Most visited first. Double-click a move to play it.", lambda move: move.move),
+        Column("Visits", "n: the iterations that went through the move.", lambda move: count(move.visits)),
+        Column(
+            headline.label,
+            f"{whose(headline.label, position, analysis.player)}. {headline.help}",
+            lambda move: headline.format(move.headline).split()[0] if known(move) else "–",
+        ),
+        Column(
+            "Mean",
+            f"{whose('The mean reward', position, analysis.player)}, from 0 to 1.",
+            lambda move: number(move.value if known(move) else None),
+        ),
+        Column("Bonus", "What selection adds to the mean, for exploration.", lambda move: number(move.bonus)),
+    ]
+    if exact:
+        truth = {move: headline.format(value).split()[0] for move, value in exact.items()}
+        result.insert(
+            3, Column("Exact", "The true value with best play.", lambda move: truth.get(move.move, "–"))
+        )
+    if first.prior is not None:
+        result.append(Column("Prior", "The heuristic's share for the move.", lambda move: number(move.prior)))
+    if first.rave_visits is not None:
+        rave = "The mean reward of the playouts in which the move was played at any time."
+        result.append(Column("RAVE", rave, lambda move: number(move.rave_value)))
+        result.append(
+            Column("β", "The weight of RAVE against the mean.", lambda move: number(move.rave_share))
+        )
+    return [*result, Column("Proof", "An exact result, and in how many moves it comes.", proof)]
+
+
+class MovesModel(QAbstractTableModel):
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.moves: tuple[MoveAnalysis, ...] = ()
+        self.columns: list[Column] = []
+        self.best = self.hovered = ""
+
+    def show(self, moves: tuple[MoveAnalysis, ...], shown: list[Column]) -> bool:
+        """Says whether the table has changed its shape."""
+        reshaped = len(moves) != len(self.moves) or [c[:2] for c in shown] != [c[:2] for c in self.columns]
+        if reshaped:
+            self.beginResetModel()
+        self.moves, self.columns = moves, shown
+        if reshaped:
+            self.endResetModel()
+        elif moves:
+            self.dataChanged.emit(self.index(0, 0), self.index(len(moves) - 1, len(shown) - 1))
+        return reshaped
+
+    def rowCount(self, parent: Index = TOP) -> int:
+        return 0 if parent.isValid() else len(self.moves)
+
+    def columnCount(self, parent: Index = TOP) -> int:
+        return 0 if parent.isValid() else len(self.columns)
+
+    def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
+        if role == Role.DisplayRole:
+            return self.columns[index.column()].text(self.moves[index.row()])
+        if role == Role.TextAlignmentRole:
+            return RIGHT if index.column() else LEFT
+        if role == Role.ForegroundRole and self.moves[index.row()].move == self.best:
+            return QColor(appearance.theme.blue)
+        if role == Role.BackgroundRole and self.moves[index.row()].move == self.hovered:
+            return blend(appearance.theme.surface, appearance.theme.orange, 0.22)
+        if role == Role.ToolTipRole:
+            return plain_tip(" › ".join(self.moves[index.row()].line))
+        return None
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
+        if orientation == Qt.Orientation.Vertical or section >= len(self.columns):
+            return None
+        if role == Role.TextAlignmentRole:
+            return RIGHT if section else LEFT
+        if role == Role.ToolTipRole:
+            return plain_tip(self.columns[section].help)
+        return self.columns[section].title if role == Role.DisplayRole else None
+
+
+class MovesTable(Panel):
+    interval = 0.2
+
+    def __init__(self, controller: Controller, reference: Reference = no_reference) -> None:
+        super().__init__(controller)
+        self._reference = reference
+        self.model = MovesModel(self)
+        self.table = describe(QTableView(), "Moves", "")
+        self.table.setModel(self.model)
+        self.table.setShowGrid(False)
+        self.table.setWordWrap(False)
+        self.table.setTabKeyNavigation(False)
+        self.table.setMouseTracking(True)
+        self.table.setSelectionMode(QAbstractItemView.SelectionMode.NoSelection)
+        self.table.verticalHeader().hide()
+        self.table.horizontalHeader().setSectionsClickable(False)
+        self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        self.table.viewport().installEventFilter(self)
+        self.table.activated.connect(self._play)
+        self.table.selectionModel().currentRowChanged.connect(self._hover)
+        self.placeholder = label(
+            "The search's candidate moves are listed here while it runs.", "muted", wrap=True
+        )
+        self.placeholder.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._stack = QStackedLayout(self)
+        self._stack.addWidget(self.placeholder)
+        self._stack.addWidget(self.table)
+
+    def redraw(self) -> None:
+        analysis, position = self.controller.analysis, self.controller.analysed
+        if analysis is None or position is None or not analysis.moves:
+            self.model.show((), [])
+            self._stack.setCurrentWidget(self.placeholder)
+            return
+        self.model.best, self.model.hovered = analysis.best, self.controller.hovered or ""
+        self.model.show(analysis.moves, columns(analysis, position, self._reference(position)))
+        self._stack.setCurrentWidget(self.table)
+        self._fit_columns()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Leave:
+            self.controller.hover(None)
+        elif event.type() == QEvent.Type.MouseMove and isinstance(event, QMouseEvent):
+            self._hover(self.table.indexAt(event.position().toPoint()))
+        return False
+
+    def _fit_columns(self) -> None:
+        """From the widest text that each may hold: measuring the cells would make them jitter."""
+        advance = self.table.fontMetrics().horizontalAdvance
+        names = advance(max((move.move for move in self.model.moves), key=len))
+        widths = [max(advance(column.title), advance("0.000")) + 12 for column in self.model.columns]
+        widths[0], widths[-1] = max(widths[0], names + 14), advance("Draw in 10") + 10
+        spare = self.width() - 12 - sum(widths)
+        if spare < 0:
+            widths[0] = max(advance("Move") + 12, widths[0] + spare)
+        for index, width in enumerate(widths):
+            self.table.setColumnWidth(index, width + max(0, spare) // len(widths))
+        self.table.verticalHeader().setMinimumSectionSize(12)
+        self.table.verticalHeader().setDefaultSectionSize(round(pixels() * 1.75))
+
+    def _hover(self, index: QModelIndex) -> None:
+        self.controller.hover(self.model.moves[index.row()].move if index.isValid() else None)
+
+    def _play(self, index: QModelIndex) -> None:
+        move = self.model.moves[index.row()].move
+        if self.controller.current_analysis is not None and move in self.controller.position.legal_moves():
+            self.controller.play(move)

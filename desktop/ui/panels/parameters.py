@@ -1,0 +1,82 @@
+"""Every parameter of the search, with the formula that they make."""
+
+from functools import cached_property
+from typing import Any
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QScrollArea, QWidget
+
+from desktop.ui.panels.form import Form
+from desktop.ui.widgets import Action, Choice, column, describe, label, row, tool_button
+from mcts.engine import VARIANTS, Parameters, formula
+from mcts.game import GameSpec
+from mcts.players import SearchSettings
+from mcts.schema import fields
+
+VARIANT_ITEMS = [(variant.title, name, variant.help) for name, variant in VARIANTS.items()]
+
+
+class ParametersEditor(QWidget):
+    """Edits one SearchSettings. It knows no controller, so dialogs can use it too."""
+
+    edited = Signal(object)
+
+    def __init__(self, spec: GameSpec, settings: SearchSettings, *, with_variant: bool = False) -> None:
+        super().__init__()
+        self._spec, self.settings = spec, settings
+        self.variant = Choice(
+            "Variant",
+            "A named set of parameters.",
+            VARIANT_ITEMS,
+            lambda name: self._edit(self.settings.with_variant(name)),
+        )
+        self.formula = describe(
+            label(role="formula", wrap=True),
+            "Formula",
+            "Selection takes the move with the highest score. n counts the move's visits, and N its parent's.",
+        )
+        self._reset = Action(
+            self,
+            "Reset",
+            "Go back to the variant's own parameters",
+            lambda: self._edit(self.settings.with_variant(self.settings.variant)),
+            icon="restore",
+        )
+        self._scroll = QScrollArea(widgetResizable=True)
+        self._scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        header = row(self.variant)
+        header.addWidget(self.formula, 1)
+        header.addWidget(tool_button(self._reset, text=False, flat=True))
+        self.setLayout(column(header, self._scroll))
+        self.variant.setVisible(with_variant)
+        self.show_settings(settings)
+
+    @cached_property
+    def form(self) -> Form:
+        """Made when first wanted: most tabs are never asked for their hundred widgets."""
+        budget_last = sorted(fields(Parameters), key=lambda field: field.group == "Budget")
+        form = Form(budget_last, self.settings.parameters(self._spec).to_dict(), columns=2)
+        form.setContentsMargins(0, 0, 6, 0)
+        form.edited.connect(self._edit_one)
+        self._scroll.setWidget(form)
+        return form
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.form.show()
+
+    def show_settings(self, settings: SearchSettings) -> None:
+        self.settings = settings
+        parameters = settings.parameters(self._spec)
+        self.variant.show_value(settings.variant)
+        self.formula.setText(f"score = {formula(parameters)}")
+        if self._scroll.widget() is not None:
+            self.form.set_values(parameters.to_dict())
+        self._reset.setEnabled(settings.overrides != settings.with_variant(settings.variant).overrides)
+
+    def _edit_one(self, name: str, value: Any) -> None:
+        self._edit(self.settings.changed(**{name: value}))
+
+    def _edit(self, settings: SearchSettings) -> None:
+        self.show_settings(settings)
+        self.edited.emit(settings)

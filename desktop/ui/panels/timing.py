@@ -1,0 +1,75 @@
+"""Time per iteration, split into the four phases, as measured inside the search loop."""
+
+from typing import Any
+
+import numpy as np
+
+from desktop.session.controller import Controller
+from desktop.ui.formatting import duration
+from desktop.ui.panels.chart import Bars, Chart, count_ticks, round_up
+from desktop.ui.theme import Theme
+from mcts.engine import PHASES
+
+MOST_BARS = 48
+
+
+class TimingChart(Chart):
+    interval = 0.12
+
+    def __init__(self, controller: Controller) -> None:
+        super().__init__(
+            controller,
+            "Time per iteration",
+            "How long recent iterations took, by iteration number. A clock inside the search loop times a sample "
+            "of them; each bar is the mean of neighbouring samples, capped at the 99th percentile. The legend "
+            "has each phase's share of the time.",
+        )
+        self._bars = [Bars() for _ in PHASES]
+        for bars in self._bars:
+            self.plot.addItem(bars)
+        self.view.setAntialiasing(False)
+
+    def plot_analysis(self, theme: Theme) -> str:
+        analysis = self.controller.analysis
+        if analysis is not None and analysis.timings is None:
+            return (
+                "The search runs, but compiled code cannot read this platform's clock, so nothing is timed."
+            )
+        if analysis is None or analysis.timings is None or not len(analysis.timings):
+            return "Each iteration's four phases are timed here while a search runs."
+        numbers, times = analysis.timings[:, 0], analysis.timings[:, 1:]
+        starts = np.linspace(0, len(times), min(len(times), MOST_BARS), endpoint=False).astype(int)
+        totals = times.sum(axis=1)
+        median, slow = np.percentile(totals, (50, 99))
+        # One iteration that the system interrupted would outweigh thousands, so the slowest are capped.
+        capped = times * np.minimum(1, slow / np.maximum(totals, 1))[:, None]
+        means = np.add.reduceat(capped, starts) / np.diff(starts, append=len(times))[:, None]
+        # The first iterations are sampled more densely, so the axis counts samples and names their iterations.
+        step = len(times) / len(starts)
+        centres = step * (np.arange(len(starts)) + 0.5) - 0.5
+        marks = count_ticks(float(numbers.min()), float(numbers.max()))
+        tops = means.cumsum(axis=1)
+        for phase, bars in enumerate(self._bars):
+            floor = tops[:, phase] - means[:, phase]
+            bars.setOpts(
+                x=centres, y0=floor, height=means[:, phase], width=step * 0.8, brush=theme.phases[phase]
+            )
+
+        top = round_up(float(np.percentile(tops[:, -1], 85)) * 1.1)
+        self.set_range((-0.5, len(times) - 0.5), (0, top))
+        self.set_ticks("left", [(top * share, duration(top * share / 1e9)) for share in (0, 0.5, 1)])
+        self.set_ticks("bottom", [(float(np.searchsorted(numbers, mark)), name) for mark, name in marks])
+        shares = capped.sum(axis=0) / max(1, capped.sum())
+        self.legend.set_keys(
+            [
+                (colour, f"{phase} {share:.0%}")
+                for colour, phase, share in zip(theme.phases, PHASES, shares, strict=True)
+            ]
+        )
+        self.caption.setText(f"median {duration(median / 1e9)} · 99th percentile {duration(slow / 1e9)}")
+        return ""
+
+    def rows(self) -> list[list[Any]]:
+        analysis = self.controller.analysis
+        samples = [] if analysis is None or analysis.timings is None else analysis.timings.tolist()
+        return [["iteration", *(f"{phase} (ns)" for phase in PHASES)], *samples]

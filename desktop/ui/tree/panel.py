@@ -1,0 +1,62 @@
+"""A tree view with its buttons, and the line that says what it hides."""
+
+from dataclasses import replace
+
+from PySide6.QtWidgets import QWidget
+
+from desktop.ui.board import Board
+from desktop.ui.tree.marks import Marks
+from desktop.ui.tree.view import TreeView
+from desktop.ui.widgets import Action, Choice, Line, column, plain_tip, row, tool_button
+from mcts.teaching import Outline
+
+LIMITS = (12, 25, 50, 150, 500)
+USUAL_LIMIT = 25
+
+
+class TreePanel(QWidget):
+    def __init__(self, board: Board) -> None:
+        super().__init__()
+        view = self.view = TreeView(board, USUAL_LIMIT)
+        self.summary = Line(role="small")
+        self.limit = Choice(
+            "Nodes shown",
+            "How many of the most visited nodes to draw",
+            [(f"{each} nodes", each) for each in LIMITS],
+            lambda limit: view.set_detail(replace(view.detail, limit=limit)),
+        )
+        self.limit.show_value(USUAL_LIMIT)
+        commands = (
+            ("Zoom out", "Zoom out (−)", lambda: view.zoom_by(1 / 1.4), "magnify-minus-outline"),
+            (
+                "Zoom in",
+                "Zoom in (+): close up, nodes show their boards",
+                lambda: view.zoom_by(1.4),
+                "magnify-plus-outline",
+            ),
+            ("Fit", "Fit the whole tree", lambda: view.set_camera("fit"), "fit-to-screen-outline"),
+            (
+                "Follow",
+                "Stay legible, and follow the search",
+                lambda: view.set_camera("follow"),
+                "crosshairs-gps",
+            ),
+        )
+        self.buttons = {
+            text: tool_button(Action(self, text, tip, run, icon=icon), text=False, flat=True)
+            for text, tip, run, icon in commands
+        }
+        self.header = row(self.limit, *self.buttons.values(), spacing=2)
+        self.header.insertWidget(0, self.summary, 1)
+        layout = column(self.header, spacing=2)
+        layout.addWidget(view, 1)
+        self.setLayout(layout)
+
+    def show_outline(self, outline: Outline, marks: Marks | None = None, remark: str = "") -> None:
+        self.view.show_outline(outline, marks)
+        self.summary.setText(remark + outline.summary)
+        self.summary.setToolTip(plain_tip(f"{self.summary.text()}. The most visited are shown."))
+
+    def clear(self, reason: str) -> None:
+        self.view.clear(reason)
+        self.summary.setText("")

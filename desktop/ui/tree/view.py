@@ -1,0 +1,322 @@
+"""The tree on screen: pan, zoom, folding, and a glide from each layout to the next."""
+
+from dataclasses import replace
+from typing import Literal
+
+from PySide6.QtCore import QEasingCurve, QEvent, QPointF, QRectF, Qt, QVariantAnimation, Signal
+from PySide6.QtGui import (
+    QColor,
+    QHelpEvent,
+    QKeyEvent,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QPixmap,
+    QResizeEvent,
+    QWheelEvent,
+)
+from PySide6.QtWidgets import QSizePolicy, QToolTip, QWidget
+
+from desktop.ui.board import ARROWS, CONFIRM, Board
+from desktop.ui.painting import pen
+from desktop.ui.theme import appearance, pixels
+from desktop.ui.tree.drawing import BOARDS, THUMBNAIL, Drawing
+from desktop.ui.tree.footer import LINES, paint_legend, paint_playout
+from desktop.ui.tree.layout import MORE
+from desktop.ui.tree.marks import Marks
+from desktop.ui.tree.shapes import RADIUS
+from desktop.ui.tree.words import describe_node, describe_stub
+from desktop.ui.widgets import plain_tip
+from mcts.teaching import Detail, Line, Outline
+from mcts.teaching.outlines import WIDE
+
+LEGIBLE, LARGEST_FIT, CLOSEST = 0.74, 1.2, 6.0  # zooms
+GLIDE = 200  # milliseconds
+DRAG = 4  # pixels that a click may move
+
+
+class TreeView(QWidget):
+    chosen = Signal(object)
+    """The line of the node that was clicked, or None for the background."""
+    detail_changed = Signal()
+    """The owner should show a new outline, made with `detail`."""
+
+    def __init__(self, board: Board, limit: int) -> None:
+        super().__init__()
+        self.board, self.detail = board, Detail(limit)
+        self.drawing: Drawing | None = None
+        self.placeholder = ""
+        self.current: Line | None = None
+        self.camera: Literal["follow", "fit", "free"] = "follow"
+        self.zoom, self.origin = 1.0, QPointF()  # the origin is where the root is on screen
+        self._before: tuple[float, QPointF, dict[Line, QPointF]] = (self.zoom, self.origin, {})
+        self._glide = QVariantAnimation(self, startValue=0.0, endValue=1.0, duration=GLIDE)
+        self._glide.setEasingCurve(QEasingCurve.Type.OutCubic)
+        self._glide.valueChanged.connect(self._repaint_soon)
+        self._grabbed: QPointF | None = None
+        self._dragged = False
+        self._thumbnails: dict[tuple[Line, int], QPixmap] = {}
+        self.setAccessibleName("Search tree")
+        self.setAccessibleDescription("The arrow keys go from node to node, Enter folds, and + and − zoom.")
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+        appearance.changed.connect(self._restyle)
+
+    def show_outline(self, outline: Outline, marks: Marks | None = None) -> None:
+        first = self.drawing is None or self.drawing.outline.position is not outline.position
+        if first:
+            self._thumbnails.clear()
+        else:
+            self._start_glide()
+        self.drawing = Drawing(outline, self.board, marks)
+        self.current = self.current if self.current in outline.nodes and not first else None
+        self._aim()
+
+    def clear(self, reason: str) -> None:
+        """Show why there is no tree, and forget what was folded."""
+        self.drawing, self.placeholder, self.current = None, reason, None
+        self.detail, self.camera = Detail(self.detail.limit), "follow"
+        self.update()
+
+    def set_detail(self, detail: Detail) -> None:
+        self.detail = detail
+        self.detail_changed.emit()
+
+    def set_camera(self, camera: Literal["follow", "fit"]) -> None:
+        self._start_glide()
+        self.camera = camera
+        self._aim()
+
+    def zoom_by(self, factor: float, about: QPointF | None = None) -> None:
+        if self.drawing is not None:
+            about = about or self.on_screen(self.current or self.drawing.marks.path or ())
+            least = min(0.2, self.drawing.fitting_zoom(self._body()))
+            zoom = max(least, min(CLOSEST, self.zoom * factor))
+            self.origin, self.zoom = about + (self.origin - about) * (zoom / self.zoom), zoom
+            self._take_camera()
+
+    def toggle(self, line: Line) -> None:
+        """Fold or unfold a node. For a stub, show more of the children that it stands for."""
+        assert self.drawing is not None
+        detail, stub = self.detail, line[-1:] == (MORE,)
+        node = self.drawing.outline.nodes[line[:-1] if stub else line]
+        if node.children and not stub:
+            self.set_detail(replace(detail, folded=detail.folded | {node.line}))
+        elif node.line in detail.folded:
+            self.set_detail(replace(detail, folded=detail.folded - {node.line}))
+        elif node.hidden:
+            opened = {**detail.opened, node.line: len(node.children) + WIDE}
+            self.set_detail(replace(detail, opened=opened, kept=detail.kept | {node.line}))
+
+    def on_screen(self, line: Line) -> QPointF:
+        assert self.drawing is not None
+        while line not in self.drawing.places:  # it is folded away
+            line = line[:-1]
+        return self.origin + self.drawing.places[line] * self.zoom
+
+    @property
+    def shows_boards(self) -> bool:
+        return self.zoom >= BOARDS * appearance.scale
+
+    # The camera
+
+    def _body(self) -> QRectF:
+        return QRectF(self.rect()).adjusted(0, 0, 0, -LINES * pixels("small"))
+
+    def _aim(self) -> None:
+        """Fit the tree. When following, stop shrinking while it is legible, and keep the action in view."""
+        self.update()
+        if self.drawing is None:
+            return
+        body, bounds, path = self._body(), self.drawing.bounds, self.drawing.marks.path
+        if self.camera == "free":
+            if path is not None and not body.contains(self.on_screen(path)):
+                self.origin = self.origin + body.center() - self.on_screen(path)
+            return
+        self.zoom = min(self.drawing.fitting_zoom(body), LARGEST_FIT * appearance.scale)
+        if self.camera == "follow":
+            self.zoom = max(self.zoom, LEGIBLE * appearance.scale)
+        self.origin = QPointF()
+        focus, tree = (
+            self.on_screen(path or ()),
+            QRectF(bounds.topLeft() * self.zoom, bounds.size() * self.zoom),
+        )
+        x = body.center().x() - tree.center().x()
+        if tree.width() > body.width():
+            x = max(body.right() - tree.right(), min(-tree.left(), body.center().x() - focus.x()))
+        self.origin = QPointF(x, min(-tree.top(), body.bottom() - focus.y() - 2.2 * RADIUS * self.zoom))
+
+    def _take_camera(self) -> None:
+        self.camera = "free"
+        self._glide.stop()
+        self.update()
+
+    def _start_glide(self) -> None:
+        if self.drawing is not None and self.isVisible():
+            self._before = self._between()
+            self._glide.stop()
+            self._glide.start()
+
+    def _between(self) -> tuple[float, QPointF, dict[Line, QPointF]]:
+        """The zoom, the origin and the nodes' places at this instant. A new node comes out of its parent."""
+        assert self.drawing is not None
+        if self._glide.state() != QVariantAnimation.State.Running:
+            return self.zoom, self.origin, self.drawing.places
+        (zoom, origin, old), share = self._before, self._glide.currentValue()
+        starts: dict[Line, QPointF] = {}
+        for line in self.drawing.places:
+            starts[line] = old[line] if line in old else starts.get(line[:-1], QPointF())
+        places = {line: start + (self.drawing.places[line] - start) * share for line, start in starts.items()}
+        return zoom + (self.zoom - zoom) * share, origin + (self.origin - origin) * share, places
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._aim()
+
+    # Painting
+
+    def _repaint_soon(self) -> None:
+        self.update()
+
+    def _restyle(self) -> None:
+        self._thumbnails.clear()
+        self._aim()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        theme, body, drawing = appearance.theme, self._body(), self.drawing
+        with QPainter(self) as painter:
+            if drawing is None:
+                painter.setPen(QColor(theme.muted))
+                painter.drawText(
+                    self.rect(), Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap, self.placeholder
+                )
+                return
+            zoom, origin, places = self._between()
+            painter.setRenderHints(
+                QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform
+            )
+            painter.save()
+            painter.setClipRect(body)
+            painter.translate(origin)
+            painter.scale(zoom, zoom)
+            visible = QRectF(-origin / zoom, body.size() / zoom)
+            thumbnail = self._paint_thumbnail if self.shows_boards else None
+            drawing.paint(painter, theme, zoom, visible=visible, places=places, thumbnail=thumbnail)
+            if self.current is not None:
+                painter.setPen(pen(theme.orange, 2 / zoom))
+                painter.setBrush(Qt.BrushStyle.NoBrush)
+                half = QPointF(26 if self.current else 38, 41 if self.current else 30)
+                painter.drawRoundedRect(
+                    QRectF(places[self.current] - half, places[self.current] + half), 8, 8
+                )
+            painter.restore()
+            footer = QRectF(body.bottomLeft(), QRectF(self.rect()).bottomRight())
+            if drawing.marks.playout and drawing.marks.playout.start in places:
+                leaf = origin + (places[drawing.marks.playout.start] + QPointF(0, RADIUS)) * zoom
+                paint_playout(painter, footer, leaf, drawing, theme)
+            else:
+                paint_legend(painter, footer, drawing, theme)
+
+    def _paint_thumbnail(self, painter: QPainter, line: Line) -> None:
+        assert self.drawing is not None
+        sharpness = int(self.zoom * self.devicePixelRatioF()) + 2
+        if (line, sharpness) not in self._thumbnails:
+            if len(self._thumbnails) > 200:
+                self._thumbnails.clear()
+            picture = self._thumbnails[line, sharpness] = QPixmap((THUMBNAIL.size() * sharpness).toSize())
+            picture.fill(Qt.GlobalColor.transparent)
+            with QPainter(picture) as small:
+                small.scale(sharpness / 3, sharpness / 3)
+                area = QRectF(QPointF(), THUMBNAIL.size() * 3)
+                self.board.draw(small, area, self.drawing.position(line), appearance.theme)
+        picture = self._thumbnails[line, sharpness]
+        painter.drawPixmap(THUMBNAIL, picture, QRectF(picture.rect()))
+
+    # The mouse and the keyboard
+
+    def _at(self, point: QPointF) -> Line | None:
+        return self.drawing.at((point - self.origin) / self.zoom) if self.drawing else None
+
+    def _choose(self, line: Line | None) -> None:
+        self.current = line
+        self.update()
+        self.chosen.emit(line)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        self.zoom_by(1.0015 ** event.angleDelta().y(), event.position())
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._grabbed, self._dragged = event.position(), False
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self._grabbed is not None:
+            moved = event.position() - self._grabbed
+            if self._dragged or moved.manhattanLength() > DRAG:
+                self.origin, self._grabbed, self._dragged = self.origin + moved, event.position(), True
+                self._take_camera()
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        clicked, self._grabbed = self._grabbed is not None and not self._dragged, None
+        line = self._at(event.position())
+        if (
+            clicked
+            and line is not None
+            and (line[-1:] == (MORE,) or event.button() == Qt.MouseButton.RightButton)
+        ):
+            self.toggle(line)
+        elif clicked:
+            self._choose(line)
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        line = self._at(event.position())
+        if line is not None and line == self.current:
+            self.toggle(line)
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QHelpEvent) and self.drawing is not None:
+            line, outline = self._at(QPointF(event.pos())), self.drawing.outline
+            text = "Drag to pan, and scroll to zoom: close up, each node shows its board."
+            if line is not None:
+                text = (
+                    describe_node(outline, line)
+                    if line in outline.nodes
+                    else describe_stub(outline, line[:-1])
+                )
+            QToolTip.showText(event.globalPos(), plain_tip(text), self)
+            return True
+        if (
+            isinstance(event, QKeyEvent)
+            and event.type() == QEvent.Type.ShortcutOverride
+            and event.key() in ARROWS
+        ):
+            event.accept()
+            return True
+        return super().event(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        key = Qt.Key(event.key())
+        if self.drawing is not None and key in ARROWS:
+            self._walk(*ARROWS[key])
+        elif key in CONFIRM and self.current is not None:
+            self.toggle(self.current)
+        elif event.text() in ("+", "=", "-"):
+            self.zoom_by(1 / 1.4 if event.text() == "-" else 1.4)
+        elif key == Qt.Key.Key_Escape and self.current is not None:
+            self._choose(None)
+        else:
+            super().keyPressEvent(event)
+
+    def _walk(self, right: int, down: int) -> None:
+        assert self.drawing is not None
+        nodes, line = self.drawing.outline.nodes, self.current or ()
+        if down > 0:
+            line = max(nodes[line].children, key=lambda node: node.counts.visits, default=nodes[line]).line
+        elif down < 0:
+            line = line[:-1]
+        else:
+            level = [each for each in nodes if len(each) == len(line)]
+            line = level[max(0, min(len(level) - 1, level.index(line) + right))]
+        if not self._body().contains(self.on_screen(line)):
+            self.origin = self.origin + self._body().center() - self.on_screen(line)
+            self._take_camera()
+        self.setAccessibleDescription(describe_node(self.drawing.outline, line))
+        self._choose(line)

@@ -1,0 +1,29 @@
+"""What the pointer is on, in words."""
+
+from desktop.ui.formatting import plural
+from mcts.teaching import Line, Outline
+from mcts.teaching.explanation import place
+
+
+def describe_node(outline: Outline, line: Line) -> str:
+    node, names = outline.nodes[line], outline.position.facts.players
+    wins, visits = node.counts
+    facts = [f"{place(line)}: {plural(visits, 'visit')}"]
+    if node.player is not None and visits:
+        facts.append(f"Wins for {names[node.player]}: {round(wins, 2):,.12g}, a mean of {wins / visits:.3f}")
+    if node.probability is not None:
+        facts.append(f"This roll has a chance of {node.probability:.1%}")
+    if node.proof is not None:
+        owner = names[(outline.position.to_move or 0) if node.player is None else node.player]
+        facts.append(f"Proven: {node.proof:.3g} for {owner}")
+    facts += ["The game is over"] * node.over + ["The dice are rolled next"] * node.chance
+    facts += ["Ruled out by the game's analysis"] * node.ruled_out
+    return "\n".join([*facts, "Click to see the position; double-click to fold or unfold."])
+
+
+def describe_stub(outline: Outline, parent: Line) -> str:
+    node = outline.nodes[parent]
+    return (
+        f"Hidden under {place(parent)}: {plural(node.hidden, 'move')} with "
+        f"{plural(node.hidden_visits, 'visit')}.\nClick to show more."
+    )

@@ -1,0 +1,56 @@
+"""What one game adds to the common tab: its board and the few controls that are its own."""
+
+from collections.abc import Mapping
+from typing import Any, ClassVar
+
+from PySide6.QtWidgets import QWidget
+
+from desktop.session.controller import Controller
+from desktop.session.seats import ENGINE, PERSON, Lineup
+from desktop.ui.board import Board
+from desktop.ui.widgets import column
+from mcts import Position
+from mcts.game import GameSpec
+from mcts.players import SearchSettings
+
+
+class GameView(QWidget):
+    """The module `desktop.boards.<game>` names its subclass `VIEW`. Arrange it in `self.body`, by the board."""
+
+    board_class: ClassVar[type[Board]]
+
+    def __init__(self, controller: Controller) -> None:
+        super().__init__()
+        self.controller = controller
+        self.board = self.board_class(controller)
+        self.body = column()
+        self.body.addWidget(self.board, 1)
+        self.setLayout(self.body)
+
+    @classmethod
+    def default_lineup(cls, spec: GameSpec) -> Lineup:
+        """A person against the engine at the second level."""
+        level = spec.levels[min(1, len(spec.levels) - 1)]
+        return Lineup((PERSON, ENGINE), SearchSettings.of_level(level))
+
+    def controls(self) -> list[QWidget]:
+        """Small controls for the right of the status line. Asked for once."""
+        return []
+
+    def status(self) -> str | None:
+        """The status line, where the usual words will not do. Emit `controller.state_changed` to renew it."""
+        return None
+
+    def exact_values(self, position: Position) -> Mapping[str, float]:
+        """Each move's true headline number, from 0 to 1, for the charts. Called at every frame."""
+        return {}
+
+    def new_game(self) -> None:
+        self.controller.new_game()
+
+    def state(self) -> dict[str, Any]:
+        """The view's own preferences, as JSON data."""
+        return {}
+
+    def restore(self, state: Mapping[str, Any]) -> None:
+        """Take back `state` after a restart. It may be damaged: see `desktop.session.preferences.like`."""
