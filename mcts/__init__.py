@@ -3,9 +3,12 @@
 from mcts.engine import Analysis, search
 from mcts.game import CHANCE
 from mcts.games import new_game
+from mcts.moved import MOVED, redirect
 from mcts.position import Position
 from mcts.records import read_records
 
 __version__ = "0.1.0"
 
 __all__ = ["CHANCE", "Analysis", "Position", "new_game", "read_records", "search"]
+
+redirect(MOVED)

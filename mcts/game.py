@@ -9,16 +9,13 @@ allocate. No field may share a name with one of them.
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from random import Random
-from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TypeAlias, cast
+from typing import Any, NamedTuple, Protocol, TypeAlias, cast
 
 import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
 from mcts.native import Stream, by_reference, compile_method, jitable, mix
-
-if TYPE_CHECKING:
-    from mcts.position import Position
 
 CHANCE = -1
 """Whose turn it is when dice are to be rolled."""
@@ -210,8 +207,8 @@ def two_player_rewards(first: float, out: Floats) -> None:
     out[1] = 1 - first
 
 
-Script: TypeAlias = Callable[["Position", Random], str]
-"""A player that does not search: it names its move."""
+Script: TypeAlias = Callable[[Any, Random], str]
+"""A player that does not search: given a `Position`, it names its move."""
 
 
 class NoOptions(msgspec.Struct, frozen=True):
@@ -264,3 +261,7 @@ class GameSpec:
     """False for a game that must run as plain Python."""
     tuning: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
     """By a variant's name, the values that this game puts in place of that variant's."""
+    notation: str = ""
+    """Where its own file formats are: "module:name" of a `records.formats.Notation`, imported when needed."""
+    external: str = ""
+    """Likewise, the `external.ExternalEngine` through which other programs play it."""

@@ -7,6 +7,20 @@ from importlib.abc import Loader
 from importlib.machinery import ModuleSpec
 from types import ModuleType
 
+_FROM_TO = (
+    ("games.hex", "games.hex.proofs", "hsearch workspace virtual formula strategy survey"),
+    ("games.hex", "games.hex.proofs", "inferior verdict circuit solver examine opening"),
+    ("games.hex", "games.hex.policy", "expert heuristics network patterns"),
+    ("games.hex", "games.hex.training", "learning reinforcement"),
+    ("arena", "games.hex.training", "selfplay"),
+    ("arena", "games.hex", "gtp gtp.board gtp.client gtp.server"),
+)
+MOVED = {
+    f"mcts.{old}.{module}": f"mcts.{new}.{module}"
+    for old, new, modules in _FROM_TO
+    for module in modules.split()
+}
+
 
 def redirect(moves: Mapping[str, str]) -> None:
     """Make importing each old name give the module of the new name. Nothing is imported until then."""

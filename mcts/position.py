@@ -12,6 +12,8 @@ import numpy as np
 from mcts.game import CHANCE, OVER, Facts, Game, GameSpec, Ints, with_defaults
 from mcts.schema import validate
 
+_MOVES_SHOWN = 4
+
 
 class IllegalMoveError(ValueError):
     """The game has such a move, but not in this position."""
@@ -141,7 +143,9 @@ class Position:
         return hash((self.name, self.state.tobytes()))
 
     def __repr__(self) -> str:
-        return f"<{self.spec.title} after {' '.join(self.history) or 'no moves'}>"
+        count, last = len(self.history), " ".join(self.history[-_MOVES_SHOWN:])
+        moves = f"{count:,} moves, ending {last}" if count > _MOVES_SHOWN else last or "no moves"
+        return f"<{self.spec.title} after {moves}>"
 
     def __str__(self) -> str:
         return "\n".join(self.game.grid(self.state)) or repr(self)

@@ -1,12 +1,13 @@
 """The kinds of player, behind one interface. An agent lasts for one game."""
 
+import pkgutil
 from random import Random
 
 import msgspec
 
-from mcts.arena.gtp.client import Engine
 from mcts.arena.plan import Entrant, Plan
 from mcts.engine import Search
+from mcts.external import ExternalEngine
 from mcts.game import GameSpec, Script
 from mcts.players import script_named
 from mcts.plugins import Plugin
@@ -58,12 +59,12 @@ class SearchAgent(Agent):
 class EngineAgent(Agent):
     def __init__(self, entrant: Entrant, seed: int) -> None:
         self._entrant, self._seed = entrant, seed
-        self._engine: Engine | None = None
+        self._engine: ExternalEngine | None = None
 
     def prepare(self, position: Position) -> None:
         player, seconds = self._entrant.player, self._entrant.parameters.seconds
         if self._engine is None:
-            self._engine = Engine(
+            self._engine = pkgutil.resolve_name(position.spec.external)(
                 player.command or "", player.setup, seconds=seconds, timeout=player.timeout, seed=self._seed
             )
         self._engine.show(position)

@@ -23,9 +23,9 @@ class Player(_Settings, frozen=True):
     script: str | None = None
     """The name of one of the game's scripted players, or "random"."""
     command: str | None = None
-    """The command line of a GTP engine for Hex. It and `setup` may hold {seed} and {seconds}."""
+    """The command line of an external engine. It and `setup` may hold {seed} and {seconds}."""
     setup: tuple[str, ...] = ()
-    """GTP commands that the engine is sent before each game."""
+    """Commands that the engine is sent before each game."""
     timeout: float | None = None
     """The seconds after which a silent engine forfeits."""
     function: Any = None

@@ -11,8 +11,8 @@ import numpy as np
 
 from mcts import games
 from mcts.arena.experiment import Experiment, Player, Sweep
-from mcts.arena.gtp.client import split_command
 from mcts.engine import BUDGETS, Parameters
+from mcts.external import split_command
 from mcts.game import GameSpec
 from mcts.players import SearchSettings, script_named
 from mcts.plugins import Plugin, load
@@ -223,8 +223,8 @@ def _check_player(player: Player, spec: GameSpec, parameters: Parameters, given:
     if player.script is not None:
         script_named(spec, player.script)
     if player.command is not None:
-        if spec.name != "hex":
-            raise ValueError("external engines play only Hex")
+        if not spec.external:
+            raise ValueError(f"{spec.title} has no protocol for external engines")
         split_command(player.command)
         if parameters.seconds is None and "{seconds}" in " ".join((player.command, *player.setup)):
             raise ValueError("it uses {seconds}, so it needs a budget in seconds")

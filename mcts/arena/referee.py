@@ -8,8 +8,8 @@ import msgspec
 import numpy as np
 
 from mcts.arena.agents import Agent, agent_for
-from mcts.arena.gtp.client import RESIGN, EngineError
 from mcts.arena.plan import Fixture, Plan, open_seats
+from mcts.external import RESIGN, EngineError
 from mcts.game import CHANCE
 from mcts.plugins.errors import located
 from mcts.position import IllegalMoveError, Position, UnknownMoveError

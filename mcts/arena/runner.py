@@ -10,13 +10,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from mcts.arena.experiment import Experiment
-from mcts.arena.gtp.client import check_program
 from mcts.arena.plan import Fixture, Plan
 from mcts.arena.referee import PlayedGame, play_game
 from mcts.arena.report import duration
 from mcts.arena.results import Results
 from mcts.arena.store import open_store
 from mcts.arena.workers import cores, open_pool
+from mcts.external import check_program
 
 MAX_WORKERS = 61  # the most that a process pool can have on Windows
 _CRASHES_IN_A_ROW = 3

@@ -9,7 +9,7 @@ from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future,
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from typing import Any, NamedTuple
 
-from mcts.arena.gtp.client import kill_engines
+from mcts.external import kill_engines
 
 CONNECT_SECONDS = 10
 

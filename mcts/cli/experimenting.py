@@ -6,7 +6,7 @@ import re
 import sys
 from collections.abc import Collection, Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import typer
 from msgspec.structs import asdict, replace
@@ -19,17 +19,15 @@ from mcts.arena import Experiment, Plan, Player, Progress, Results, Sweep, files
 from mcts.arena.plan import open_seats
 from mcts.cli import INTERRUPTED
 from mcts.cli.options import game_options
+from mcts.cli.request import Request
 from mcts.engine import BUDGETS, VARIANTS
 from mcts.players import scripts
 from mcts.plugins import Plugin, load
 
-if TYPE_CHECKING:
-    from mcts.cli.commands.experiments import Request
-
 USUAL_BUDGET = {"iterations": 1000}
 
 
-def carry_out(request: "Request", sweep: Mapping[str, Any] | None) -> None:
+def carry_out(request: Request, sweep: Mapping[str, Any] | None) -> None:
     """`sweep` is what the options say about one, and None for `mcts match`."""
     experiment, loaded, path = _source(request)
     if request.plugin:
@@ -64,7 +62,7 @@ def carry_out(request: "Request", sweep: Mapping[str, Any] | None) -> None:
         raise typer.Exit(INTERRUPTED)
 
 
-def _source(request: "Request") -> tuple[Experiment, dict[str, Plugin], Path | None]:
+def _source(request: Request) -> tuple[Experiment, dict[str, Plugin], Path | None]:
     """The experiment to start from; and from a results file, its plug-ins and its path."""
     name, path, presets = request.source, Path(request.source), files.presets()
     if name in presets:
@@ -81,7 +79,7 @@ def _source(request: "Request") -> tuple[Experiment, dict[str, Plugin], Path | N
     return Experiment(name, (), budget=USUAL_BUDGET), {}, None
 
 
-def _amended(experiment: Experiment, request: "Request") -> Experiment:
+def _amended(experiment: Experiment, request: Request) -> Experiment:
     given = {
         name: getattr(request, name) for name in ("games", "seed", "opening_moves", "gauntlet", *BUDGETS)
     }
@@ -148,7 +146,7 @@ def _swept(experiment: Experiment, given: Mapping[str, Any]) -> Experiment:
     return replace(experiment, players=players, sweep=Sweep(**earlier | dict(given)))
 
 
-def _run(plan: Plan, path: Path, request: "Request") -> Results:
+def _run(plan: Plan, path: Path, request: Request) -> Results:
     """After Ctrl+C, the results so far."""
     console = Console(stderr=True)
     columns = BarColumn(), TextColumn("{task.description}", markup=False)

@@ -1,39 +1,5 @@
-"""The registry of games. A game's module is imported when it is first asked for, and has a `SPEC`."""
+"""The built-in games, one module or package each, and the registry through which any game is found."""
 
-import importlib
-from typing import Any
+from mcts.registry import BUILT_IN, names, new_game, register, spec, unregister
 
-from mcts.game import GameSpec
-from mcts.position import Position
-
-BUILT_IN = ("dungeon", "isolation", "hex", "tictactoe", "shutthebox")
-
-_added: dict[str, GameSpec] = {}
-
-
-def names() -> list[str]:
-    """The built-in games, then those added with `register`."""
-    return list(dict.fromkeys([*BUILT_IN, *_added]))
-
-
-def register(game: GameSpec) -> None:
-    """Add a game, or replace the one of the same name."""
-    _added[game.name] = game
-
-
-def unregister(name: str) -> None:
-    """Undo `register`."""
-    _added.pop(name, None)
-
-
-def spec(name: str) -> GameSpec:
-    if name not in names():
-        raise ValueError(f"unknown game {name!r}; there are: {', '.join(names())}")
-    found: GameSpec = _added.get(name) or importlib.import_module(f"{__name__}.{name}").SPEC
-    return found
-
-
-def new_game(name: str, /, **options: Any) -> Position:
-    """The first position of a game, or a set-up one. The options of each game are in docs/games.md."""
-    game = spec(name)
-    return Position.start(game, game.embed(options))
+__all__ = ["BUILT_IN", "names", "new_game", "register", "spec", "unregister"]

@@ -4,10 +4,9 @@ import os
 import warnings
 from pathlib import Path
 
-from mcts.records.formats import Collection, parse_records
+from mcts.records.formats import Collection, own_formats, parse_records
 from mcts.records.json_format import to_json
 from mcts.records.record import Record
-from mcts.records.sgf_writer import to_sgf
 from mcts.records.text import MAX_BYTES, check_limit, decode
 from mcts.storage import write_atomically
 
@@ -34,8 +33,9 @@ def read_collection(path: str | os.PathLike[str]) -> Collection:
 
 
 def write_record(record: Record, path: str | os.PathLike[str]) -> None:
-    """Save as SGF if the name ends in .sgf, and else as JSON. On an OSError the old file is still whole."""
-    write_text(path, to_sgf(record) if Path(path).suffix.lower() == ".sgf" else to_json(record))
+    """Save in the format that the name's suffix stands for, or as JSON. On an OSError the old file is still whole."""
+    savers = {kind.suffix: kind.save for kind in own_formats() if kind.save}
+    write_text(path, savers.get(Path(path).suffix.lower(), to_json)(record))
 
 
 def write_text(path: str | os.PathLike[str], text: str) -> None:

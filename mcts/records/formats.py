@@ -1,19 +1,17 @@
-"""Tells the formats apart by their content, and lists those that a position can be copied in."""
+"""Tells the formats apart by their content. Beside saved games and move lists, a game may have its own."""
 
 import gc
+import pkgutil
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 
+from mcts import registry
+from mcts.game import GameSpec
 from mcts.position import Position
-from mcts.records.boards import BOARD_START, read_board, to_board
 from mcts.records.gametree import Node
-from mcts.records.hex_lists import LINK, hex_moves, read_link, read_move_list, to_link
 from mcts.records.json_format import read_json, to_json
 from mcts.records.record import Record
-from mcts.records.sgf_reader import read_sgf
-from mcts.records.sgf_syntax import GAME_START
-from mcts.records.sgf_writer import to_sgf
 from mcts.records.text import MAX_BYTES, Text, check_limit
 
 
@@ -26,8 +24,49 @@ class Collection:
     """For each game that was skipped: which it is, where and why."""
 
 
+@dataclass(frozen=True)
+class Format:
+    """A way in which other programs write down one game."""
+
+    title: str
+    marker: re.Pattern[str]
+    """A text is in this format if this is found in it."""
+    read: Callable[[Text], Iterable[Record | str]]
+    """For each game in the text, its record or why it cannot be read."""
+    copy: Callable[[Record], str]
+    """The position on the board."""
+    suffix: str = ""
+    save: Callable[[Record], str] | None = None
+    """The whole game, for a file whose name ends in `suffix`."""
+
+
+@dataclass(frozen=True)
+class Notation:
+    """What a game's `GameSpec.notation` names."""
+
+    formats: tuple[Format, ...] = ()
+    """The usual one first."""
+    read_moves: Callable[[Text, Position | None], Record] | None = None
+    write_moves: Callable[[Record], str] | None = None
+    """For a move list that is more than the moves' names."""
+
+
+def notation_of(spec: GameSpec) -> Notation:
+    found: Notation = pkgutil.resolve_name(spec.notation) if spec.notation else Notation()
+    return found
+
+
+def notations() -> dict[str, Notation]:
+    return {name: notation_of(registry.spec(name)) for name in registry.names()}
+
+
+def own_formats() -> list[Format]:
+    """Those of every game."""
+    return [kind for notation in notations().values() for kind in notation.formats]
+
+
 def parse_records(content: str, board: Position | None = None) -> Collection:
-    """Read any format. A move list names no game, so it is played from the start of `board`'s, or else Hex."""
+    """Read any format. A move list names no game: it is `board`'s, or else the first that has such lists."""
     check_limit(len(content), MAX_BYTES, "bytes")
     fenced = re.fullmatch(r"(?s)\s*+```\w*+(.*)```\s*+", content)  # as it is copied from a chat
     text = Text(fenced[1] if fenced else content)
@@ -35,24 +74,20 @@ def parse_records(content: str, board: Position | None = None) -> Collection:
         raise ValueError("it is empty")
     if re.match(r'\s*+\{\s*+(?:["}]|\Z)', text.content):
         return Collection([read_json(text)])
-    if GAME_START.search(text.content):
-        return _sgf_collection(text)
-    if BOARD_START.match(text.content):
-        return Collection([read_board(text)])
-    if LINK.search(text.content):
-        return Collection([read_link(text)])
+    for kind in own_formats():
+        if kind.marker.search(text.content):
+            return _collect(kind, text)
     if board is None:
-        return Collection([read_move_list(text)])
-    if board.name == "hex":
-        return Collection([read_move_list(text, board.options["size"])])
-    return Collection([_read_named_moves(text, board)])
+        read = next(notation.read_moves for notation in notations().values() if notation.read_moves)
+        return Collection([read(text, None)])
+    return Collection([(notation_of(board.spec).read_moves or _read_named_moves)(text, board)])
 
 
-def _sgf_collection(text: Text) -> Collection:
+def _collect(kind: Format, text: Text) -> Collection:
     collecting = gc.isenabled()
     gc.disable()  # it would visit every new node again and again, and double the time
     try:
-        games = list(read_sgf(text))
+        games = list(kind.read(text))
     finally:
         if collecting:
             gc.enable()
@@ -80,23 +115,9 @@ def _read_named_moves(text: Text, board: Position) -> Record:
     return Record(root)
 
 
-def _shown(record: Record) -> Node:
-    return record.current or record.root.end
-
-
 def _move_list(record: Record) -> str:
-    node = _shown(record)
-    return " ".join(hex_moves(node)) if record.game == "hex" else ", ".join(node.position.history)
-
-
-def _position_sgf(record: Record) -> str:
-    """Only the line that leads to the position, so that another program opens on it."""
-    copy = None
-    for node in _shown(record).path():
-        copy = Node(node.spec, copy, node.move, node.setup)
-        copy.comment = node.comment
-    assert copy is not None
-    return to_sgf(Record(copy.root, info=record.info))
+    write = notation_of(record.root.spec).write_moves
+    return write(record) if write else ", ".join(record.shown.position.history)
 
 
 @dataclass(frozen=True)
@@ -107,11 +128,9 @@ class CopyFormat:
     """The one game that it is for, if not all."""
 
 
-COPY_FORMATS = (
-    CopyFormat("SGF", _position_sgf, "hex"),
-    CopyFormat("HexWorld link", lambda record: to_link(_shown(record)), "hex"),
-    CopyFormat("Tic-Tac-Toe board", lambda record: to_board(_shown(record).position), "tictactoe"),
-    CopyFormat("Move list", _move_list),
-    CopyFormat("Saved game", to_json),
-)
-"""The first that suits a game is its usual one."""
+def copy_formats() -> list[CopyFormat]:
+    """The first that suits a game is its usual one."""
+    own = [
+        CopyFormat(kind.title, kind.copy, game) for game, each in notations().items() for kind in each.formats
+    ]
+    return [*own, CopyFormat("Move list", _move_list), CopyFormat("Saved game", to_json)]

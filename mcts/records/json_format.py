@@ -6,11 +6,11 @@ from typing import Any
 import msgspec
 
 from mcts.game import GameSpec
-from mcts.games import spec
 from mcts.position import Position
 from mcts.records.gametree import Node
 from mcts.records.record import Record
 from mcts.records.text import MAX_NODES, LimitError, Text, check_limit, quoted
+from mcts.registry import spec
 
 FORMAT = "mcts-lab game"
 VERSION = 1

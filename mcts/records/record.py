@@ -28,3 +28,8 @@ class Record:
     def position(self) -> Position:
         """The end of the main line."""
         return self.root.end.position
+
+    @property
+    def shown(self) -> Node:
+        """The node to put on the board."""
+        return self.current or self.root.end

@@ -3,7 +3,8 @@ import pytest
 import mcts
 from mcts import arena
 from mcts.arena import Experiment, Player
-from mcts.arena.gtp.client import Engine, EngineError
+from mcts.external import EngineError
+from mcts.games.hex.gtp.client import Engine
 
 RANDOM = Player("Random", script="random")
 

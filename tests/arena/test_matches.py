@@ -160,7 +160,7 @@ def test_grids():
         ({"players": (Player("A", script="best"), UCT)}, "unknown script 'best'"),
         ({"players": (Player("A", level="God"), UCT)}, "unknown level 'God'"),
         ({"players": (Player("A", "rave", script="random"), UCT)}, "only one of"),
-        ({"players": (Player("A", command="mohex"), UCT)}, "only Hex"),
+        ({"players": (Player("A", command="mohex"), UCT)}, "no protocol for external engines"),
         ({"players": (RANDOM, UCT), "sweep": Sweep("rave", (1, 2))}, "rave would have no effect"),
         ({"sweep": Sweep("exploration", start=0, stop=1, scale="log")}, "above 0"),
         ({"sweep": Sweep("exploration", (-1,))}, "exploration must be"),

@@ -9,9 +9,9 @@ from pathlib import Path
 import mcts
 from mcts.games.hex import connections, solve
 from mcts.games.hex.geometry import stones_of
-from mcts.games.hex.solver import Solver
-from mcts.games.hex.verdict import judge
-from mcts.games.hex.workspace import Limits, own_workspace
+from mcts.games.hex.proofs.solver import Solver
+from mcts.games.hex.proofs.verdict import judge
+from mcts.games.hex.proofs.workspace import Limits, own_workspace
 
 DATA = Path(__file__).parents[1] / "games" / "hex" / "data"
 

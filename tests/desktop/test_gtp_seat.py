@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication
 from desktop.features.gtp.dialog import EngineDialog
 from desktop.session.seats import PERSON, Seat
 from desktop.ui.panels.players import SeatChoice
-from mcts.arena.gtp import client
+from mcts import external
 from tests.desktop.driving import click, click_cell, wait, wait_for_turn
 
 FAKE = Path(__file__).parents[1] / "arena" / "fake_engine.py"
@@ -43,9 +43,9 @@ def test_an_external_engine_takes_a_seat_and_leaves_with_it(qtbot, tab):
     click_cell(tab, "c1")
     wait_for_turn(qtbot, tab)
     assert tab.controller.position.history == ("a1", "b1", "c1", "d1")
-    assert len(client._running) == 1
+    assert len(external.running) == 1
     tab.controller.set_seat(1, PERSON)
-    assert not client._running
+    assert not external.running
 
 
 def test_a_command_that_will_not_start_keeps_the_dialog_open(qtbot, window, tmp_path):
@@ -67,5 +67,5 @@ def test_a_faulty_engine_is_reported_or_stopped_and_the_game_is_kept(qtbot, wind
     click_cell(tab, "c3")
     wait(qtbot, lambda: message in window.banner.text())
     tab.controller.set_seat(1, PERSON)
-    qtbot.waitUntil(lambda: not client._running, timeout=10_000)
+    qtbot.waitUntil(lambda: not external.running, timeout=10_000)
     assert tab.controller.position.history == ("a1", "b1", "c3")

@@ -14,7 +14,8 @@ from desktop.features.connections import tools_of
 from desktop.features.connections.drawing import Places
 from desktop.features.connections.examples import examples
 from desktop.session.seats import PERSON
-from mcts.games.hex import Limits, connections, survey
+from mcts.games.hex import Limits, connections
+from mcts.games.hex.proofs import survey
 from tests.desktop.driving import click, click_cell, press, wait
 
 WORKED = "d2 ∧ (c3 ∨ d3) ∧ (d1 ∨ e1)"

@@ -2,7 +2,7 @@ import pytest
 
 import mcts
 from mcts.records import Node, Record, parse_records
-from mcts.records.formats import COPY_FORMATS
+from mcts.records.formats import copy_formats
 
 
 def paste(text, board=None):
@@ -110,7 +110,7 @@ def test_bad_text_gets_its_cause(text, message):
 def test_a_copied_position_pastes_back(position):
     node = Node.starting_at(position)
     node.play(node.position.legal_moves()[0])
-    formats = [entry for entry in COPY_FORMATS if entry.game in (None, position.name)]
+    formats = [entry for entry in copy_formats() if entry.game in (None, position.name)]
     for entry in formats:
         record = paste(entry.write(Record(node.root, node)), position)
         assert stones((record.current or record.root.end).position) == stones(position), entry.title
@@ -119,5 +119,5 @@ def test_a_copied_position_pastes_back(position):
 def test_the_link_that_is_copied():
     node = Node.starting_at(mcts.new_game("hex", swap=True).play("b4", "swap"))
     node.play("h4", "g8")
-    (link,) = (entry.write(Record(node.root, node)) for entry in COPY_FORMATS if "link" in entry.title)
+    (link,) = (entry.write(Record(node.root, node)) for entry in copy_formats() if "link" in entry.title)
     assert link == "https://hexworld.org/board/#11c1,b4:s,h4g8"

@@ -8,10 +8,10 @@ from sgfmill import sgf_grammar
 
 import mcts
 from mcts import games
+from mcts.games.hex.formats.sgf_writer import to_sgf
 from mcts.records import Node, Record, parse_records
-from mcts.records.formats import COPY_FORMATS
+from mcts.records.formats import copy_formats
 from mcts.records.json_format import to_json
-from mcts.records.sgf_writer import to_sgf
 from mcts.records.text import decode
 
 AWKWARD = ["]", "[", "\\", "\n", "(;", ")", "FF[4]", "]SZ[", " ", "é", "碁", "😀", '"', "<b>", "x"]
@@ -95,7 +95,7 @@ def test_damaged_input_gives_a_record_or_a_value_error(name):
     opened = 0
     for _ in range(25 if name == "hex" else 5):
         record = random_record(name, dice)
-        texts = [entry.write(record) for entry in COPY_FORMATS if entry.game in (None, name)]
+        texts = [entry.write(record) for entry in copy_formats() if entry.game in (None, name)]
         for text in [*texts, to_sgf(record)] if name == "hex" else texts:
             for _ in range(15):
                 records = []

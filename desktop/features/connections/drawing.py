@@ -10,9 +10,9 @@ from desktop.boards.hex import EDGE, STONES, HexBoard
 from desktop.ui.cells import Cells
 from desktop.ui.painting import disc, pen
 from desktop.ui.theme import translucent
+from mcts.games.hex.board import COLOURS
 from mcts.games.hex.geometry import geometry
-from mcts.games.hex.rules import COLOURS
-from mcts.games.hex.virtual import Connection, Connections
+from mcts.games.hex.proofs.virtual import Connection, Connections
 
 ON_EDGE = EDGE - 0.1  # where links end and a selected edge is marked, in rows beyond the outer cells
 

@@ -10,10 +10,10 @@ from desktop.features.connections.sentences import meaning, mover_of
 from desktop.session.tasks import Task
 from desktop.ui.board import Board
 from mcts import Position
-from mcts.games.hex.rules import COLOURS
-from mcts.games.hex.strategy import Strategy
-from mcts.games.hex.survey import Survey, survey
-from mcts.games.hex.virtual import Connection
+from mcts.games.hex.board import COLOURS
+from mcts.games.hex.proofs.strategy import Strategy
+from mcts.games.hex.proofs.survey import Survey, survey
+from mcts.games.hex.proofs.virtual import Connection
 
 INTRUSION_MILLISECONDS = 600
 PRACTISING = "Practising a connection"

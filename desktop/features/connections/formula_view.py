@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QTextEdit
 
 from desktop.ui.theme import appearance, font, translucent
 from desktop.ui.widgets import describe
-from mcts.games.hex.formula import Formula
+from mcts.games.hex.proofs.formula import Formula
 
 TALLEST = 130  # pixels; a longer formula scrolls
 LONGEST = 500  # pieces of text; deeper terms of a longer formula are written (…)

@@ -13,10 +13,10 @@ from desktop.ui.cells import Cells
 from desktop.ui.painting import pen, ring, write
 from desktop.ui.theme import Theme, appearance
 from mcts import Position
-from mcts.games.hex.rules import COLOURS
-from mcts.games.hex.strategy import Status, Strategy
-from mcts.games.hex.survey import Survey
-from mcts.games.hex.virtual import Connection
+from mcts.games.hex.board import COLOURS
+from mcts.games.hex.proofs.strategy import Status, Strategy
+from mcts.games.hex.proofs.survey import Survey
+from mcts.games.hex.proofs.virtual import Connection
 
 
 class Overlay(Layer):

@@ -9,9 +9,9 @@ from desktop.features.connections.explorer import Explorer
 from desktop.features.connections.formula_view import FormulaView
 from desktop.ui.formatting import plural
 from desktop.ui.widgets import STRETCH, Choice, Line, boxed, button, column, describe, label, row
-from mcts.games.hex.rules import COLOURS
-from mcts.games.hex.survey import Survey
-from mcts.games.hex.virtual import Connection
+from mcts.games.hex.board import COLOURS
+from mcts.games.hex.proofs.survey import Survey
+from mcts.games.hex.proofs.virtual import Connection
 
 PATIENCE_MILLISECONDS = 250
 WAITING = "Looking for connections… The very first search is compiled, which takes a few seconds."

@@ -5,7 +5,7 @@ from random import Random
 import mcts
 from desktop.features.connections.sentences import either, opponent
 from desktop.ui.formatting import plural
-from mcts.games.hex.strategy import Status, Strategy
+from mcts.games.hex.proofs.strategy import Status, Strategy
 
 
 class Practice:

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from desktop.ui.formatting import plural
 from mcts import Position
-from mcts.games.hex.rules import COLOURS
-from mcts.games.hex.strategy import Status, Strategy
-from mcts.games.hex.survey import Survey
-from mcts.games.hex.virtual import Connection
+from mcts.games.hex.board import COLOURS
+from mcts.games.hex.proofs.strategy import Status, Strategy
+from mcts.games.hex.proofs.survey import Survey
+from mcts.games.hex.proofs.virtual import Connection
 
 
 def opponent(colour: str) -> str:

@@ -11,7 +11,7 @@ from desktop.session.tasks import Job, Task
 from desktop.ui.formatting import plural
 from mcts import Position
 from mcts.games.hex import SolveCancelled
-from mcts.games.hex.solver import Solver
+from mcts.games.hex.proofs.solver import Solver
 
 EASY = 50  # empty cells; beyond that a position is rarely solved within minutes
 

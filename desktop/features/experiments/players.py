@@ -57,7 +57,7 @@ class PlayerDialog(QDialog):
         kinds: list[tuple[Any, ...]] = [("Search", SEARCH, "Any variant, with any parameters.")]
         kinds += [(f"Level: {level.name}", ("level", level.name), level.help) for level in spec.levels]
         kinds += [(script_title(name), ("script", name), "It does not search.") for name in scripts(spec)]
-        if spec.name == "hex":
+        if spec.external:
             kinds.append(("External engine", EXTERNAL, "Another Hex program that speaks GTP, such as MoHex."))
         self.kind = Choice("Kind of player", "How it chooses its moves.", kinds, lambda _: self._show_kind())
         self.editor = ParametersEditor(spec, _settings(spec, player), with_variant=True)
@@ -149,7 +149,7 @@ def _kind(spec: GameSpec, player: Player) -> tuple[str, str]:
             return "level", level.name
     if player.script in scripts(spec):
         return "script", player.script
-    return EXTERNAL if player.command is not None and spec.name == "hex" else SEARCH
+    return EXTERNAL if player.command is not None and spec.external else SEARCH
 
 
 def _settings(spec: GameSpec, player: Player) -> SearchSettings:

@@ -9,7 +9,7 @@ from PySide6.QtGui import QDropEvent, QGuiApplication
 from desktop.features.files.opener import Opener
 from desktop.shell.window import MainWindow
 from desktop.ui.widgets import Action
-from mcts.records.formats import COPY_FORMATS, CopyFormat
+from mcts.records.formats import CopyFormat, copy_formats
 
 
 class Clipboard(QObject):
@@ -20,7 +20,7 @@ class Clipboard(QObject):
             self,
             "&Copy position",
             "Copy the position on the board, in this game's usual format",
-            lambda: self._copy(next(filter(self._suits, COPY_FORMATS))),
+            lambda: self._copy(next(filter(self._suits, self.copy_as))),
             icon="content-copy",
             shortcut="Ctrl+C",
         )
@@ -34,7 +34,7 @@ class Clipboard(QObject):
         )
         self.copy_as = {
             kind: Action(self, kind.title, f"Copy the position: {kind.title}", partial(self._copy, kind))
-            for kind in COPY_FORMATS
+            for kind in copy_formats()
         }
         menu = window.menus["Edit"]
         menu.addAction(self.copy)

@@ -12,7 +12,7 @@ from desktop.ui.panels.engine_form import EngineForm
 from desktop.ui.panels.form import NumberBox
 from desktop.ui.widgets import STRETCH, button, column, describe, label, row, set_role
 from mcts import new_game
-from mcts.arena.gtp.client import EngineError
+from mcts.external import EngineError
 from mcts.schema import Field
 
 _SECONDS = Field(

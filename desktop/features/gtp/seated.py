@@ -10,7 +10,8 @@ from desktop.session.preferences import like
 from desktop.session.seats import Seat
 from desktop.session.tasks import Job
 from mcts import Position
-from mcts.arena.gtp.client import RESIGN, Engine, EngineError
+from mcts.external import RESIGN, EngineError
+from mcts.games.hex.gtp.client import Engine
 
 USUAL_SECONDS = 1.0
 _POLL_SECONDS = 0.05

@@ -15,7 +15,7 @@ def gtp(
     **parameters: Any,
 ) -> None:
     """Play Hex over GTP on standard input and output. Without a budget, a move takes two seconds."""
-    from mcts.arena.gtp.server import Server
+    from mcts.games.hex.gtp.server import Server
 
     server = Server(variant, parameters, size, swap)
     # Unbuffered, because Python cannot exit while the server's reading thread holds a buffer's lock.

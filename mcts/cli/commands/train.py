@@ -33,8 +33,8 @@ def train(
     from rich.console import Console
     from rich.progress import MofNCompleteColumn, Progress
 
-    from mcts.arena import selfplay
-    from mcts.games.hex.network import CHOSEN_FILE, save
+    from mcts.games.hex.policy.network import CHOSEN_FILE, save
+    from mcts.games.hex.training import selfplay
 
     _check_writable(file, overwrite)
     given = {"generations": generations, "positions": positions, "iterations": iterations, "seed": seed}

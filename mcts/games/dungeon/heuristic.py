@@ -4,7 +4,7 @@ A move's weight is its appeal, halved for every two seconds that it adds to the 
 magnitude, because one rash move is enough to lose a playout.
 """
 
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 import numpy as np
 
@@ -13,17 +13,35 @@ from mcts.games.dungeon import state as s
 from mcts.games.dungeon.things import CHEST, HEALTH, MANA, MONSTERS
 from mcts.native import bit_count, jitable, lowest_bit
 
-if TYPE_CHECKING:
-    from mcts.games.dungeon.rules import Dungeon
-
 TOURED_CHESTS = 12  # tours are tabulated for every set of these; any further chest counts as a detour
 RESERVE_PER_CHEST = 3 * s.SECOND  # for the fight at it
 SAFE_LIFE = 100  # with this much HP and shield, no fight is a risk
 THRIFT = 0.5 ** (np.arange(s.TIME_LIMIT + 1) / (2 * s.SECOND))
 
 
+class Layout(Protocol):
+    """The fields of a `rules.Dungeon` that the heuristic reads."""
+
+    @property
+    def objects(self) -> int: ...
+    @property
+    def kinds(self) -> Ints: ...
+    @property
+    def chests(self) -> int: ...
+    @property
+    def walks(self) -> Ints: ...
+    @property
+    def guards(self) -> Ints: ...
+    @property
+    def dangers(self) -> Ints: ...
+    @property
+    def tours(self) -> Ints: ...
+    @property
+    def survival(self) -> Floats: ...
+
+
 @jitable
-def weigh(game: "Dungeon", state: Ints, moves: Ints, out: Floats) -> None:
+def weigh(game: Layout, state: Ints, moves: Ints, out: Floats) -> None:
     place, tours = state[s.PLACE], _tours(game, state)
     spare = _spare_time(game, state)
     for i in range(len(moves)):
@@ -47,7 +65,7 @@ def weigh(game: "Dungeon", state: Ints, moves: Ints, out: Floats) -> None:
 
 
 @jitable
-def _appeal(game: "Dungeon", state: Ints, thing: int) -> float:
+def _appeal(game: Layout, state: Ints, thing: int) -> float:
     """How much he wants an object. An unguarded chest is 1."""
     kind = game.kinds[thing]
     if kind == HEALTH:  # worth saving for a deep wound
@@ -59,7 +77,7 @@ def _appeal(game: "Dungeon", state: Ints, thing: int) -> float:
 
 
 @jitable
-def winning_chance(game: "Dungeon", state: Ints) -> float:
+def winning_chance(game: Layout, state: Ints) -> float:
     """A rough guess: he must finish the tour in time, and survive whatever guards the chests."""
     present, life, spare = state[s.PRESENT], state[s.HP] + state[s.SHIELD], _spare_time(game, state)
     attackers = 0 if state[s.TURN] == s.UTHGARD else game.guards[state[s.PLACE]] & present | 1 << state[s.FOE]
@@ -76,19 +94,19 @@ def winning_chance(game: "Dungeon", state: Ints) -> float:
 
 
 @jitable
-def _tours(game: "Dungeon", state: Ints) -> Ints:
+def _tours(game: Layout, state: Ints) -> Ints:
     """The time of the shortest tour of the unopened chests, from each place."""
     return game.tours[(state[s.PRESENT] >> lowest_bit(game.chests)) & (len(game.tours) - 1)]
 
 
 @jitable
-def _spare_time(game: "Dungeon", state: Ints) -> int:
+def _spare_time(game: Layout, state: Ints) -> int:
     reserve = RESERVE_PER_CHEST * bit_count(state[s.PRESENT] & game.chests)
     return s.TIME_LIMIT - state[s.CLOCK] - _tours(game, state)[state[s.PLACE]] - reserve
 
 
 @jitable
-def _odds(game: "Dungeon", monsters: int, life: int) -> float:
+def _odds(game: Layout, monsters: int, life: int) -> float:
     """The chance of surviving these monsters, if he met each with this much HP and shield."""
     odds = 1.0
     while monsters:

@@ -1,8 +1,9 @@
-"""Hex: its rules, its virtual connections and a solver."""
+"""Hex. `rules` is the game; the sub-packages are what is known about it, and how other programs exchange it."""
 
+from mcts.games.hex.proofs import solver
+from mcts.games.hex.proofs.solver import SolveCancelled, solve
+from mcts.games.hex.proofs.virtual import connections
+from mcts.games.hex.proofs.workspace import Limits
 from mcts.games.hex.rules import SPEC
-from mcts.games.hex.solver import SolveCancelled, solve
-from mcts.games.hex.virtual import connections
-from mcts.games.hex.workspace import Limits
 
-__all__ = ["SPEC", "Limits", "SolveCancelled", "connections", "solve"]
+__all__ = ["SPEC", "Limits", "SolveCancelled", "connections", "solve", "solver"]

@@ -7,6 +7,7 @@ from mcts.game import OVER, Ints
 from mcts.native import jitable, lowest_bit
 
 BLACK, WHITE = 0, 1
+COLOURS = ("black", "white")
 NO_MOVE = -1
 # A cell's neighbours, clockwise, as (row, column) steps.
 RING = ((-1, 0), (-1, 1), (0, 1), (1, 0), (1, -1), (0, -1))

@@ -20,6 +20,7 @@ from mcts.game import (
 from mcts.games.cells import cell_name, set_up
 from mcts.games.hex.board import (
     BLACK,
+    COLOURS,
     LAST_MOVE,
     NO_MOVE,
     PLY,
@@ -34,15 +35,13 @@ from mcts.games.hex.board import (
     stones,
     touching,
 )
-from mcts.games.hex.examine import examine
-from mcts.games.hex.expert import SCRATCH, fill_by_patterns
 from mcts.games.hex.fill import fill_at_random
-from mcts.games.hex.heuristics import move_weights, stones_needed
-from mcts.games.hex.patterns import Patterns, patterns_for
+from mcts.games.hex.policy.expert import SCRATCH, fill_by_patterns
+from mcts.games.hex.policy.heuristics import move_weights, stones_needed
+from mcts.games.hex.policy.patterns import Patterns, patterns_for
+from mcts.games.hex.proofs.examine import examine
 from mcts.native import Stream, jitable
 from mcts.schema import about
-
-COLOURS = ("black", "white")
 
 
 class Hex(NamedTuple):
@@ -203,4 +202,6 @@ SPEC = GameSpec(
     },
     tuning={"rave": {"exploration": 0.02}},  # the order of moves hardly matters, so RAVE can be trusted
     levels=ladder(1_000, 30_000, 10_000),
+    notation="mcts.games.hex.formats:NOTATION",
+    external="mcts.games.hex.gtp.client:Engine",
 )

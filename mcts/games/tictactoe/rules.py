@@ -124,4 +124,5 @@ SPEC = GameSpec(
         "backup": "best",
     },
     levels=ladder(10, 60, 200),
+    notation="mcts.games.tictactoe.formats:NOTATION",
 )

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from mcts.games.hex.circuit import currents
+from mcts.games.hex.proofs.circuit import currents
 
 
 def test_current_divides_between_paths_by_their_resistance():

@@ -5,7 +5,7 @@ import pytest
 
 import mcts
 from mcts.games.hex import Limits, connections
-from mcts.games.hex.strategy import Status
+from mcts.games.hex.proofs.strategy import Status
 from tests.games.hex.exhaustive import OTHER, can_join, joined, random_position
 
 
@@ -169,7 +169,7 @@ def test_limits_are_reported():
 
 
 def test_the_search_stops_when_memory_is_full(monkeypatch):
-    monkeypatch.setattr("mcts.games.hex.workspace.CAPACITY_PER_CELL", 10)
+    monkeypatch.setattr("mcts.games.hex.proofs.workspace.CAPACITY_PER_CELL", 10)
     with ThreadPoolExecutor(1) as fresh_thread:
         found = fresh_thread.submit(connections, setup(7, ["d4"]), "black").result()
     assert found.stopped_by == "memory"

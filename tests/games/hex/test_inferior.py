@@ -2,9 +2,9 @@ import itertools
 import random
 
 from mcts.games.hex.geometry import geometry, stones_of
-from mcts.games.hex.inferior import fill_in, vulnerable
+from mcts.games.hex.proofs.inferior import fill_in, vulnerable
+from mcts.games.hex.proofs.verdict import judge
 from mcts.games.hex.rules import COLOURS
-from mcts.games.hex.verdict import judge
 from tests.games.hex.exhaustive import can_join, edges, joined, random_position, winner
 
 

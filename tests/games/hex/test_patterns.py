@@ -8,9 +8,10 @@ import numpy as np
 import pytest
 
 import mcts
-from mcts.games.hex import learning, network, patterns
 from mcts.games.hex.board import LAST_MOVE, RING, WINNER
-from mcts.games.hex.expert import lay_out, spot_of
+from mcts.games.hex.policy import network, patterns
+from mcts.games.hex.policy.expert import lay_out, spot_of
+from mcts.games.hex.training import learning
 from mcts.native import kernel, new_stream
 from tests.games.hex.exhaustive import edges, joined, random_position
 

@@ -7,9 +7,10 @@ from pathlib import Path
 import pytest
 
 import mcts
-from mcts.games.hex import Limits, examine
+from mcts.games.hex import Limits
 from mcts.games.hex.geometry import geometry
-from mcts.games.hex.opening import is_clearly_strong, is_clearly_weak
+from mcts.games.hex.proofs import examine
+from mcts.games.hex.proofs.opening import is_clearly_strong, is_clearly_weak
 from tests.games.hex.exhaustive import OTHER, edges, joined, random_position, winner
 
 DATA = Path(__file__).parent / "data"

@@ -5,9 +5,10 @@ from pathlib import Path
 import pytest
 
 import mcts
-from mcts.games.hex import Limits, SolveCancelled, solve, solver
-from mcts.games.hex.solver import Solver
-from mcts.games.hex.verdict import judge
+from mcts.games.hex import Limits, SolveCancelled, solve
+from mcts.games.hex.proofs import solver
+from mcts.games.hex.proofs.solver import Solver
+from mcts.games.hex.proofs.verdict import judge
 from tests.games.hex.exhaustive import OTHER, random_position, winner
 
 DATA = Path(__file__).parent / "data"

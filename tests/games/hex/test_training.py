@@ -6,10 +6,11 @@ import pytest
 
 import mcts
 from mcts.cli import main
-from mcts.games.hex import learning, network, patterns, reinforcement
 from mcts.games.hex.board import WINNER
-from mcts.games.hex.expert import SCRATCH, fill_by_patterns
-from mcts.games.hex.heuristics import move_weights
+from mcts.games.hex.policy import network, patterns
+from mcts.games.hex.policy.expert import SCRATCH, fill_by_patterns
+from mcts.games.hex.policy.heuristics import move_weights
+from mcts.games.hex.training import learning, reinforcement
 from mcts.native import new_stream
 from tests.games.hex.exhaustive import graph, random_position
 

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from mcts.game import Ints
 from mcts.games.hex.board import BLACK, RING, WHITE
-from mcts.games.hex.network import OUTPUT, PLAYOUT_FEATURES, Network, Networks, chosen, unrounded
+from mcts.games.hex.policy.network import OUTPUT, PLAYOUT_FEATURES, Network, Networks, chosen, unrounded
 from mcts.native import Singles, by_reference, jitable
 
 # A cell's twelve *sides*, as (row, column) steps: three neighbours and three bridges ahead, then those behind.

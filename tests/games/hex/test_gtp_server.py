@@ -3,7 +3,7 @@ from random import Random
 
 import pytest
 
-from mcts.arena.gtp.server import Server
+from mcts.games.hex.gtp.server import Server
 
 
 @pytest.fixture

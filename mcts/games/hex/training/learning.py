@@ -8,10 +8,18 @@ from scipy import sparse
 
 from mcts.game import Floats, Ints
 from mcts.games.hex.board import LAST_MOVE, TURN
-from mcts.games.hex.expert import SCRATCH, lay_out, spot_of
-from mcts.games.hex.heuristics import prior_features
-from mcts.games.hex.network import EDGES, FAR, OUTPUT, PRIOR_FEATURES, SPAN
-from mcts.games.hex.patterns import ANYWHERE, SIDES, STEPS, Patterns, half_features, patterns_for, rows_of
+from mcts.games.hex.policy.expert import SCRATCH, lay_out, spot_of
+from mcts.games.hex.policy.heuristics import prior_features
+from mcts.games.hex.policy.network import EDGES, FAR, OUTPUT, PRIOR_FEATURES, SPAN
+from mcts.games.hex.policy.patterns import (
+    ANYWHERE,
+    SIDES,
+    STEPS,
+    Patterns,
+    half_features,
+    patterns_for,
+    rows_of,
+)
 from mcts.native import Singles, jitable, kernel
 
 BATCH = 32  # positions

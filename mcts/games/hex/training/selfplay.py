@@ -8,11 +8,11 @@ import numpy as np
 
 from mcts.engine import Search, resolve
 from mcts.game import Game
-from mcts.games.hex.learning import Lesson, fit, playout_rows, prior_rows
-from mcts.games.hex.network import HIDDEN, Networks, rounded, untrained
-from mcts.games.hex.patterns import Patterns, empty_board, patterns_for
-from mcts.games.hex.reinforcement import as_playout, reinforce
+from mcts.games.hex.policy.network import HIDDEN, Networks, rounded, untrained
+from mcts.games.hex.policy.patterns import Patterns, empty_board, patterns_for
 from mcts.games.hex.rules import SPEC, Hex
+from mcts.games.hex.training.learning import Lesson, fit, playout_rows, prior_rows
+from mcts.games.hex.training.reinforcement import as_playout, reinforce
 from mcts.position import Position
 
 # Fixed here, so that tuning `strongest` does not change what a seed trains.

@@ -9,7 +9,7 @@ import numpy as np
 
 from mcts.game import Ints
 from mcts.games.hex.board import BLACK, LAST_MOVE, TURN, WINNER
-from mcts.games.hex.expert import (
+from mcts.games.hex.policy.expert import (
     CAP,
     CELL_WEIGHTS,
     REPLY_WEIGHTS,
@@ -20,9 +20,17 @@ from mcts.games.hex.expert import (
     play,
     spot_of,
 )
-from mcts.games.hex.learning import Adam, Lesson, side_of
-from mcts.games.hex.network import OUTPUT, untrained
-from mcts.games.hex.patterns import ANYWHERE, Patterns, empty_board, half_features, level, rows_of, tabulate
+from mcts.games.hex.policy.network import OUTPUT, untrained
+from mcts.games.hex.policy.patterns import (
+    ANYWHERE,
+    Patterns,
+    empty_board,
+    half_features,
+    level,
+    rows_of,
+    tabulate,
+)
+from mcts.games.hex.training.learning import Adam, Lesson, side_of
 from mcts.native import Singles, Stream, jitable, kernel, new_stream
 
 STARTS, PLAYOUTS = 600, 12  # positions in a step, and playouts from each

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
+from mcts.games.hex.board import COLOURS
 from mcts.games.hex.geometry import geometry, stones_of
-from mcts.games.hex.inferior import fill_in
-from mcts.games.hex.rules import COLOURS
-from mcts.games.hex.virtual import Connection, Connections, connections
+from mcts.games.hex.proofs.inferior import fill_in
+from mcts.games.hex.proofs.virtual import Connection, Connections, connections
 from mcts.position import Position
 
 

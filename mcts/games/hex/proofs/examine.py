@@ -5,9 +5,9 @@ from itertools import islice
 from mcts.game import Ints, Verdict
 from mcts.games.hex.board import BLACK, LAST_MOVE, PLY, TURN
 from mcts.games.hex.geometry import Geometry, geometry, members, stones_in
-from mcts.games.hex.opening import close_openings, is_clearly_strong, is_clearly_weak
-from mcts.games.hex.verdict import judge
-from mcts.games.hex.workspace import Limits
+from mcts.games.hex.proofs.opening import close_openings, is_clearly_strong, is_clearly_weak
+from mcts.games.hex.proofs.verdict import judge
+from mcts.games.hex.proofs.workspace import Limits
 
 LIMITS = Limits(fulls=3, semis=6, work=400_000)
 DIRECT_TRIES = 3

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
+from mcts.games.hex.formats.sgf_reader import HEX, INFO
 from mcts.records.gametree import Node
 from mcts.records.record import Record
-from mcts.records.sgf_reader import HEX, INFO
 from mcts.records.sgf_syntax import escape
 
 _LINE_LENGTH = 72
@@ -20,6 +20,16 @@ def to_sgf(record: Record) -> str:
             lines.append("")
         lines[-1] += piece
     return "\n".join(lines) + "\n"
+
+
+def line_to_sgf(record: Record) -> str:
+    """Only the line that leads to the position, so that another program opens on it."""
+    copy = None
+    for node in record.shown.path():
+        copy = Node(node.spec, copy, node.move, node.setup)
+        copy.comment = node.comment
+    assert copy is not None
+    return to_sgf(Record(copy.root, info=record.info))
 
 
 def _pieces(record: Record) -> Iterator[str]:

@@ -6,7 +6,7 @@ import numpy as np
 
 from mcts.game import Floats, Ints
 from mcts.games.hex.board import LAST_MOVE, NO_MOVE, ROWS, TURN, empty_row, flood, reach, stones, touching
-from mcts.games.hex.network import (
+from mcts.games.hex.policy.network import (
     EDGES,
     FAR,
     HIDDEN,

@@ -10,8 +10,8 @@ from typing import Any, TextIO
 
 import mcts
 from mcts import games
-from mcts.arena.gtp.board import Board, colour_named
 from mcts.engine import Analysis, Parameters, Search
+from mcts.games.hex.gtp.board import Board, colour_named
 from mcts.players import SearchSettings
 from mcts.position import Position
 from mcts.schema import fields

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from enum import Enum
 
-from mcts.games.hex.formula import HOPELESS, Formula
+from mcts.games.hex.proofs.formula import HOPELESS, Formula
 
 
 class Status(Enum):

@@ -1,12 +1,15 @@
 """Hex games on one line: HexWorld links and plain move lists."""
 
 import re
+from collections.abc import Iterator
 from itertools import zip_longest
 from urllib.parse import unquote
 
 from mcts.games import spec
+from mcts.games.hex.board import BLACK, WHITE
+from mcts.games.hex.formats.replay import DEFAULT_SIZE, MAX_SIZE, Replay, Step, result_of
+from mcts.position import Position
 from mcts.records.gametree import Node
-from mcts.records.hex_replay import BLACK, DEFAULT_SIZE, MAX_SIZE, WHITE, Replay, Step, result_of
 from mcts.records.record import Record
 from mcts.records.text import MAX_NODES, Text, check_limit, quoted
 
@@ -53,7 +56,7 @@ class _Line:
         return self.replay.play(self.step, colour, move)
 
 
-def read_link(text: Text) -> Record:
+def read_link(text: Text) -> Iterator[Record]:
     """A link such as ``https://hexworld.org/board/#11r9c1,b4:sh4g8``, or only the part from its ``#``."""
     fragment = "".join(unquote(LINK.split(text.content, maxsplit=1)[-1]).strip().split("\n")[0].split())
     match = _FRAGMENT.fullmatch(fragment.rstrip(".)>\"'"))
@@ -70,11 +73,11 @@ def read_link(text: Text) -> Record:
             else:
                 line.add(_LINK_WORDS.get(move[:2], move), {"b": BLACK, "w": WHITE}.get(move[2:]))
     line.replay.finish()
-    return line.record
+    yield line.record
 
 
-def read_move_list(text: Text, size: int = DEFAULT_SIZE) -> Record:
-    """A list carries no size: it is `size` if the moves fit, and else the next usual one that they do fit."""
+def read_move_list(text: Text, board: Position | None) -> Record:
+    """A list carries no size: it is `board`'s if the moves fit, and else the next usual one that they do fit."""
     moves: list[tuple[str, int | None]] = []
     for token in _LISTED_MOVE.finditer(text.content):
         if token["stray"]:
@@ -88,6 +91,7 @@ def read_move_list(text: Text, size: int = DEFAULT_SIZE) -> Record:
         raise ValueError("not a saved game, SGF, link or move list: there are no moves in it")
     cells = [move for move, _ in moves if move[1:].isdecimal()]
     needed = max((max(ord(cell[0]) - ord("a") + 1, int(cell[1:4])) for cell in cells), default=0)
+    size = board.options["size"] if board else DEFAULT_SIZE
     size = next((usual for usual in (size, *_USUAL_SIZES) if usual >= needed), MAX_SIZE)
     line = _Line(size, size)
     for (move, colour), (_, following) in zip(moves, [*moves[1:], ("", None)], strict=True):
@@ -97,17 +101,22 @@ def read_move_list(text: Text, size: int = DEFAULT_SIZE) -> Record:
     return line.record
 
 
-def to_link(node: Node) -> str:
+def to_move_list(record: Record) -> str:
+    return " ".join(_moves_to(record.shown))
+
+
+def to_link(record: Record) -> str:
     """A link that shows this position, with the rest of its line to step through."""
     short = {word: code for code, word in _LINK_WORDS.items()}
-    ahead, last = [], node
+    node = last = record.shown
+    ahead = []
     while last.variations and (move := (last := last.variations[0]).move) is not None:
         ahead.append(move)
-    parts = ["".join(short.get(move, move) for move in moves) for moves in (hex_moves(node), ahead)]
+    parts = ["".join(short.get(move, move) for move in moves) for moves in (_moves_to(node), ahead)]
     return f"https://hexworld.org/board/#{node.position.options['size']}c1,{','.join(parts)}".rstrip(",")
 
 
-def hex_moves(node: Node) -> list[str]:
+def _moves_to(node: Node) -> list[str]:
     """Moves that lead to this position. A list cannot hold a set-up, so its stones are played, with passes."""
     setup = node.position.options
     pairs = zip_longest(setup["black"], setup["white"], fillvalue="pass")

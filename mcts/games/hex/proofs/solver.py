@@ -10,9 +10,9 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import NamedTuple
 
+from mcts.games.hex.board import COLOURS
 from mcts.games.hex.geometry import geometry, members, stones_of
-from mcts.games.hex.rules import COLOURS
-from mcts.games.hex.verdict import judge
+from mcts.games.hex.proofs.verdict import judge
 from mcts.position import Position
 
 INFINITY = 1 << 40

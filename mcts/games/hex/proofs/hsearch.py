@@ -5,7 +5,7 @@ turned away before they cost anything. When the queues are empty, OR runs on one
 semi connections. Nothing is ever overwritten, so each connection can point to those that it was made from.
 """
 
-from mcts.games.hex.workspace import FULL, NONE, SEMI, SLOTS, Limits, Workspace, own_workspace
+from mcts.games.hex.proofs.workspace import FULL, NONE, SEMI, SLOTS, Limits, Workspace, own_workspace
 from mcts.native import jitable, kernel, subroutine
 from mcts.native.bitsets import first_of, load, size_of, store
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from mcts.game import Ints, note_move
 from mcts.games.hex.board import BLACK, LAST_MOVE, NO_MOVE, ROWS, TURN, end_full_board
-from mcts.games.hex.patterns import (
+from mcts.games.hex.policy.patterns import (
     ANYWHERE,
     FRAME,
     INCREMENTS,

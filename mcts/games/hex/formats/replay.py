@@ -12,11 +12,10 @@ from typing import Any
 
 from mcts.game import GameSpec
 from mcts.games.cells import cell_name
+from mcts.games.hex.board import BLACK, COLOURS, WHITE
 from mcts.records.gametree import Node
 from mcts.records.text import quoted
 
-BLACK, WHITE = 0, 1
-COLOURS = ("black", "white")
 MIN_SIZE, MAX_SIZE = 2, 19
 DEFAULT_SIZE = 11
 

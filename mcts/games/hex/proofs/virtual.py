@@ -8,12 +8,12 @@ from typing import Literal, overload
 import numpy as np
 from numpy.typing import NDArray
 
-from mcts.games.hex import hsearch
-from mcts.games.hex.formula import Formula, all_of, any_of, cell_term
+from mcts.games.hex.board import COLOURS
 from mcts.games.hex.geometry import geometry, stones_of
-from mcts.games.hex.rules import COLOURS
-from mcts.games.hex.strategy import Strategy
-from mcts.games.hex.workspace import DEFAULT_LIMITS, NONE, Limits
+from mcts.games.hex.proofs import hsearch
+from mcts.games.hex.proofs.formula import Formula, all_of, any_of, cell_term
+from mcts.games.hex.proofs.strategy import Strategy
+from mcts.games.hex.proofs.workspace import DEFAULT_LIMITS, NONE, Limits
 from mcts.native.bitsets import load
 from mcts.position import Position
 

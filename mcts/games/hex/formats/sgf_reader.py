@@ -7,7 +7,8 @@ from itertools import islice
 
 from mcts.game import GameSpec
 from mcts.games import spec
-from mcts.records.hex_replay import BLACK, DEFAULT_SIZE, WHITE, Replay, Step, result_of
+from mcts.games.hex.board import BLACK, WHITE
+from mcts.games.hex.formats.replay import DEFAULT_SIZE, Replay, Step, result_of
 from mcts.records.record import Record
 from mcts.records.sgf_syntax import Properties, SgfGame, parse_games, unescape
 from mcts.records.text import Text, quoted

@@ -5,11 +5,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from mcts.games.hex import hsearch
-from mcts.games.hex.circuit import currents
 from mcts.games.hex.geometry import geometry, members
-from mcts.games.hex.inferior import fill_in, vulnerable
-from mcts.games.hex.workspace import DEFAULT_LIMITS, FULL, NONE, SEMI, Limits, Workspace
+from mcts.games.hex.proofs import hsearch
+from mcts.games.hex.proofs.circuit import currents
+from mcts.games.hex.proofs.inferior import fill_in, vulnerable
+from mcts.games.hex.proofs.workspace import DEFAULT_LIMITS, FULL, NONE, SEMI, Limits, Workspace
 from mcts.native.bitsets import first_of, load
 
 

@@ -1,0 +1,115 @@
+"""An external Hex engine: a child process that speaks GTP."""
+
+import contextlib
+import itertools
+from collections.abc import Sequence
+from typing import Self
+
+from mcts.external import RESIGN, EngineError, Program
+from mcts.position import Position
+
+PATIENCE = 30.0
+"""The least time, in seconds, that an engine has for an answer, unless the user says otherwise."""
+
+
+class RefusedError(EngineError):
+    """The engine answered a command with an error."""
+
+
+class Engine:
+    """One thread at a time may ask it things; any thread may `kill` it."""
+
+    def __init__(
+        self,
+        command: str,
+        setup: Sequence[str] = (),
+        *,
+        seconds: float | None = None,
+        timeout: float | None = None,
+        seed: int = 1,
+    ) -> None:
+        """`seconds` and `seed` fill in {seconds} and {seed} in the command line and the set-up commands."""
+
+        def fill(text: str) -> str:
+            return text.replace("{seed}", str(seed)).replace("{seconds}", f"{seconds or 0:g}")
+
+        self._setup = [fill(line) for line in setup if line.partition("#")[0].strip()]
+        self._seconds = None if "{seconds}" in " ".join((command, *setup)) else seconds
+        self._timeout = timeout or PATIENCE + 5 * (seconds or 0)
+        self._size: int | None = None
+        self._stones: list[tuple[str, str]] | None = None
+        self._program = Program(fill(command))
+
+    def send(self, command: str) -> str:
+        """The text of the engine's answer."""
+        lines = self._program.ask(command, self._timeout)
+        # Before the answer may come a greeting, or a log in the wrong stream.
+        first = next(line for line in lines if line.startswith(("=", "?")))
+        answer = "\n".join([first[1:], *itertools.takewhile(bool, lines)]).strip()
+        if first.startswith("?"):
+            raise RefusedError(f"the engine refused {command!r}: {answer[:200]}")
+        return answer
+
+    def show(self, position: Position) -> None:
+        """Bring the engine's board to this position.
+
+        Engines disagree about `undo` and the swap, so any change but added stones starts from an empty board.
+        """
+        size, stones = position.options["size"], _stones(position)
+        known, self._stones = self._stones, None
+        if size != self._size:
+            self._start(size)
+            known = None
+        if known is None or not set(known) <= set(stones):
+            self.send("clear_board")
+            known = []
+        for colour, cell in stones:
+            if (colour, cell) not in known:
+                self.send(f"play {colour} {cell}")
+        self._stones = stones
+
+    def choose(self, position: Position) -> str:
+        """The engine's move, which is legal, or RESIGN."""
+        self.show(position)
+        self._stones = None
+        answer = self.send(f"genmove {position.to_dict()['to_move']}").lower()
+        if answer == RESIGN:
+            return RESIGN
+        move = "swap" if answer in ("swap-pieces", "swap-sides") else answer
+        if move not in position.legal_moves():
+            raise EngineError(f"the engine played {answer[:40]!r}, which is illegal")
+        if move != "swap":
+            self._stones = _stones(position.play(move))
+        return move
+
+    def close(self) -> None:
+        self._program.close("quit")
+
+    def kill(self) -> None:
+        self._program.kill()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.close()
+
+    def _start(self, size: int) -> None:
+        try:
+            self.send(f"boardsize {size} {size}")
+        except RefusedError:
+            self.send(f"boardsize {size}")
+        if self._seconds is not None:
+            with contextlib.suppress(RefusedError):  # the standard way, which few Hex engines know
+                self.send(f"time_settings 0 {self._seconds:g} 1")
+        for line in self._setup:
+            self.send(line)
+        self._size = size
+
+
+def _stones(position: Position) -> list[tuple[str, str]]:
+    """Colours and cells, in the order of play: some engines look at the last move."""
+    board = position.to_dict()
+    order = {move: index for index, move in enumerate(position.history)}
+    stones = [(colour, cell) for colour in ("black", "white") for cell in board[colour]]
+    return sorted(stones, key=lambda stone: order.get(stone[1], -1))

@@ -1,0 +1,1 @@
+"""What can be proven about a position: virtual connections by H-search, inferior cells, and a solver."""
