@@ -66,7 +66,7 @@ def run(
             check_program(player.command)
     with ExitStack() as stack:
         file = None if store is None else stack.enter_context(open_store(Path(store), plan))
-        games = file.games(plan) if file else []
+        plan, games = (file.plan, file.games()) if file else (plan, [])
         progress(Progress(plan, len(games), None, games))
         known = {(game.pairing, game.number) for game in games}
         missing = (fixture for fixture in plan.fixtures() if (fixture.pairing, fixture.number) not in known)

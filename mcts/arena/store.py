@@ -4,18 +4,21 @@ import hashlib
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import msgspec
 
 import mcts
-from mcts.arena.experiment import Experiment
-from mcts.arena.plan import Plan
+from mcts.arena.experiment import Experiment, Player
+from mcts.arena.plan import Entrant, Plan
 from mcts.arena.referee import PlayedGame
 from mcts.arena.results import Results
+from mcts.engine import Parameters
 from mcts.locations import data_folder
 from mcts.plugins import Plugin
+from mcts.schema import validate
 
 FORMAT = 1
 _APPLICATION = int.from_bytes(b"MCTS")
@@ -39,8 +42,10 @@ _SCHEMA = f"""
 class Store:
     """Each game is its own transaction under its own key, so none is half written or counted twice."""
 
-    def __init__(self, connection: sqlite3.Connection) -> None:
+    def __init__(self, connection: sqlite3.Connection, plan: Plan) -> None:
         self._connection = connection
+        self.plan = plan
+        """With the parameters that the file's games are played with."""
 
     def add(self, game: PlayedGame) -> None:
         with self._connection:
@@ -49,9 +54,9 @@ class Store:
                 (game.pairing, game.number, mcts.__version__, _json(game)),
             )
 
-    def games(self, plan: Plan) -> list[PlayedGame]:
+    def games(self) -> list[PlayedGame]:
         query = "SELECT record FROM games WHERE number < ? AND pairing < ? ORDER BY rowid"
-        records = self._connection.execute(query, (plan.experiment.games, len(plan.pairings)))
+        records = self._connection.execute(query, (self.plan.experiment.games, len(self.plan.pairings)))
         return [msgspec.json.decode(record, type=PlayedGame) for (record,) in records]
 
 
@@ -59,25 +64,20 @@ class Store:
 def open_store(path: Path, plan: Plan) -> Iterator[Store]:
     """Create the file, or go on with it if it holds this experiment. The number of games may differ."""
     with _connect(path, create=True) as connection:
-        resolved = _json(_resolved(plan))
-        stored = connection.execute("SELECT resolved FROM experiment").fetchone()
-        if stored and (
-            change := _first_change(msgspec.json.decode(stored[0]), msgspec.json.decode(resolved))
-        ):
-            raise ValueError(f"{path} holds another experiment ({change}); choose a new results file")
+        plan = _continued(connection, path, plan)
         with connection:
             connection.execute(
                 "REPLACE INTO experiment VALUES (1, ?, ?, ?)",
-                (_json(plan.experiment), resolved, _json(plan.plugins)),
+                (_json(plan.experiment), _json(_resolved(plan)), _json(plan.plugins)),
             )
-        yield Store(connection)
+        yield Store(connection, plan)
 
 
 def read_results(path: str | Path) -> Results:
     """The experiment in a results file, and the games played so far."""
     with _connect(Path(path), create=False) as connection:
-        plan = Plan.of(*_stored(connection, Path(path)))
-        return Results(plan, Store(connection).games(plan))
+        plan = _continued(connection, Path(path), Plan.of(*_stored(connection, Path(path))))
+        return Results(plan, Store(connection, plan).games())
 
 
 def stored_experiment(path: Path) -> Experiment:
@@ -91,7 +91,7 @@ def stored_games(path: Path, plan: Plan) -> list[PlayedGame]:
     if not is_results_file(path):
         return []
     with _connect(path, create=False) as connection:
-        return Store(connection).games(plan)
+        return Store(connection, plan).games()
 
 
 def is_results_file(path: Path) -> bool:
@@ -102,12 +102,54 @@ def is_results_file(path: Path) -> bool:
 
 def usual_path(plan: Plan) -> Path:
     """A file of its own for each experiment, so that running one again goes on where it stopped."""
-    settings = msgspec.json.encode([mcts.__version__, _resolved(plan)], enc_hook=_name)
-    return (
-        data_folder()
-        / "experiments"
-        / f"{plan.experiment.game}-{hashlib.sha256(settings).hexdigest()[:10]}.sqlite"
-    )
+    folder, game = data_folder() / "experiments", plan.experiment.game
+    path = folder / f"{game}-{hashlib.sha256(_json(_resolved(plan)).encode()).hexdigest()[:10]}.sqlite"
+    if path.exists():
+        return path
+    # The name changes with the program's parameters, so an earlier version gave the experiment another.
+    return next((other for other in sorted(folder.glob(f"{game}-*.sqlite")) if _serves(other, plan)), path)
+
+
+def _serves(path: Path, plan: Plan) -> bool:
+    """A file of this experiment does, unless it was finished with parameters that have changed since."""
+    with suppress(ValueError), _connect(path, create=False) as connection:
+        continued = _continued(connection, path, plan)
+        whole = _stored(connection, path)[0].games * len(plan.pairings)
+        return continued == plan or connection.execute("SELECT count(*) FROM games").fetchone()[0] < whole
+    return False
+
+
+def _continued(connection: sqlite3.Connection, path: Path, plan: Plan) -> Plan:
+    """The plan as this file plays it. Raises a ValueError if the file holds another experiment.
+
+    A variant or a level may have changed since. A player who is described as before keeps what is stored.
+    """
+    stored = connection.execute("SELECT resolved FROM experiment").fetchone()
+    if stored is None:
+        return plan
+    earlier, resolved = _stored(connection, path)[0], msgspec.json.decode(stored[0])
+    # A parameter or an option that came after the file has its default, which leaves things as they were.
+    resolved["options"] = msgspec.json.decode(_json(plan.start().spec.options())) | resolved["options"]
+    searches = {
+        label: validate(Parameters, values, "parameter")
+        for label, values in resolved["players"].items()
+        if "script" not in values
+    }
+    resolved["players"] |= {label: parameters.to_dict() for label, parameters in searches.items()}
+    described = [_described(player, earlier) for player in earlier.players]
+
+    def as_stored(entrant: Entrant) -> Entrant:
+        same = entrant.label in searches and _described(entrant.player, plan.experiment) in described
+        return replace(entrant, parameters=searches[entrant.label]) if same else entrant
+
+    plan = replace(plan, pairings=tuple(tuple(map(as_stored, pairing)) for pairing in plan.pairings))
+    if change := _first_change(resolved, msgspec.json.decode(_json(_resolved(plan)))):
+        raise ValueError(f"{path} holds another experiment ({change}); choose a new results file")
+    return plan
+
+
+def _described(player: Player, experiment: Experiment) -> tuple[object, ...]:
+    return player.name, player.variant, player.level, player.parameters, experiment.budget
 
 
 def _stored(connection: sqlite3.Connection, path: Path) -> tuple[Experiment, dict[str, Plugin]]:

@@ -158,6 +158,8 @@ def _run(plan: Plan, path: Path, request: Request) -> Results:
             if not told:
                 stored = f", which already has {progress.done:,} of the games" if progress.done else ""
                 print(f"Results go to {path}{stored}.", file=sys.stderr, flush=True)
+                if progress.plan != plan:
+                    print("It keeps its own parameters, which differ from this version's.", file=sys.stderr)
             told[:] = [progress]
             bars.update(bar, completed=progress.done, description=str(progress))
 

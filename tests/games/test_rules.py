@@ -180,3 +180,9 @@ def test_positions_are_immutable_and_bad_moves_are_named():
 def test_bad_options_are_named(name, options, message):
     with pytest.raises(ValueError, match=message):
         mcts.new_game(name, **options)
+
+
+def test_a_position_is_shown_in_one_short_line():
+    start = mcts.new_game("hex", size=19)
+    assert repr(start.play("a1", "b2")) == "<Hex after a1 b2>"
+    assert repr(start.play(*start.legal_moves()[:300])) == "<Hex after 300 moves, ending l16 m16 n16 o16>"

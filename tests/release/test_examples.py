@@ -1,0 +1,105 @@
+"""What the manual of release 0.1.0 showed still works."""
+
+import importlib
+import pkgutil
+import re
+import shlex
+import shutil
+import sys
+from pathlib import Path
+
+import pytest
+
+import mcts
+from mcts.cli import main
+from mcts.moved import MOVED
+
+pytestmark = pytest.mark.usefixtures("released")
+MANUAL = (Path(__file__).parent / "files" / "examples.md").read_text("utf-8")
+PAGES = dict(re.findall(r"(?ms)^## (\S+)\n(.*?)(?=^## |\Z)", MANUAL))
+FAKE_ENGINE = shlex.join(
+    [sys.executable, "-S", str(Path(__file__).parents[1] / "arena/fake_engine.py"), "none"]
+)
+# Those that the manual names outside its examples.
+NAMES = [
+    "mcts:CHANCE",
+    "mcts:Analysis",
+    "mcts:Position",
+    "mcts.records:read_collection",
+    "mcts.games:BUILT_IN",
+    "mcts.game:Game",
+    "mcts.engine:Parameters",
+    "mcts.position",
+    "mcts.conformance",
+    "mcts.native",
+    "mcts.schema",
+    "mcts.storage",
+    "mcts.teaching",
+    "mcts.plugins:Plugin",
+    "mcts.games.dungeon.heuristic",
+    "mcts.games.tictactoe.rules:SPEC",
+    "mcts.games.hex:Limits",
+    "mcts.games.hex:SolveCancelled",
+    "mcts.games.hex:solver.Solver",
+    "mcts.games.hex.solver:Solver",
+    "mcts.games.hex.hsearch",
+    "mcts.games.hex.workspace:Limits",
+    "mcts.games.hex.virtual:Connection",
+    "mcts.games.hex.formula:Formula",
+    "mcts.games.hex.strategy:Strategy",
+    "mcts.games.hex.inferior",
+    "mcts.games.hex.verdict",
+    "mcts.games.hex.circuit",
+    "mcts.games.hex.board:TURN",
+]
+
+
+def blocks(text, language):
+    return re.findall(rf"(?s)```{language}\n(.*?)```", text)
+
+
+def commands():
+    """All but the one for a cluster, which tests/arena/test_cluster.py sets up."""
+    lines = "".join(blocks(MANUAL, "sh")).replace("\\\n", "").splitlines()
+    return [
+        shlex.split(line, comments=True)[1:] for line in lines if re.match(r"mcts (?!.*--scheduler)", line)
+    ]
+
+
+@pytest.mark.parametrize(
+    "page", [page for page, text in PAGES.items() if "import mcts" in text or "from mcts" in text]
+)
+def test_python_examples_run(page):
+    shutil.copy("hex.sgf", "games.sgf")
+    for code in blocks(PAGES[page], "python"):
+        exec(code, {"__name__": __name__})
+
+
+@pytest.mark.parametrize("words", commands(), ids=lambda words: " ".join(words[:3]))
+def test_commands_run(words, capsys):
+    Path("mine.toml").write_text(blocks(MANUAL, "toml")[0])
+    words = [word.replace("gtp=mohex", f"gtp={FAKE_ENGINE}") for word in words]
+    brief = [] if words[0] == "search" else ["--games", "2", "--workers", "0"]
+    assert main([*words, *brief, "--iterations", "20"]) == 0
+    assert capsys.readouterr().out
+
+
+def test_the_trace_prints_what_it_did(capsys):
+    command, output = blocks(MANUAL, "console")[0].split("\n", 1)
+    assert main(shlex.split(command)[2:]) == 0
+    assert capsys.readouterr().out == output
+
+
+def test_the_saved_game_opens():
+    Path("game.json").write_text(blocks(MANUAL, "json")[0])
+    assert mcts.read_records("game.json")[0].current.position.history == ("7", "7")
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_names_import(name):
+    assert pkgutil.resolve_name(name) is not None
+
+
+def test_a_moved_module_is_one_module_under_both_names():
+    for old, new in MOVED.items():
+        assert importlib.import_module(old) is importlib.import_module(new)
