@@ -9,7 +9,7 @@ from mcts.engine import VARIANTS, Search, resolve
 RECORDED = Path(__file__).with_suffix(".jsonl")
 POSITIONS = {
     "dungeon": ({}, []),
-    "isolation": ({"size": 5}, ["c3", "b2"]),
+    "isolation": ({"size": 5}, []),
     "hex": ({"size": 5, "swap": True}, ["b2"]),
     "tictactoe": ({}, ["a1"]),
     "shutthebox": ({"players": 2}, ["7"]),
