@@ -68,7 +68,9 @@ def _cluster(address: str) -> Iterator[Pool]:
     try:
         from distributed import Client, KilledWorker
     except ImportError:
-        raise ValueError("a scheduler needs Dask: pip install 'mcts-lab[cluster]'") from None
+        raise ValueError(
+            "a scheduler needs Dask: in the project's folder, pip install '.[cluster]'"
+        ) from None
     try:
         client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:

@@ -96,7 +96,7 @@ def identify(path: str, source: str) -> Plugin:
         return Plugin(path, source, name)
     if "GAME" not in held:
         raise PluginError(
-            path, 'it needs SPEC = GameSpec(...) for a new game, or GAME = "hex" or the like for a heuristic'
+            path, 'it needs SPEC = GameSpec(...) for a new game, or GAME = "<its name>" for a heuristic'
         )
     if held["GAME"] not in games.BUILT_IN:
         cause = f"GAME must be one of {', '.join(games.BUILT_IN)}, not {held['GAME']!r}"

@@ -18,6 +18,7 @@ from mcts.plugins.plugin import Plugin, identify
 from mcts.plugins.probe import probe
 from mcts.plugins.trial import Outcome, Request
 from mcts.position import Position
+from mcts.records.formats import notation_of
 
 COMPILE_SECONDS = 120.0
 COMPILED_GAMES = 300
@@ -41,6 +42,7 @@ class Trial:
         with self._step("running the file"):
             plugin = identify(self.request.path, self.request.source)
             plain = Position.start(msgspec.structs.replace(plugin, obstacle="not yet tried").spec(), {})
+            notation_of(plain.spec)  # a wrong name here would get in the way of reading any file
         with self._step("checking the rules"):
             self._check(plain)
         with self._step("playing as plain Python"):

@@ -46,5 +46,5 @@ def test_an_address_without_a_scheduler_is_named(monkeypatch):
 
 def test_without_the_extra_the_message_says_what_to_install(monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
-    with pytest.raises(ValueError, match=r"mcts-lab\[cluster\]"):
+    with pytest.raises(ValueError, match=r"pip install .*\[cluster\]"):
         arena.run(MATCH, scheduler="unused")

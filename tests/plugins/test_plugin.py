@@ -14,6 +14,7 @@ from mcts.locations import resource
 from mcts.native import kernel
 from mcts.plugins import Plugin, PluginError, installed
 from mcts.plugins.plugin import identify
+from mcts.records import Node, Record, write_record
 
 FAVOURITE = """GAME = "tictactoe"
 
@@ -147,3 +148,29 @@ def test_connect_four_agrees_with_openspiel():
 
     connect_four().install()
     assert compare_rules(games=100) > 1500
+
+
+OWN_FORMAT = """
+import dataclasses, re
+from mcts.records import Node, Record
+from mcts.records.formats import Format, Notation
+
+def read(text):
+    yield Record(Node(SPEC, setup={}).play(*text.content.split()[1:]).root)
+
+def write(record):
+    return " ".join(["C4", *record.shown.position.history])
+
+NOTATION = Notation((Format("Columns", re.compile("^C4 "), read, write, ".c4", write),))
+SPEC = dataclasses.replace(SPEC, notation=f"{__name__}:NOTATION")
+"""
+
+
+def test_a_game_brings_its_own_file_format(tmp_path):
+    plugin = identify("mine.py", resource("examples/connect_four.py").read_text() + OWN_FORMAT)
+    plugin.install()
+    start = mcts.new_game(plugin.game)
+    position = start.play(*start.legal_moves()[:2])
+    write_record(Record(Node.starting_at(position).root), tmp_path / "game.c4")
+    assert (tmp_path / "game.c4").read_text().split() == ["C4", *position.history]
+    assert mcts.read_records(tmp_path / "game.c4")[0].position.to_dict() == position.to_dict()
