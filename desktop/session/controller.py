@@ -1,39 +1,120 @@
-"""Runs a game of any kind: the commands, and who or what must move next."""
+"""Runs a game of any kind. It holds a document, a situation and a search service, and keeps them in step."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from random import Random
-from typing import Any
+from typing import Any, Generic, TypeVar, cast
 
-from PySide6.QtCore import QObject, QTimer
+from PySide6.QtCore import QObject, Signal
 
-from desktop.session.history import History
-from desktop.session.seats import ENGINE, PERSON, Lineup, Seat, choose_move
-from desktop.session.situation import Purpose, Situation, is_decision
-from desktop.session.tasks import Task
+from desktop.session.coming import ComingMove
+from desktop.session.document import Document
+from desktop.session.live import LiveSearch
+from desktop.session.seats import ENGINE, PERSON, Lineup, Seat
+from desktop.session.situation import Purpose, Situation, Step, is_decision, next_step
 from desktop.session.worker import Report
-from mcts import CHANCE, Position
-from mcts.engine import Search
+from mcts import Position
+from mcts.engine import Analysis, Search
 from mcts.players import SearchSettings
 from mcts.records import Node, Record
 from mcts.schema import fields
 
+T = TypeVar("T")
 
-class Controller(Situation):
-    """Every command changes the state and then calls `_proceed`, which starts whatever that state calls for."""
+
+class _From(Generic[T]):
+    """The attribute of the same name on one of the controller's parts."""
+
+    def __init__(self, part: str) -> None:
+        self._part = part
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self._name = name
+
+    def __get__(self, controller: object, owner: type) -> T:
+        return cast(T, self if controller is None else getattr(getattr(controller, self._part), self._name))
+
+    def __set__(self, controller: object, value: T) -> None:
+        setattr(getattr(controller, self._part), self._name, value)
+
+
+class Controller(QObject):
+    """A command changes the document or the situation. Then `_proceed` starts whatever the situation calls for."""
+
+    moved = Signal(object, str, object)
+    """(before, move, after): a move or a roll was played. A view may `hold` the game to animate it."""
+    jumped = Signal()
+    """The position changed by anything but a move. Holds are void."""
+    position_changed = Signal()
+    tree_changed = Signal()
+    """The game tree has a new node, or is another tree."""
+    analysis_changed = Signal()
+    lineup_changed = Signal()
+    state_changed = Signal()
+    """Anything that the status line or a command's availability depends on."""
+    hovered_changed = Signal()
+    resumed = Signal()
+    """A suspension has ended."""
+    failed = Signal(str)
+
+    root = _From[Node]("document")
+    node = _From[Node]("document")
+    position = _From[Position]("document")
+    info = _From[dict[str, str]]("document")
+    lineup = _From[Lineup]("situation")
+    seated = _From[list[int]]("situation")
+    mover = _From[int | None]("situation")
+    person_to_move = _From[bool]("situation")
+    can_play = _From[bool]("situation")
+    analysing = _From[bool]("situation")
+    suspended = _From[str]("situation")
+    halted = _From[bool]("situation")
+    held = _From[bool]("situation")
+    purpose = _From[Purpose | None]("situation")
 
     def __init__(self, position: Position, lineup: Lineup, parent: QObject | None = None) -> None:
-        super().__init__(position, lineup, parent)
-        self.dice = Random()  # the real game's rolls; no search ever sees it
-        self.delay = 350  # milliseconds before a move that takes no thought, so that it can be followed
+        super().__init__(parent)
+        self.document = Document(Node.starting_at(position))
+        self.situation = Situation(self.position, lineup)
+        self.live = LiveSearch(self)
         self.live.reported.connect(self._take_report)
         self.live.stalled.connect(self.state_changed)
-        self._chooser = Task(self)
-        self._chooser.finished.connect(self._play_later)
-        self._chooser.failed.connect(self._fail)
-        self._planned = ""
-        self._timer = QTimer(self, singleShot=True)
-        self._timer.timeout.connect(lambda: self._play(self._planned))
+        self._coming = ComingMove(self)
+        self._coming.due.connect(self._play)
+        self._coming.failed.connect(self._fail)
+        self.dice = Random()  # the real game's rolls; no search ever sees it
+        self.delay = 350  # milliseconds before a move that takes no thought, so that it can be followed
+        self.analysis: Analysis | None = None  # the latest; it stays on show after its move is played
+        self.analysed: Position | None = None  # the position that it is about
+        self.milestones: Sequence[Analysis] = ()  # earlier ones of the same search
+        self.hint: str | None = None
+        self.hovered: str | None = None
+
+    # What is on show
+
+    @property
+    def current_analysis(self) -> Analysis | None:
+        """The analysis, if it is of the position on the board."""
+        return self.analysis if self.analysed is self.position else None
+
+    @property
+    def out_of_budget(self) -> bool:
+        """Whether an analysis has ended that `resume` could carry on."""
+        analysis = self.current_analysis
+        ended = self.purpose == "analyse" and self.live.stage == "finished"
+        return ended and analysis is not None and not analysis.proven
+
+    def show_analysis(
+        self, analysis: Analysis | None, position: Position | None = None, milestones: Sequence[Analysis] = ()
+    ) -> None:
+        """Put an analysis, by default of the present position, on the board and in the charts."""
+        self.analysis, self.analysed, self.milestones = analysis, position or self.position, milestones
+        self.analysis_changed.emit()
+
+    def hover(self, move: str | None) -> None:
+        if move != self.hovered:
+            self.hovered = move
+            self.hovered_changed.emit()
 
     # Moving
 
@@ -41,7 +122,7 @@ class Controller(Situation):
         """A person's move; ignored out of turn. An illegal one raises a ValueError."""
         if self.can_play:
             self.position.move_number(move)
-            self.paused = False
+            self._note(paused=False)
             self._play(move)
 
     def request_hint(self) -> None:
@@ -55,23 +136,23 @@ class Controller(Situation):
 
     def move_now(self) -> None:
         """Play the best move found so far; with no search under way, let the engine make this move."""
-        if self.mover is None or self._holds:
+        if self.mover is None or self.held:
             return
         if self.current_analysis is not None:
             self._play(self.current_analysis.best)
         elif self.purpose == "play" and not self.halted:
-            self._hurried = True
+            self._note(hurried=True)
         else:
             self.engine_move()
 
     def hand_over(self, player: int = 0) -> None:
         """Give a seat to the engine, and play on."""
-        self.analysing = False
+        self._note(analysing=False)
         self.set_seat(player, ENGINE)
         self.resume()
 
     def take_over(self, player: int = 0) -> None:
-        self._asked = None
+        self._note(asked=None)
         self.set_seat(player, PERSON)
 
     # Getting about
@@ -85,18 +166,17 @@ class Controller(Situation):
     def start_from(self, position: Position) -> None:
         self.load(Record(Node.starting_at(position).root), play_on=True)
 
+    def record(self) -> Record:
+        seats = [self.lineup.seat(player).to_dict() for player in range(len(self.position.facts.players))]
+        return Record(self.root, self.node, self.info, seats, self.lineup.settings.to_dict())
+
     def load(self, record: Record, *, play_on: bool = False, trusted: bool = False) -> None:
         """Show a game, with its seats and settings if it has any. A ValueError leaves everything as it was.
 
         Without `play_on`, the engine waits for `resume`. Only a `trusted` record may seat an external program.
         """
-        node, kept = record.current or record.root.end, self.lineup.to_dict()
-        data = {"seats": record.seats or kept["seats"], "search": record.search or kept["search"]}
-        self.lineup = Lineup.from_dict(node.position.spec, data, trusted=trusted or not record.seats)
-        if node.root is not self.root and self.root.variations:
-            self.previous = Record(self.root, self.node, self.info)
-        self.history = History(node)
-        self.info, self.paused = dict(record.info), False
+        self._note(lineup=self.lineup.under(record, trusted=trusted), paused=False)
+        self.document.open(record)
         self._jump(looking_back=not play_on)
         self.lineup_changed.emit()
         self.tree_changed.emit()
@@ -104,7 +184,7 @@ class Controller(Situation):
     def go_to(self, node: Node, *, play_on: bool = False) -> None:
         """The engine waits there for `resume`, unless `play_on` and it is the end of a line."""
         if node is not self.node:
-            self.history.go_to(node)
+            self.document.go_to(node)
             self._jump(looking_back=bool(node.variations) or not play_on)
 
     def set_up(self, position: Position) -> None:
@@ -117,42 +197,34 @@ class Controller(Situation):
 
     def undo(self) -> None:
         """Go back to a person's last decision, or to anyone's if no person has made one."""
-        self.go_to(self.history.before(self._is_persons) or self.history.before(is_decision) or self.node)
+        before = self.document.before
+        self.go_to(before(self.situation.person_decides) or before(is_decision) or self.node)
 
     def redo(self) -> None:
-        stop = (
-            self._is_persons
-            if self.analysing or PERSON in map(self.lineup.seat, self.seated)
-            else is_decision
+        anyone = self.analysing or PERSON in map(self.lineup.seat, self.seated)
+        self.go_to(
+            self.document.after(self.situation.person_decides if anyone else is_decision), play_on=True
         )
-        self.go_to(self.history.after(stop), play_on=True)
 
     # Modes and settings
 
     def set_analysing(self, analysing: bool) -> None:
         """While analysing, the search only looks, and the user moves for every seat."""
-        self.analysing, self._asked, self.paused = analysing, None, False
         if not analysing:
             self.live.stop()  # its budget may have been lifted
-        self._end_suspension()
-        self._proceed()
+        self._go_on(analysing=analysing, asked=None, paused=False)
 
     def pause(self) -> None:
-        self.paused = True
-        self._proceed()
+        self._proceed(paused=True)
 
     def resume(self) -> None:
         if self.out_of_budget and not self.halted:
             self.live.worker.lift_budget()
-        self.paused = self._looking_back = False
-        self._end_suspension()
-        self._proceed()
+        self._go_on(paused=False, looking_back=False)
 
     def set_lineup(self, lineup: Lineup) -> None:
-        self.lineup = lineup
-        self._chooser.cancel()
-        self._timer.stop()
-        self._proceed()
+        self._coming.cancel()
+        self._proceed(lineup=lineup)
         self.lineup_changed.emit()
 
     def set_seat(self, player: int, seat: Seat) -> None:
@@ -170,8 +242,7 @@ class Controller(Situation):
 
     def set_active(self, active: bool) -> None:
         """Only the tab on show plays and keeps a tree, which is how all tabs share one memory cap."""
-        self._active = active
-        self._proceed()
+        self._proceed(active=active)
         if not active:
             self.live.worker.release()
 
@@ -184,25 +255,21 @@ class Controller(Situation):
     def hold(self) -> Callable[[], None]:
         """Keep the game from going on until the returned function is called, or the game jumps."""
         token = object()
-        self._holds.add(token)
-        self._proceed()
+        self._proceed(holds=self.situation.holds | {token})
 
         def release() -> None:
-            if token in self._holds:
-                self._holds.remove(token)
-                self._proceed()
+            if token in self.situation.holds:
+                self._proceed(holds=self.situation.holds - {token})
 
         return release
 
     def suspend(self, reason: str) -> None:
         """Pause, with `reason` as the status, until `resume` or a change of position."""
-        self.suspended = reason
-        self._proceed()
+        self._proceed(suspended=reason)
 
     def end_suspension(self) -> None:
         """Go back to how things were before `suspend`, paused or not."""
-        self._end_suspension()
-        self._proceed()
+        self._go_on()
 
     def with_search(self, use: Callable[[Search], Any], done: Callable[[Any], object]) -> None:
         """Run `use` in the worker on this position's search, new if there is none, and give `done` the result.
@@ -210,55 +277,62 @@ class Controller(Situation):
         `done` is never called if the position or the settings change first. Suspend play before this.
         """
         if self.live.request is None:
-            self.purpose = "analyse"
-            self.live.start(self.position, self.search_settings().parameters(self.position.spec))
+            self.live.start(self.position, self.situation.settings.parameters(self.position.spec))
         self.live.lend(use, done)
 
-    # The machinery
+    # Keeping the parts in step
 
-    def _ask(self, purpose: Purpose) -> None:
-        self._asked, self.paused, self._looking_back = purpose, False, False
+    def _note(self, **changes: Any) -> None:
+        self.situation = replace(self.situation, **changes)
+
+    def _proceed(self, **changes: Any) -> None:
+        self._note(**changes)
+        self._steer_search()
+        self._take_step()
+
+    def _go_on(self, **changes: Any) -> None:
+        """Proceed, ending any suspension."""
+        self._note(**changes)
         self._end_suspension()
-        self._chooser.cancel()
-        self._timer.stop()
         self._proceed()
 
-    def _wanted_search(self) -> Purpose | None:
-        if self.mover is None or not self._active or self._holds:
-            return None
-        if self._asked or self.analysing:
-            return self._asked or "analyse"
-        if self.lineup.seat(self.mover).kind == "engine" and not self._looking_back:
-            return "play"
-        return None
+    def _ask(self, purpose: Purpose) -> None:
+        self._coming.cancel()
+        self._go_on(asked=purpose, paused=False, looking_back=False)
 
-    def _proceed(self) -> None:
-        position, purpose, request = self.position, self._wanted_search(), self.live.request
-        parameters = self.search_settings().parameters(position.spec)
-        unchanged = request is not None and request.position is position and request.parameters == parameters
-        self.live.worker.pause(self.halted)
-        if not (unchanged and self._active and (purpose or self.suspended)):
-            self.live.stop()
-            if purpose:
-                if self.current_analysis is not None:  # of other settings, so Move now must not play it
-                    self.show_analysis(None)
-                self.live.start(position, parameters)
-        self.purpose = purpose or (self.purpose if self.live.request else None)
-        if self.halted or self._holds or not self._active or purpose or self.person_to_move:
-            self._chooser.cancel()
-            self._timer.stop()
-            self._conclude()
-        elif not (position.is_over or self._timer.isActive() or self._chooser.running):
-            self._move_without_search(position)
+    def _steer_search(self) -> None:
+        """Keep the search that is under way if it is still wanted, or a feature has borrowed it."""
+        now = self.situation
+        parameters = now.settings.parameters(now.position.spec)
+        self.live.worker.pause(now.halted)
+        if self.live.serves(now.position, parameters) and now.active and (now.purpose or now.suspended):
+            return
+        self.live.stop()
+        if now.purpose:
+            if self.current_analysis is not None:  # of other settings, so Move now must not play it
+                self.show_analysis(None)
+            self.live.start(now.position, parameters)
+
+    def _take_step(self) -> None:
+        position, found = self.position, self.live.analysis
+        match next_step(self.situation, found, self.live.stage == "finished"):
+            case Step.WAIT:
+                self._coming.cancel()
+            case Step.PLAY_BEST if found:
+                self._coming.play(found.best)
+            case Step.SHOW_HINT if found:
+                self.hint = found.best
+                self._proceed(asked=None)
+                self.analysis_changed.emit()
+            case _ if self._coming.under_way:
+                pass
+            case Step.ROLL:
+                self._coming.play(position.roll(self.dice))
+            case Step.PLAY_FORCED:
+                self._coming.play(position.legal_moves()[0])
+            case Step.ASK_SEAT if self.mover is not None:
+                self._coming.ask(self.lineup.seat(self.mover), position, self.delay)
         self.state_changed.emit()
-
-    def _move_without_search(self, position: Position) -> None:
-        if self.mover is None:
-            forced = position.roll(self.dice) if position.to_move == CHANCE else position.legal_moves()[0]
-            self._play_later(forced, 0)
-        else:
-            seat = self.lineup.seat(self.mover)
-            self._chooser.start(lambda job: choose_move(seat, position, job))
 
     def _take_report(self, report: Report) -> None:
         if report.stage == "failed":
@@ -266,56 +340,33 @@ class Controller(Situation):
             return
         if report.analysis is not None and not self.suspended:
             self.show_analysis(report.analysis, milestones=report.milestones)
-        self._conclude()
-        self.state_changed.emit()
-
-    def _conclude(self) -> None:
-        """Act on a search that has done its job."""
-        report = self.live.report
-        if report is None or report.analysis is None or self.halted:
-            return
-        done = report.stage == "finished" or self._hurried or len(report.analysis.moves) == 1
-        if done and self.purpose == "play":
-            self._play_later(report.analysis.best, 0)
-        elif done and self.purpose == "hint":
-            self.hint, self._asked = report.analysis.best, None
-            self._proceed()
-            self.analysis_changed.emit()
+        self._take_step()
 
     def _fail(self, message: str) -> None:
         self.live.stop()
-        self._asked, self.analysing = None, False
-        self._looking_back = True  # or the same failure would come straight back
-        self._end_suspension()
-        self._proceed()
+        self._go_on(asked=None, analysing=False, looking_back=True)  # halted, or it would fail again
         self.failed.emit(message)
 
-    def _play_later(self, move: str, delay: int | None = None) -> None:
-        self._planned = move
-        self._timer.start(self.delay if delay is None else delay)
-
     def _play(self, move: str) -> None:
-        before = self.position
-        self._leave_position()
-        self._looking_back = False
-        if self.history.play(move):
+        before, is_new = self.position, self.document.play(move)
+        self._leave(looking_back=False)
+        if is_new:
             self.tree_changed.emit()
         self.moved.emit(before, self.position.history[-1], self.position)
         self._arrive()
 
     def _jump(self, *, looking_back: bool) -> None:
-        self._leave_position()
-        self._looking_back = looking_back
-        self._holds.clear()
+        self._leave(looking_back=looking_back, holds=frozenset())
         self.jumped.emit()
         self.show_analysis(None)
         self._arrive()
 
-    def _leave_position(self) -> None:
+    def _leave(self, **changes: Any) -> None:
+        """The document has moved on: drop all that was about the position before."""
+        self._note(position=self.position, asked=None, hurried=False, **changes)
         self.live.stop()
-        self._chooser.cancel()
-        self._timer.stop()
-        self.hint, self._asked, self._hurried = None, None, False
+        self._coming.cancel()
+        self.hint = None
         self.hover(None)
 
     def _arrive(self) -> None:
@@ -325,5 +376,5 @@ class Controller(Situation):
 
     def _end_suspension(self) -> None:
         if self.suspended:
-            self.suspended = ""
+            self._note(suspended="")
             self.resumed.emit()

@@ -1,4 +1,4 @@
-"""The GUI thread's end of the worker: reads its latest report once a frame and drops anything stale."""
+"""The search service. It owns the worker, reads its latest report once a frame, and drops anything stale."""
 
 import time
 from collections import deque
@@ -10,7 +10,7 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from desktop.session.tasks import FRAME_MILLISECONDS
 from desktop.session.worker import Report, Request, Worker
 from mcts import Position
-from mcts.engine import Parameters, Search
+from mcts.engine import Analysis, Parameters, Search
 
 NOTICEABLE = 0.4  # seconds of preparation that are worth telling the user about
 
@@ -43,6 +43,15 @@ class LiveSearch(QObject):
         """Seconds since the request, if they are going on compilation; else 0."""
         waited = time.monotonic() - self._asked
         return waited if self.stage == "preparing" and waited > NOTICEABLE else 0.0
+
+    @property
+    def analysis(self) -> Analysis | None:
+        """The latest of the present request."""
+        return self.report.analysis if self.report else None
+
+    def serves(self, position: Position, parameters: Parameters) -> bool:
+        request = self.request
+        return request is not None and request.position is position and request.parameters == parameters
 
     def start(self, position: Position, parameters: Parameters) -> None:
         self.request, self.report, self._asked = Request(position, parameters), None, time.monotonic()

@@ -9,6 +9,7 @@ from desktop.session.tasks import Job
 from mcts import Position
 from mcts.game import GameSpec
 from mcts.players import SearchSettings, script_title, scripts
+from mcts.records import Record
 
 
 @dataclass(frozen=True)
@@ -94,6 +95,12 @@ class Lineup:
         if seat.kind == "engine":
             return self.settings_of(player).title
         return script_title(seat.name) if seat.kind == "scripted" else seat.name or seat.kind.capitalize()
+
+    def under(self, record: Record, *, trusted: bool = False) -> "Lineup":
+        """With a record's seats and settings in place of these, where it has any."""
+        kept = self.to_dict()
+        data = {"seats": record.seats or kept["seats"], "search": record.search or kept["search"]}
+        return Lineup.from_dict(record.root.spec, data, trusted=trusted or not record.seats)
 
     def to_dict(self) -> dict[str, Any]:
         return {"seats": [seat.to_dict() for seat in self.seats], "search": self.settings.to_dict()}

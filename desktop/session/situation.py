@@ -1,76 +1,34 @@
-"""How a game stands: its position, seats and modes, and what the search has found."""
+"""How a game stands, as one immutable value, and the pure function that says what happens next."""
 
-from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import Enum, auto
 from typing import Literal
 
-from PySide6.QtCore import QObject, Signal
-
-from desktop.session.history import History
-from desktop.session.live import LiveSearch
 from desktop.session.seats import PERSON, Lineup
 from mcts import CHANCE, Position
 from mcts.engine import Analysis
 from mcts.players import SearchSettings
-from mcts.records import Node, Record
 
 Purpose = Literal["play", "hint", "analyse"]
 HINT_SETTINGS = SearchSettings("strongest", {"seconds": 1.0})  # an easy level would give poor advice
 
 
-class Situation(QObject):
-    """The half of the controller that is read, and its signals. `Controller` adds the commands."""
+def is_decision(position: Position) -> bool:
+    return position.to_move not in (None, CHANCE, *position.facts.automatic)
 
-    moved = Signal(object, str, object)
-    """(before, move, after): a move or a roll was played. A view may `hold` the game to animate it."""
-    jumped = Signal()
-    """The position changed by anything but a move. Holds are void."""
-    position_changed = Signal()
-    tree_changed = Signal()
-    """The game tree has a new node, or is another tree."""
-    analysis_changed = Signal()
-    lineup_changed = Signal()
-    state_changed = Signal()
-    """Anything that the status line or a command's availability depends on."""
-    hovered_changed = Signal()
-    resumed = Signal()
-    """A suspension has ended."""
-    failed = Signal(str)
 
-    def __init__(self, position: Position, lineup: Lineup, parent: QObject | None = None) -> None:
-        super().__init__(parent)
-        self.history = History(Node.starting_at(position))
-        self.info: dict[str, str] = {}  # what a file said about this game
-        self.previous: Record | None = None  # the last game with moves in it that another replaced
-        self.lineup = lineup
-        self.analysis: Analysis | None = None  # the latest; it stays on show after its move is played
-        self.analysed: Position | None = None  # the position that it is about
-        self.milestones: Sequence[Analysis] = ()  # earlier ones of the same search
-        self.hint: str | None = None
-        self.hovered: str | None = None
-        self.purpose: Purpose | None = None  # of the search under way
-        self.analysing = self.paused = False
-        self.suspended = ""  # why a feature has stopped play
-        self._active = self._looking_back = self._hurried = False
-        self._asked: Purpose | None = None  # a search that the user wants of this position only
-        self._holds: set[object] = set()
-        self.live = LiveSearch(self)
-
-    @property
-    def root(self) -> Node:
-        return self.history.root
-
-    @property
-    def node(self) -> Node:
-        return self.history.node
-
-    @property
-    def position(self) -> Position:
-        return self.history.node.position
-
-    @property
-    def current_analysis(self) -> Analysis | None:
-        """The analysis, if it is of the position on the board."""
-        return self.analysis if self.analysed is self.position else None
+@dataclass(frozen=True)
+class Situation:
+    position: Position
+    lineup: Lineup
+    active: bool = False  # its tab is on show
+    analysing: bool = False  # the search only looks, and the user moves for every seat
+    paused: bool = False
+    suspended: str = ""  # why a feature has stopped play
+    looking_back: bool = False  # the user came here by a jump, so the engine must not play on unasked
+    holds: frozenset[object] = frozenset()  # one for each animation that must end first
+    asked: Purpose | None = None  # a search that the user wants of this position only
+    hurried: bool = False  # Move now came before the search's first result
 
     @property
     def seated(self) -> list[int]:
@@ -80,73 +38,71 @@ class Situation(QObject):
     @property
     def mover(self) -> int | None:
         """The seated player who must now decide, if any."""
-        player = self.position.to_move
-        return player if player in self.seated else None
+        return self.position.to_move if is_decision(self.position) else None
+
+    def person_decides(self, position: Position) -> bool:
+        player = position.to_move
+        if player is None or not is_decision(position):
+            return False
+        return self.analysing or self.lineup.seat(player) == PERSON
 
     @property
     def person_to_move(self) -> bool:
-        return self._is_persons(self.position)
+        return self.person_decides(self.position)
+
+    @property
+    def held(self) -> bool:
+        return bool(self.holds)
 
     @property
     def can_play(self) -> bool:
         """Whether a click on the board would make a move."""
-        return self.person_to_move and self._asked != "play" and not self._holds
-
-    @property
-    def can_undo(self) -> bool:
-        return self.history.before(is_decision) is not None
+        return self.person_to_move and self.asked != "play" and not self.held
 
     @property
     def halted(self) -> bool:
         """Whether play waits for `resume`."""
-        waiting = self._looking_back and not self.person_to_move and not self.position.is_over
+        waiting = self.looking_back and not self.person_to_move and not self.position.is_over
         return self.paused or bool(self.suspended) or waiting
 
     @property
-    def held(self) -> bool:
-        return bool(self._holds)
+    def purpose(self) -> Purpose | None:
+        """What this position is searched for, if it is. A halted search keeps its purpose, and its tree."""
+        if self.mover is None or not self.active or self.held:
+            return None
+        if self.asked or self.analysing:
+            return self.asked or "analyse"
+        return "play" if self.lineup.seat(self.mover).kind == "engine" and not self.looking_back else None
 
     @property
-    def out_of_budget(self) -> bool:
-        """Whether an analysis has ended that `resume` could carry on."""
-        analysis = self.current_analysis
-        ended = self.purpose == "analyse" and self.live.stage == "finished"
-        return ended and analysis is not None and not analysis.proven
-
-    def search_settings(self) -> SearchSettings:
+    def settings(self) -> SearchSettings:
         """What a search of this position uses."""
-        if self._asked == "hint" and self.lineup.settings.level:
+        if self.asked == "hint" and self.lineup.settings.level:
             return HINT_SETTINGS
-        return (
-            self.lineup.settings
-            if self.analysing or self.mover is None
-            else self.lineup.settings_of(self.mover)
-        )
-
-    def record(self) -> Record:
-        seats = [self.lineup.seat(player).to_dict() for player in range(len(self.position.facts.players))]
-        return Record(self.root, self.node, self.info, seats, self.lineup.settings.to_dict())
-
-    def hover(self, move: str | None) -> None:
-        if move != self.hovered:
-            self.hovered = move
-            self.hovered_changed.emit()
-
-    def show_analysis(
-        self, analysis: Analysis | None, position: Position | None = None, milestones: Sequence[Analysis] = ()
-    ) -> None:
-        """Put an analysis, by default of the present position, on the board and in the charts."""
-        self.analysis, self.analysed, self.milestones = analysis, position or self.position, milestones
-        self.analysis_changed.emit()
-
-    def _is_persons(self, position: Position) -> bool:
-        player = position.to_move
-        return (
-            player is not None
-            and is_decision(position)
-            and (self.analysing or self.lineup.seat(player) == PERSON)
-        )
+        if self.analysing or self.mover is None:
+            return self.lineup.settings
+        return self.lineup.settings_of(self.mover)
 
 
-def is_decision(position: Position) -> bool:
-    return position.to_move not in (None, CHANCE, *position.facts.automatic)
+class Step(Enum):
+    WAIT = auto()  # for the user, the search or an animation
+    PLAY_BEST = auto()
+    SHOW_HINT = auto()
+    ROLL = auto()
+    PLAY_FORCED = auto()  # for a player without a seat, such as the dungeon's monsters
+    ASK_SEAT = auto()  # a script, or an external engine
+
+
+def next_step(situation: Situation, analysis: Analysis | None = None, finished: bool = False) -> Step:
+    """`analysis` is the latest of the search that the situation calls for, and `finished` says that it is the last."""
+    position = situation.position
+    if situation.halted or situation.held or not situation.active or position.is_over:
+        return Step.WAIT
+    if purpose := situation.purpose:
+        decided = analysis is not None and (finished or situation.hurried or len(analysis.moves) == 1)
+        if not decided or purpose == "analyse":
+            return Step.WAIT
+        return Step.PLAY_BEST if purpose == "play" else Step.SHOW_HINT
+    if situation.mover is None:
+        return Step.ROLL if position.to_move == CHANCE else Step.PLAY_FORCED
+    return Step.WAIT if situation.person_to_move else Step.ASK_SEAT

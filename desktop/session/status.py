@@ -40,18 +40,18 @@ def status(controller: Controller) -> str:
     if controller.halted:
         return f"Paused · {name} to move"
     if controller.purpose == "hint":
-        return f"Looking for a hint… ({controller.search_settings().title})"
+        return f"Looking for a hint… ({controller.situation.settings.title})"
     if controller.purpose == "analyse":
         return f"{'Analysed' if controller.live.stage == 'finished' else 'Analysing'} · {name} to move"
     if controller.held or controller.mover is None:
         return f"{name} to move"
     if (
         controller.purpose == "play"
-        and not Budget.of(controller.search_settings().parameters(position.spec)).limits
+        and not Budget.of(controller.situation.settings.parameters(position.spec)).limits
     ):
         return f"{name} thinks until you press Move now"
     if controller.purpose == "play":
-        return f"{name} is thinking… ({controller.search_settings().title})"
+        return f"{name} is thinking… ({controller.situation.settings.title})"
     if not controller.person_to_move:
         return f"{name} is thinking… ({controller.lineup.title(player)})"
     turn = f"Your move ({name})" if player == sole_person(controller) else f"{name} to move"

@@ -56,7 +56,7 @@ class Stepping(QObject):
         if cause := busy or obstacle(position):
             controller.failed.emit(f"There is no search to step through: {cause}.")
             return
-        self.settings, self._followed = settings or controller.search_settings(), controller.lineup.settings
+        self.settings, self._followed = settings or controller.situation.settings, controller.lineup.settings
         self.active, self.note, self.driver.target = True, note, STEPS * iterations
         self._say("Stepping")
         self.began.emit()

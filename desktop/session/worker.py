@@ -10,11 +10,9 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any, Literal, TypeVar
 
-from msgspec.structs import replace
-
 from desktop.session.tasks import FRAME_MILLISECONDS, explain
 from mcts import Position
-from mcts.engine import Analysis, Parameters, Search
+from mcts.engine import NO_BUDGET, Analysis, Budget, Parameters, Search
 
 FRAME = FRAME_MILLISECONDS / 1000
 SLICE = 1.5 * FRAME  # at most; a snapshot takes a millisecond or two from the search
@@ -46,13 +44,13 @@ class Report:
     error: str = ""
 
 
-def quota(pace: int, budget: int | None, seconds: float | None, done: int) -> int | None:
+def quota(pace: int, budget: Budget, done: int) -> int | None:
     """The most iterations in the next frame. The automatic pace makes any search last long enough to watch."""
     if pace != AUTOMATIC:
         return None if pace == UNLIMITED else pace
-    if budget is not None:
-        return math.ceil(budget / WATCHABLE_FRAMES)
-    return None if seconds is not None else 1 + done // 4
+    if budget.iterations is not None:
+        return math.ceil(budget.iterations / WATCHABLE_FRAMES)
+    return None if budget.seconds is not None else 1 + done // 4
 
 
 class _Run:
@@ -60,7 +58,7 @@ class _Run:
 
     def __init__(self, request: Request, search: Search) -> None:
         self.request, self.search = request, search
-        self.iterations, self.seconds = request.parameters.iterations, request.parameters.seconds
+        self.budget = Budget.of(request.parameters)
         self.spent = 0.0  # seconds; a paced frame counts in full, or a slow pace would stretch the budget
         self.finished = False
         self.milestones: tuple[Analysis, ...] = ()
@@ -69,23 +67,29 @@ class _Run:
         """Search for a frame or so. Also says whether to wait for the window before the next."""
         crowded = self.request.parameters.threads > CORES  # so the threads rest while the window paints
         search, done, searched = self.search, self.search.iterations, self.search.seconds
-        allowed = quota(pace, self.iterations, self.seconds, done)
+        allowed = quota(pace, self.budget, done)
         milestone = max(FIRST_MILESTONE, done) if allowed is None and done < LAST_MILESTONE else None
-        limits = [allowed, milestone, None if self.iterations is None else max(1, self.iterations - done)]
-        length = SLICE
-        if self.seconds is not None:
-            length = max(1e-3, min(length, self.seconds - self.spent))
-        count = search.run(min(filter(None, limits), default=None), length)
+        left = self._left()
+        most = min(filter(None, (allowed, milestone, left.iterations)), default=None)
+        count = search.run(most, min(SLICE, left.seconds or SLICE), left.total_playouts)
         paced = count == allowed
         self.spent += max(search.seconds - searched, FRAME if paced else 0)
-        budgets = ((search.iterations, self.iterations), (self.spent, self.seconds))
-        progress = max((used / budget for used, budget in budgets if budget), default=None)
+        progress = self.budget.share_spent(search.iterations, self.spent, search.playouts)
         self.finished = search.finished or (progress or 0) >= 1
         analysis, earlier = search.snapshot(), self.milestones
         if count == milestone:
             self.milestones += (analysis,)
         stage: Stage = "finished" if self.finished else "searching"
         return Report(self.request, stage, analysis, progress, earlier), paced or crowded
+
+    def _left(self) -> Budget:
+        """What remains of each limit: always a little, since a borrower may have searched past it."""
+        iterations, seconds, playouts = self.budget
+        return Budget(
+            iterations and max(1, iterations - self.search.iterations),
+            seconds and max(1e-3, seconds - self.spent),
+            playouts and max(1, playouts - self.search.playouts),
+        )
 
 
 class Worker:
@@ -148,8 +152,7 @@ class Worker:
     def lift_budget(self) -> None:
         def errand() -> None:
             if self._run is not None:
-                self._run.iterations = self._run.seconds = None
-                self._run.finished = False
+                self._run.budget, self._run.finished = NO_BUDGET, False
 
         self._send(errand)
 
@@ -220,7 +223,7 @@ class Worker:
             search = self._reused(request)
             self._run = None  # frees the old tree before a new one is made
             if search is None:
-                search = Search(request.position, _without_budget(request.parameters))
+                search = Search(request.position, NO_BUDGET.given_to(request.parameters))
             search.compile()
             self._run = _Run(request, search)
             self.report = Report(request, "searching")
@@ -235,7 +238,3 @@ class Worker:
             return None
         self._run.search.advance(request.position)
         return self._run.search
-
-
-def _without_budget(parameters: Parameters) -> Parameters:
-    return replace(parameters, iterations=None, seconds=None)

@@ -6,6 +6,7 @@ from PySide6.QtCore import QObject
 from PySide6.QtGui import QActionGroup, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
+from desktop.session.situation import is_decision
 from desktop.shell.side import SideColumn
 from desktop.ui.panels.players import PlayersDialog
 from desktop.ui.theme import appearance
@@ -89,8 +90,8 @@ class Commands(QObject):
 
     def refresh(self) -> None:
         game = self._game
-        self.previous.setEnabled(game.previous is not None)
-        self.undo.setEnabled(game.can_undo)
+        self.previous.setEnabled(game.document.previous is not None)
+        self.undo.setEnabled(game.document.before(is_decision) is not None)
         self.redo.setEnabled(bool(game.node.variations))
         self.hint.setEnabled(game.can_play)
         self.move_now.setEnabled(game.mover is not None and not game.held)
@@ -124,8 +125,8 @@ class Commands(QObject):
         self._game.set_settings(self._game.lineup.settings.with_variant(variant))
 
     def _bring_back(self) -> None:
-        if self._game.previous is not None:
-            self._game.load(self._game.previous)
+        if self._game.document.previous is not None:
+            self._game.load(self._game.document.previous)
 
     def _choose_players(self) -> None:
         dialog = PlayersDialog(self._game, self._window)

@@ -47,8 +47,8 @@ def open_window():
 
 def analyse(tab, **parameters):
     """Start an unlimited `uct` analysis and wait for its first report."""
-    from desktop.session.seats import SearchSettings
     from desktop.session.worker import UNLIMITED
+    from mcts.players import SearchSettings
 
     tab.controller.set_pace(UNLIMITED)
     tab.controller.set_settings(SearchSettings("uct", parameters))

@@ -1,5 +1,7 @@
 """The controller and its worker, without a window."""
 
+import subprocess
+import sys
 import threading
 from random import Random
 
@@ -10,8 +12,9 @@ import mcts
 from desktop.session import worker
 from desktop.session.controller import Controller
 from desktop.session.seats import ENGINE, PERSON, SEAT_KINDS, Lineup, Seat, SeatKind
+from desktop.session.situation import is_decision
 from desktop.session.worker import AUTOMATIC, UNLIMITED, quota
-from mcts.engine import Search
+from mcts.engine import BUDGETS, NO_BUDGET, Budget, Search
 from mcts.players import SearchSettings
 from tests.desktop.driving import PATIENCE, wait
 
@@ -52,10 +55,10 @@ def test_the_result_is_the_librarys_whatever_the_pace(qtbot, start):
 
 
 def test_the_automatic_pace_spreads_a_budget_and_speeds_up_without_one():
-    assert quota(AUTOMATIC, 36_000, None, 0) == 1000
-    assert quota(AUTOMATIC, 10, None, 0) == 1
-    assert quota(AUTOMATIC, None, 2.0, 0) is None
-    assert quota(AUTOMATIC, None, None, 0) < quota(AUTOMATIC, None, None, 1000)
+    assert quota(AUTOMATIC, Budget(iterations=36_000), 0) == 1000
+    assert quota(AUTOMATIC, Budget(iterations=10), 0) == 1
+    assert quota(AUTOMATIC, Budget(seconds=2.0), 0) is None
+    assert quota(AUTOMATIC, NO_BUDGET, 0) < quota(AUTOMATIC, NO_BUDGET, 1000)
 
 
 def test_a_time_budget_ends_even_at_the_slowest_pace(qtbot, start):
@@ -98,6 +101,18 @@ def test_analysis_plays_nothing_and_can_outrun_its_budget(qtbot, start):
     assert game.analysis.iterations == 100
 
 
+@pytest.mark.parametrize("kind", BUDGETS)
+def test_resume_goes_past_a_spent_budget_of_any_kind(qtbot, start, kind):
+    game = start(tictactoe(), **{kind: 0.05 if kind == "seconds" else 100})
+    game.set_analysing(True)
+    wait(qtbot, lambda: game.out_of_budget)
+    assert game.live.report.progress >= 1
+    spent = game.analysis.iterations
+    game.resume()
+    wait(qtbot, lambda: game.analysis.iterations > 2 * spent)
+    assert (game.live.stage, game.out_of_budget) == ("searching", False)
+
+
 def test_a_finished_search_that_was_overtaken_is_neither_shown_nor_played(qtbot, start):
     game = start(tictactoe(), iterations=10)
     game.play("a1")
@@ -120,7 +135,7 @@ def test_random_commands_in_mid_search_never_let_a_stale_result_through(qtbot, s
         if game.analysis is not None:
             assert game.analysed is game.position
             assert sorted(move.move for move in game.analysis.moves) == sorted(game.position.legal_moves())
-            assert game.live.report.request.parameters == game.search_settings().parameters(game.root.spec)
+            assert game.live.report.request.parameters == game.situation.settings.parameters(game.root.spec)
 
     game.analysis_changed.connect(check_analysis)
     commands = [
@@ -179,7 +194,7 @@ def test_dice_are_rolled_from_the_controllers_stream_and_undo_skips_them(qtbot, 
     wait(qtbot, lambda: game.can_play or game.position.is_over)
     game.undo()
     assert game.position is rolled
-    assert not game.can_undo
+    assert game.document.before(is_decision) is None
 
 
 def test_players_without_a_seat_move_by_themselves(qtbot, start):
@@ -269,3 +284,28 @@ def test_a_record_with_bad_settings_changes_nothing(start, change, cause):
         game.load(record)
     QCoreApplication.processEvents()
     assert (game.node, game.lineup) == before
+
+
+SCREENLESS = """
+import sys
+from PySide6.QtCore import QCoreApplication
+import mcts
+from desktop.session.controller import Controller
+from desktop.session.seats import ENGINE, Lineup, Seat
+from mcts.players import SearchSettings
+
+application = QCoreApplication([])
+lineup = Lineup((ENGINE, Seat("scripted", "random")), SearchSettings("uct", {"iterations": 5}))
+game = Controller(mcts.new_game("tictactoe"), lineup)
+game.delay = 0
+game.position_changed.connect(lambda: game.position.is_over and application.quit())
+game.set_active(True)
+application.exec()
+game.close()
+print(game.position.is_over, [name for name in ("PySide6.QtGui", "PySide6.QtWidgets") if name in sys.modules])
+"""
+
+
+def test_a_whole_game_is_played_without_qts_screen_modules():
+    printed = subprocess.check_output([sys.executable, "-c", SCREENLESS], text=True, timeout=PATIENCE / 1000)
+    assert printed.strip() == "True []"

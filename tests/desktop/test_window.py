@@ -124,7 +124,7 @@ def test_settings_that_cannot_be_written_are_mentioned_and_stop_nothing(open_win
 
 
 def test_a_game_registered_at_run_time_gets_a_tab(qtbot, window, monkeypatch):
-    monkeypatch.setattr(games, "_added", {})
+    monkeypatch.setattr("mcts.registry._added", {})
     games.register(replace(games.spec("tictactoe"), name="noughts", title="Noughts"))
     first = window.reload_game("noughts")
     second = window.reload_game("noughts")

@@ -130,7 +130,7 @@ class Exporter(QObject):
         if not (path := self._ask("worksheet", SHEETS)):
             return
         if session.moment is None:
-            session.start(tab.controller.search_settings(), done)
+            session.start(tab.controller.situation.settings, done)
         stepper, variant, compact = session.driver.stepper, session.settings.variant, session.compact
         if stepper is None:
             return

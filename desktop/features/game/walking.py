@@ -32,10 +32,10 @@ class Walking(QObject):
         self.start = self._walk("&Start of the game", "page-first", "Home", lambda game: game.root)
         self.back = self._walk("&Previous move", "chevron-left", "Left", lambda game: game.node.parent)
         self.forward = self._walk(
-            "&Next move", "chevron-right", "Right", lambda game: next(game.history.ahead(), None)
+            "&Next move", "chevron-right", "Right", lambda game: next(game.document.ahead(), None)
         )
         self.end = self._walk(
-            "&End of the line", "page-last", "End", lambda game: [game.node, *game.history.ahead()][-1]
+            "&End of the line", "page-last", "End", lambda game: [game.node, *game.document.ahead()][-1]
         )
         self._walk("Variation &above", "chevron-up", "Up", lambda game: neighbour(game.node, -1))
         self._walk("Variation &below", "chevron-down", "Down", lambda game: neighbour(game.node, 1))

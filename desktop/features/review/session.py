@@ -44,7 +44,7 @@ class Review(QObject):
 
     def start(self, parameters: Parameters) -> None:
         """Review the line through the position on the board."""
-        self.line, self.assessments = [*self._controller.node.path(), *self._controller.history.ahead()], ()
+        self.line, self.assessments = [*self._controller.node.path(), *self._controller.document.ahead()], ()
         positions = [node.position for node in self.line]
 
         def work(job: Job) -> None:

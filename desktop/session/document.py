@@ -1,15 +1,29 @@
-"""A place in a game tree, and the line that redo follows from it."""
+"""The game document: a tree of moves, the cursor in it, and the line that redo follows from there."""
 
 from collections.abc import Callable, Iterator
 
 from mcts import Position
-from mcts.records import Node
+from mcts.records import Node, Record
 
 
-class History:
+class Document:
     def __init__(self, node: Node) -> None:
         self.root = node.root
+        self.info: dict[str, str] = {}  # what a file said about this game
+        self.previous: Record | None = None  # the last game with moves in it that another replaced
         self._followed: dict[Node, Node] = {}  # the variation by which each node was last left
+        self.go_to(node)
+
+    @property
+    def position(self) -> Position:
+        return self.node.position
+
+    def open(self, record: Record) -> None:
+        """Take another game, at the place where it was left or else at its end."""
+        node = record.current or record.root.end
+        if node.root is not self.root and self.root.variations:
+            self.previous = Record(self.root, self.node, self.info)
+        self.root, self.info, self._followed = node.root, dict(record.info), {}
         self.go_to(node)
 
     def go_to(self, node: Node) -> None:
