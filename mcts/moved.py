@@ -12,6 +12,7 @@ _FROM_TO = (
     ("games.hex", "games.hex.proofs", "inferior verdict circuit solver examine opening"),
     ("games.hex", "games.hex.policy", "expert heuristics network patterns"),
     ("games.hex", "games.hex.training", "learning reinforcement"),
+    ("engine", "engine.extensions", "examine proofs reuse"),
     ("arena", "games.hex.training", "selfplay"),
     ("arena", "games.hex", "gtp gtp.board gtp.client gtp.server"),
 )

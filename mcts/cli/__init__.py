@@ -3,6 +3,7 @@
 import importlib
 import pkgutil
 import sys
+import warnings
 
 import typer
 
@@ -27,7 +28,9 @@ def main(arguments: list[str] | None = None) -> int:
         if hasattr(stream, "reconfigure"):  # a Windows console or a pipe may lack √ and ×
             stream.reconfigure(errors="replace")
     try:
-        code = build()(arguments or ["--help"], prog_name="mcts", standalone_mode=False)
+        with warnings.catch_warnings():
+            warnings.showwarning = lambda message, *_, **__: print("mcts:", message, file=sys.stderr)
+            code = build()(arguments or ["--help"], prog_name="mcts", standalone_mode=False)
     except (KeyboardInterrupt, typer.Abort):
         return INTERRUPTED
     except (ValueError, OSError) as error:

@@ -1,22 +1,38 @@
-"""The search. It knows the protocol of games, and no game. Start reading at `loop.py`."""
+"""The search. It knows the protocol of games, and no game. Read `mcts/textbook.py` first, then `loop.py`."""
 
-from mcts.engine.analysis import PHASES, Analysis, MoveAnalysis
+from mcts.engine.analysis import PHASES, Analysis
 from mcts.engine.budget import BUDGETS, NO_BUDGET, Budget
+from mcts.engine.loop import BACKPROPAGATE, EXPAND, SELECT, SIMULATE
 from mcts.engine.parameters import Parameters
+from mcts.engine.phases import Phases, Playout
+from mcts.engine.report import MoveAnalysis
+from mcts.engine.rules.rule import Term
+from mcts.engine.scoring import Scoring, formula
 from mcts.engine.searcher import Search, search
-from mcts.engine.variants import VARIANTS, formula, resolve
+from mcts.engine.variants import VARIANTS, ignored, resolve
+from mcts.engine.view import Node
 
 __all__ = [
+    "BACKPROPAGATE",
     "BUDGETS",
+    "EXPAND",
     "NO_BUDGET",
     "PHASES",
+    "SELECT",
+    "SIMULATE",
     "VARIANTS",
     "Analysis",
     "Budget",
     "MoveAnalysis",
+    "Node",
     "Parameters",
+    "Phases",
+    "Playout",
+    "Scoring",
     "Search",
+    "Term",
     "formula",
+    "ignored",
     "resolve",
     "search",
 ]

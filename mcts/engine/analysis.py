@@ -1,42 +1,20 @@
 """What a search has found so far: plain, immutable data."""
 
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from mcts.engine.parameters import Parameters
+from mcts.engine.report import MoveAnalysis
+from mcts.engine.view import Node
+
 PHASES = ("selection", "expansion", "simulation", "backpropagation")
 
 
-class MoveAnalysis(NamedTuple):
-    """One move at the root. Values are for the player to move."""
-
-    move: str
-    visits: int
-    value: float
-    """The mean reward; exact if `proven`, and meaningless without visits."""
-    proven: bool = False
-    depth: int = 0
-    """If proven, how many moves the game lasts, this one included."""
-    headline: float = 0.0
-    """The game's headline number, from 0 to 1; `Facts.headline` formats it."""
-    bonus: float = 0.0
-    """What selection adds for exploration and priors. Infinite for a move that must be tried first."""
-    score: float = 0.0
-    """The whole score by which selection compares it with its siblings."""
-    prior: float | None = None
-    rave_value: float | None = None
-    rave_visits: int | None = None
-    rave_share: float | None = None
-    """β: the weight of `rave_value` against `value`."""
-    ruled_out: bool = False
-    """The game's own analysis has shown that it need not be searched."""
-    line: tuple[str, ...] = ()
-    """The expected continuation, starting with this move. Only the leading moves have more than that."""
-
-
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Analysis:
     best: str
     """The move that the search would play."""
@@ -60,9 +38,15 @@ class Analysis:
     memory_mb: float = 0.0
     memory_full: bool = False
     thread_iterations: tuple[int, ...] = ()
-    timings: NDArray[np.int64] | None = field(default=None, compare=False, repr=False)
+    timings: NDArray[np.int64] | None = field(default=None, compare=False)
     """Recently timed iterations, oldest first. A row is the iteration's number and then the nanoseconds in
     each of `PHASES`. None on a platform whose clock compiled code cannot read."""
+    parameters: Parameters = field(default_factory=Parameters, compare=False)
+
+    @cached_property
+    def tree(self) -> Node:
+        """The root of the search's tree. `mcts.search` puts it here; it is too large to go with every copy."""
+        raise AttributeError("this analysis has no tree: only one straight from mcts.search does")
 
     @property
     def rate(self) -> float:
@@ -73,3 +57,12 @@ class Analysis:
     def chosen(self) -> MoveAnalysis:
         """The entry of `best`."""
         return next(move for move in self.moves if move.move == self.best)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "tree"}
+
+    def __repr__(self) -> str:
+        value = f"value {self.chosen.value:.3f}{', proven' * self.chosen.proven}"
+        return (
+            f"<Analysis: best {self.best}, {value}, {self.iterations:,} iterations in {self.seconds:.3g} s>"
+        )

@@ -1,15 +1,16 @@
-"""Monte Carlo Tree Search: repeat four phases until it is time to stop."""
+"""Monte Carlo Tree Search: repeat four phases until it is time to stop. `mcts/textbook.py` is the short version."""
 
 from typing import NamedTuple
 
 from mcts.engine.backpropagate import backpropagate
 from mcts.engine.expand import expand, expand_root
+from mcts.engine.extensions import examine
 from mcts.engine.select import select
 from mcts.engine.settings import Settings
 from mcts.engine.simulate import simulate
-from mcts.engine.timing import finish_timing, lap, start_timing
-from mcts.engine.tree import ROOT, Tree
-from mcts.engine.workspace import Workspace
+from mcts.engine.timing import Stopwatch
+from mcts.engine.tree import NONE, ROOT, Tree
+from mcts.engine.walk import Walk
 from mcts.game import Game, Ints
 from mcts.native import kernel
 
@@ -17,7 +18,7 @@ SELECT, EXPAND, SIMULATE, BACKPROPAGATE = range(4)
 
 
 class Limits(NamedTuple):
-    """When one thread's run ends. The counts are totals, as in its progress record."""
+    """When one thread's run ends. The counts are totals, as in its tally."""
 
     iterations: int
     playouts: int
@@ -27,39 +28,30 @@ class Limits(NamedTuple):
 
 
 @kernel
-def run(game: Game, tree: Tree, work: Workspace, settings: Settings, limits: Limits) -> None:
-    root, progress = tree.nodes[ROOT], work.progress[0]
-    if root.edge_count == 0:
-        expand_root(game, tree, work, settings)
-
-    first = progress.iterations
-    while progress.iterations < limits.iterations and progress.playouts < limits.playouts and not root.proven:
-        timer = start_timing(work, first)
-
-        select(game, tree, work, settings)
-        lap(work, timer, SELECT)
-
-        expand(game, tree, work, settings)
-        lap(work, timer, EXPAND)
-
-        simulate(game, tree, work, settings)
-        lap(work, timer, SIMULATE)
-
-        backpropagate(tree, work, settings)
-        lap(work, timer, BACKPROPAGATE)
-
-        if finish_timing(work, timer) >= limits.deadline or limits.stop[0] or progress.to_examine:
+def run(game: Game, tree: Tree, walk: Walk, settings: Settings, watch: Stopwatch, limits: Limits) -> int:
+    """Returns a node of the last walk that the game should now examine, or NONE."""
+    expand_root(game, tree, walk, settings)
+    tally = walk.tally[0]
+    first = tally.iterations
+    while tally.iterations < limits.iterations and tally.playouts < limits.playouts:
+        if tree.is_proven(ROOT):
             break
+        timer = watch.start(tally.iterations, first)
 
+        node = select(game, tree, walk, settings)
+        watch.lap(timer, SELECT)
 
-@kernel
-def run_phase(game: Game, tree: Tree, work: Workspace, settings: Settings, phase: int) -> None:
-    """A quarter of an iteration, for stepping through the search."""
-    if phase == SELECT:
-        select(game, tree, work, settings)
-    elif phase == EXPAND:
-        expand(game, tree, work, settings)
-    elif phase == SIMULATE:
-        simulate(game, tree, work, settings)
-    else:
-        backpropagate(tree, work, settings)
+        leaf = expand(game, tree, walk, settings, node)
+        watch.lap(timer, EXPAND)
+
+        result = simulate(game, tree, walk, settings, leaf)
+        watch.lap(timer, SIMULATE)
+
+        backpropagate(tree, walk, settings, leaf, result)
+        watch.lap(timer, BACKPROPAGATE)
+
+        now = watch.stop(timer)
+        due = examine.claim_due(tree, walk, settings) if settings.examine_after else NONE
+        if due != NONE or now >= limits.deadline or limits.stop[0]:
+            return due
+    return NONE

@@ -1,13 +1,20 @@
 """Every parameter of the search, declared once. Forms, flags, saved files and the manual are made from these."""
 
 import math
-from typing import Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import msgspec
 
+from mcts.engine.rules import RULES
+from mcts.engine.rules.rule import PRIOR
 from mcts.schema import about
 
 MAX_THREADS = 64
+
+if TYPE_CHECKING:
+    RuleName = str
+else:
+    RuleName = Literal[*RULES]
 
 
 def _in(group: str) -> Any:
@@ -19,7 +26,7 @@ _simulation, _backpropagation, _running = _in("Simulation"), _in("Backpropagatio
 
 
 class Parameters(msgspec.Struct, frozen=True, kw_only=True):
-    """Independent of one another, so any two features combine. Make them with `resolve`, which checks them."""
+    """Make them with `resolve`, which checks them. Any two combine, or `idle` says why one has no effect."""
 
     iterations: Annotated[int | None, _budget("Iterations", "Stop after this many descents.", 1, 10**15)] = (
         None
@@ -32,12 +39,7 @@ class Parameters(msgspec.Struct, frozen=True, kw_only=True):
     ] = None
 
     selection: Annotated[
-        Literal["ucb", "puct", "even"],
-        _selection(
-            "Rule",
-            "ucb adds a bonus for being little tried, puct weighs that bonus by the heuristic, and even "
-            "takes the moves in turn.",
-        ),
+        RuleName, _selection("Rule", "; ".join(f"{rule.name} {rule.help}" for rule in RULES.values()) + ".")
     ] = "ucb"
     exploration: Annotated[
         float,
@@ -162,4 +164,22 @@ class Parameters(msgspec.Struct, frozen=True, kw_only=True):
 
     @property
     def uses_priors(self) -> bool:
-        return self.selection == "puct" or self.prior_bias > 0
+        rule = RULES[self.selection]
+        return PRIOR in rule.terms or (self.prior_bias > 0 and not rule.instead)
+
+    @property
+    def idle(self) -> dict[str, str]:
+        """The parameters that the others leave nothing to do, each with the reason."""
+        instead = RULES[self.selection].instead
+        causes = (
+            (instead, ("exploration", "bonus_visits", "prior_bias"), f"selection takes the {instead}"),
+            (not self.exploration, ("bonus_visits",), "exploration is 0"),
+            (
+                self.tree_depth == 1,
+                ("expansion", "expand_after", "bonus_visits"),
+                "the tree is one move deep",
+            ),
+            (self.playout_depth == 0, ("policy",), "playouts make no moves"),
+            (self.threads == 1, ("parallel",), "there is one thread"),
+        )
+        return {name: reason for holds, names, reason in causes if holds for name in names}

@@ -2,87 +2,132 @@
 
 from collections.abc import Callable, Sequence
 from itertools import repeat
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from mcts.engine.analysis import MoveAnalysis
-from mcts.engine.proofs import proof_rank
-from mcts.engine.select import rave_share, score_edges
-from mcts.engine.settings import AVERAGE, EVEN, Settings
-from mcts.engine.tree import NONE, OPEN, RULED_OUT, Tree, edges_of
-from mcts.game import CHANCE, Facts, Ints
+from mcts.engine.extensions import rave
+from mcts.engine.extensions.proofs import haste
+from mcts.engine.scoring import Scoring, score_moves
+from mcts.engine.settings import Settings
+from mcts.engine.tree import NONE, OPEN, RULED_OUT, Tree
+from mcts.game import CHANCE, Floats, Ints
 from mcts.native import LANES, Singles, jitable, kernel
+from mcts.position import Position
 
 LINE_LENGTH = 80
 
 
-def moves_at(
-    tree: Tree, settings: Settings, facts: Facts, name: Callable[[int], str], index: int, lines: int = 0
-) -> list[MoveAnalysis]:
-    """A node's moves in the order of its edges, with lines for the `lines` most visited.
+class MoveAnalysis(NamedTuple):
+    """One move at the root. Values are for the player to move."""
 
-    At a chance node the values are player 0's, and each outcome's probability is its `prior`.
-    """
-    _, first, size, _, _, to_move, _, _ = tree.nodes[index].item()
-    span, player = slice(first, first + max(size, 0)), max(to_move, 0)
-    edges, count = np.asarray(tree.edges[span]), tree.count[span]
-    visits, children = edges["visits"], edges["child"]
-    reached = tree.nodes[children]
-    proven = reached["proven"] > 0
+    move: str
+    visits: int
+    value: float
+    """The mean reward; exact if `proven`, and meaningless without visits."""
+    proven: bool = False
+    depth: int = 0
+    """If proven, how many moves the game lasts, this one included."""
+    headline: float = 0.0
+    """The game's headline number, from 0 to 1; `Facts.headline` formats it."""
+    bonus: float = 0.0
+    """What selection adds for exploration and priors. Infinite for a move that must be tried first."""
+    score: float = 0.0
+    """The whole score by which selection compares it with its siblings."""
+    prior: float | None = None
+    rave_value: float | None = None
+    rave_visits: int | None = None
+    rave_share: float | None = None
+    """β: the weight of `rave_value` against `value`."""
+    ruled_out: bool = False
+    """The game's own analysis has shown that it need not be searched."""
+    line: tuple[str, ...] = ()
+    """The expected continuation, starting with this move. Only the leading moves have more than that."""
+    variance: float | None = None
 
-    value = edges["total"] / np.maximum(visits, 1)
-    if settings.backup != AVERAGE:
-        value = np.where(reached["visits"] > 0, tree.values[children, player], value)
-    if proven.any():
-        value = np.where(proven, tree.proofs[children, player], value)
-    if not facts.headline.tallied:
-        headline = value
-    else:
-        tally = tree.values[children, -1]
-        headline = np.where(children == NONE, value, tally if player == 0 else 1 - tally)
 
-    leading = np.argsort(-visits, kind="stable")[:lines]
-    scores, paths = np.zeros(len(edges) + LANES, np.float32), np.full((len(leading), LINE_LENGTH), -1)
-    _look(tree, settings, index, scores, leading + first, paths)
-    scores = scores[: len(edges)]
-    names = [name(move) for move in tree.move[span].tolist()]
-    line: list[tuple[str, ...]] = [(move,) for move in names]
-    for i, path in zip(leading.tolist(), paths.tolist(), strict=True):
-        line[i] += tuple(map(name, path[: path.index(-1)]))
+class Reader(NamedTuple):
+    """One tree, with what it takes to make sense of it."""
 
-    estimate, rave = tree.mean[span], [repeat(None)] * 3
-    if settings.rave and to_move != CHANCE:
-        share = rave_share(count, tree.rave_count[span], settings.rave)
-        estimate = estimate + share * (tree.rave_mean[span] - estimate)
-        rave = [tree.rave_mean[span].tolist(), tree.rave_count[span].astype(int).tolist(), share.tolist()]
-    elif to_move != CHANCE and not settings.try_all_first:
-        estimate = np.where(count == 0, tree.values[index, player], estimate)
-    explored = (edges["status"] == OPEN) & (settings.selection != EVEN) & (to_move != CHANCE)
-    if settings.try_all_first and to_move != CHANCE:
-        scores[count == 0] = np.inf
-    priors = tree.probability if to_move == CHANCE else tree.prior
+    tree: Tree
+    settings: Settings
+    scoring: Scoring
+    position: Position
+    name: Callable[[int], str]
 
-    columns = (
-        names,
-        visits.tolist(),
-        value.tolist(),
-        proven.tolist(),
-        np.where(proven, reached["proof_depth"] + 1, 0).tolist(),
-        headline.tolist(),
-        np.where(explored, np.maximum(scores - estimate, 0), 0).tolist(),
-        scores.tolist(),
-        priors[span].tolist() if len(priors) else repeat(None),
-        *rave,
-        (edges["status"] == RULED_OUT).tolist(),
-        line,
-    )
-    return list(map(MoveAnalysis._make, zip(*columns, strict=False)))
+    def values(self, node: int, edges: slice) -> Floats:
+        """What some of a node's edges are worth to its owner."""
+        tree, player = self.tree, self.tree.owner(node)
+        counts = np.asarray(tree.edges[edges])
+        children, value = counts["child"], counts["total"] / np.maximum(counts["visits"], 1)
+        if self.settings.backups:
+            value = np.where(tree.nodes["visits"][children] > 0, tree.values[children, player], value)
+        if self.settings.proofs:
+            value = np.where(tree.nodes["proven"][children], tree.proofs[children, player], value)
+        return value
+
+    def moves_at(self, node: int, lines: int = 0) -> list[MoveAnalysis]:
+        """A node's moves in the order of its edges, with lines for the `lines` most visited.
+
+        At a chance node the values are player 0's, and each outcome's probability is its `prior`.
+        """
+        tree, settings, chance = self.tree, self.settings, self.tree.is_chance(node)
+        span = slice(tree.edges_of(node).start, tree.edges_of(node).stop)
+        edges, count = np.asarray(tree.edges[span]), tree.count[span]
+        reached = tree.nodes[edges["child"]]
+        headline = value = self.values(node, span)
+        if self.position.facts.headline.tallied:
+            tally = tree.values[edges["child"], -1]
+            headline = np.where(edges["child"] == NONE, value, 1 - tally if tree.owner(node) else tally)
+
+        leading = np.argsort(-edges["visits"], kind="stable")[:lines]
+        paths = np.full((len(leading), LINE_LENGTH), -1)
+        means, scores = np.zeros((2, len(edges) + LANES), np.float32)
+        look(tree, settings, node, means, scores, leading + span.start, paths)
+        means, scores = means[: len(edges)], scores[: len(edges)]
+        if settings.try_all_first and not chance:
+            scores[count == 0] = np.inf
+        explored = (edges["status"] == OPEN) & self.scoring.uses_means & (not chance)
+
+        names = [self.name(move) for move in tree.move[span].tolist()]
+        line: list[tuple[str, ...]] = [(move,) for move in names]
+        for i, path in zip(leading.tolist(), paths.tolist(), strict=True):
+            line[i] += tuple(map(self.name, path[: path.index(-1)]))
+
+        columns: dict[str, Any] = {
+            "visits": edges["visits"],
+            "value": value,
+            "proven": reached["proven"] > 0,
+            "depth": np.where(reached["proven"], reached["proof_depth"] + 1, 0),
+            "headline": headline,
+            "bonus": np.where(explored, np.maximum(scores - means, 0), 0),
+            "score": scores,
+            "ruled_out": edges["status"] == RULED_OUT,
+        }
+        if chance or settings.priors:
+            columns["prior"] = (tree.probability if chance else tree.prior)[span]
+        if settings.rave and not chance:
+            columns["rave_value"], columns["rave_visits"] = (
+                tree.rave_mean[span],
+                tree.rave_count[span].astype(int),
+            )
+            columns["rave_share"] = rave.share(count, tree.rave_count[span], settings.rave)
+        if settings.variance and not chance:
+            columns["variance"] = tree.variance[span]
+        columns = {name: array.tolist() for name, array in columns.items()} | {"move": names, "line": line}
+        rows = zip(*(columns.get(name, repeat(None)) for name in MoveAnalysis._fields), strict=False)
+        return list(map(MoveAnalysis._make, rows))
 
 
 @kernel
-def _look(tree: Tree, settings: Settings, index: int, scores: Singles, edges: Ints, lines: Ints) -> None:
-    if tree.nodes[index].edge_count > 0 and tree.nodes[index].player != CHANCE:
-        score_edges(tree, settings, index, scores)
+def look(
+    tree: Tree, settings: Settings, node: int, means: Singles, scores: Singles, edges: Ints, lines: Ints
+) -> None:
+    """Score a node's moves as selection would, and follow each of `edges` down its expected line."""
+    if tree.nodes[node].edge_count > 0 and not tree.is_chance(node):
+        used = score_moves(tree, settings, node, means, scores)
+        for i in range(tree.nodes[node].edge_count):
+            means[i] = used[i]
     for row in range(len(edges)):
         edge = edges[row]
         for step in range(LINE_LENGTH - 1):
@@ -97,7 +142,7 @@ def _expected_edge(tree: Tree, index: int) -> int:
     """The move that proves a node, else its most visited; of dice, the likeliest outcome. -1 if none."""
     node = tree.nodes[index]
     best, best_rank = -1, 0.0
-    for edge in edges_of(node):
+    for edge in tree.edges_of(index):
         child, rank = tree.edges[edge].child, float(tree.edges[edge].visits)
         if tree.edges[edge].status == RULED_OUT:
             continue
@@ -136,7 +181,7 @@ def move_to_play(moves: Sequence[MoveAnalysis], final: str, best_reward: float) 
     moves = [move for move in moves if not move.ruled_out]
     proven = max(
         (move for move in moves if move.proven),
-        key=lambda move: (proof_rank(move.value, move.depth), move.visits),
+        key=lambda move: (move.value, haste(move.value, move.depth), move.visits),
         default=None,
     )
     favourite = max(

@@ -4,24 +4,28 @@ import copy
 import functools
 import secrets
 import time
+import warnings
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import msgspec
 import numpy as np
 
-from mcts.engine import loop, report, reuse
-from mcts.engine.analysis import Analysis, MoveAnalysis
+from mcts.engine import loop, report
+from mcts.engine.analysis import Analysis
 from mcts.engine.budget import BUDGETS, Budget
-from mcts.engine.examine import examine
+from mcts.engine.extensions import proofs, reuse
+from mcts.engine.extensions.examine import examine
+from mcts.engine.memory import megabytes, new_tree
 from mcts.engine.parameters import Parameters
-from mcts.engine.proofs import prove_decision
-from mcts.engine.settings import UNLIMITED, Settings
-from mcts.engine.timing import recent_timings
-from mcts.engine.tree import NONE, ROOT, Tree, megabytes, new_tree
-from mcts.engine.variants import resolve
-from mcts.engine.workspace import Workspace, new_trail, new_workspace
-from mcts.game import CHANCE, Game
+from mcts.engine.scoring import Scoring
+from mcts.engine.settings import UNLIMITED, Settings, trimmed
+from mcts.engine.timing import new_stopwatch, recent_timings
+from mcts.engine.tree import NONE, ROOT, Tree
+from mcts.engine.variants import idle, ignored, resolve
+from mcts.engine.view import Node
+from mcts.engine.walk import Walk, new_walk
+from mcts.game import CHANCE
 from mcts.native import HAS_CLOCK, nanoseconds
 from mcts.position import Position
 
@@ -36,23 +40,29 @@ def search(position: Position, variant: str = "uct", **parameters: Any) -> Analy
         raise ValueError(f"position must come from mcts.new_game, not be a {type(position).__name__}")
     if all(parameters.get(budget) is None for budget in BUDGETS):
         parameters["iterations"] = DEFAULT_ITERATIONS
-    return Search(position, resolve(position.spec, variant, **parameters)).finish().snapshot()
+    asked = resolve(position.spec, variant, **parameters)
+    for sentence in ignored(position, variant, parameters):
+        warnings.warn(sentence, stacklevel=2)
+    run = Search(position, asked)
+    analysis = run.finish().snapshot()
+    vars(analysis)["tree"] = run.tree
+    return analysis
 
 
 class Search:
     """One search of one position. Only `interrupt` may be called while another thread is in `run`."""
 
     def __init__(self, position: Position, parameters: Parameters) -> None:
-        if not position.spec.compiled:
-            parameters = msgspec.structs.replace(parameters, threads=1)
-        if type(position.game).examine is Game.examine:
-            parameters = msgspec.structs.replace(parameters, examine_after=None)
-        self.parameters = parameters
-        self.settings = Settings.of(parameters, position.facts)
+        beyond = idle(position, parameters).keys() & {"threads", "examine_after"}
+        self.parameters = msgspec.structs.replace(
+            parameters, **{name: getattr(Parameters(), name) for name in beyond}
+        )
+        self.settings = _settings(position, self.parameters)
         self.seed = secrets.randbits(31) if parameters.seed is None else parameters.seed
-        self.workspaces = [
-            new_workspace(position.state, position.facts, self.seed, thread, with_trail=parameters.rave > 0)
-            for thread in range(parameters.threads)
+        with_trail = bool(self.settings.rave or (self.settings.expert and self.settings.cutoff))
+        self.walks = [
+            new_walk(position.state, position.facts, self.seed, thread, with_trail)
+            for thread in range(self.parameters.threads)
         ]
         self._name = functools.cache(position.game.move_name)
         self._stop = np.zeros(1, np.int64)
@@ -73,21 +83,34 @@ class Search:
         self.trees: list[Tree] = []
         self._ready = False
         self._reused_nodes = 0
-        for work in self.workspaces:
-            work.progress.fill(0)
-            work.played.fill(0)
+        self._watches = [new_stopwatch() for _ in self.walks]
+        for walk in self.walks:
+            walk.tally.fill(0)
+            walk.played.fill(0)
         for number in range(self.parameters.threads if self.parameters.parallel == "independent" else 1):
             old = old_trees[number] if old_trees else None
             top = reuse.follow(old, moves or []) if old else NONE
-            tree = new_tree(position.state, position.facts, self.parameters, old)
+            tree = new_tree(position.state, position.facts, self.parameters, self.settings, old)
             if old and top != NONE:
                 self._reused_nodes += reuse.copy_subtree(old, top, tree)
                 root = tree.nodes[ROOT]
                 root.examined = root.proven = False  # the root must prove itself by a move that it can name
                 if self.settings.solver:
-                    prove_decision(tree, self.settings, ROOT)
+                    proofs.prove_choice(tree, self.settings, ROOT)
             self.trees.append(tree)
         self._reused = sum(int(tree.nodes[ROOT].visits) for tree in self.trees)
+
+    @property
+    def tree(self) -> Node:
+        """The root; of independent trees, the first's."""
+        self.compile()
+        return Node(self._reader(self.trees[0]))
+
+    @property
+    def tree_size(self) -> int:
+        """How many visited nodes `tree` has."""
+        alone = len(self.trees) == 1
+        return self._reused_nodes + self._total("nodes") if alone else int(self.walks[0].tally[0].nodes)
 
     @property
     def iterations(self) -> int:
@@ -111,20 +134,20 @@ class Search:
         """Get ready: seconds for a game's first search ever, and otherwise almost nothing."""
         if self._ready:
             return
-        for tree, work in zip(self.trees, self.workspaces, strict=False):
-            self._run_loop(tree, work, loop.Limits(0, 0, 0, self._stop))
+        for thread, (tree, walk) in enumerate(zip(self.trees, self.walks, strict=False)):
+            self._run_loop(thread, loop.Limits(0, 0, 0, self._stop))
             if self.parameters.examine_after:
-                self._examine_root(tree, work)
+                self._examine_root(tree, walk)
         self._ready = True
 
-    def _examine_root(self, tree: Tree, work: Workspace) -> None:
+    def _examine_root(self, tree: Tree, walk: Walk) -> None:
         """This is thinking, so it is on the clock; but a game's first call may compile, so that is not."""
         game = self.position.game
         if type(game) not in _HAVE_EXAMINED:
             game.examine(tree.root_state.copy())
             _HAVE_EXAMINED.add(type(game))
         started = time.perf_counter()
-        examine(game, tree, work, self.settings, depth=0)
+        examine(game, tree, walk, self.settings, ROOT)
         self.seconds += time.perf_counter() - started
 
     def run(
@@ -139,7 +162,7 @@ class Search:
         playouts = min(playouts or UNLIMITED, (p.total_playouts or UNLIMITED) - self.playouts)
         length = min(1e9 if seconds is None else seconds, (p.seconds or 1e9) - self.seconds)
         # Those who have done least get what does not divide evenly.
-        threads = sorted(range(p.threads), key=lambda thread: self.workspaces[thread].progress[0].iterations)
+        threads = sorted(range(p.threads), key=lambda thread: self.walks[thread].tally[0].iterations)
         shares = [(count + i) // p.threads for i in reversed(range(p.threads))]
         playout_shares = [(playouts + i) // p.threads for i in reversed(range(p.threads))]
         jobs = [(*job, started + length) for job in zip(threads, shares, playout_shares, strict=True)]
@@ -154,34 +177,28 @@ class Search:
                         other.result()
         finally:
             self._stop[0] = 0
-            for work in self.workspaces:
-                work.progress[0].hurry = False
+            for walk in self.walks:
+                walk.hurry[0] = False
             self.seconds += time.perf_counter() - started
         return self.iterations - before
 
     def _run_thread(self, thread: int, iterations: int, playouts: int, until: float) -> None:
-        tree, work = self.trees[thread % len(self.trees)], self.workspaces[thread]
-        progress = work.progress[0]
-        goal, playout_goal = int(progress.iterations) + iterations, int(progress.playouts) + playouts
+        tree, tally = self.trees[thread % len(self.trees)], self.walks[thread].tally[0]
+        goal, playout_goal = int(tally.iterations) + iterations, int(tally.playouts) + playouts
         deadline = nanoseconds() + int((until - time.perf_counter()) * 1e9) if HAS_CLOCK else UNLIMITED
-        while progress.iterations < goal and progress.playouts < playout_goal:
-            stage = goal if HAS_CLOCK else min(goal, int(progress.iterations) + _BLIND_ITERATIONS)
-            self._run_loop(tree, work, loop.Limits(stage, playout_goal, deadline, self._stop))
-            self._examine_if_due(tree, work)
-            if tree.nodes[ROOT].proven:
+        while tally.iterations < goal and tally.playouts < playout_goal:
+            stage = goal if HAS_CLOCK else min(goal, int(tally.iterations) + _BLIND_ITERATIONS)
+            self._run_loop(thread, loop.Limits(stage, playout_goal, deadline, self._stop))
+            if tree.is_proven(ROOT):
                 self.interrupt()
             if self._stop[0] or time.perf_counter() >= until:
                 break
 
-    def _run_loop(self, tree: Tree, work: Workspace, limits: loop.Limits) -> None:
+    def _run_loop(self, thread: int, limits: loop.Limits) -> None:
+        game, tree, walk = self.position.game, self.trees[thread % len(self.trees)], self.walks[thread]
         run = loop.run if self.position.spec.compiled else loop.run.python
-        run(self.position.game, tree, work, self.settings, limits)
-
-    def _examine_if_due(self, tree: Tree, work: Workspace) -> None:
-        progress = work.progress[0]
-        if progress.to_examine:
-            depth, progress.to_examine = int(progress.to_examine) - 1, 0
-            examine(self.position.game, tree, work, self.settings, depth)
+        if (due := run(game, tree, walk, self.settings, self._watches[thread], limits)) != NONE:
+            examine(game, tree, walk, self.settings, due)
 
     def finish(self) -> "Search":
         """Spend the whole budget, in slices so that Ctrl+C is heard."""
@@ -195,21 +212,8 @@ class Search:
         With `hurry` that iteration skips its remaining playouts, so a seed no longer repeats the search.
         """
         self._stop[0] = 1
-        for work in self.workspaces if hurry else ():
-            work.progress[0].hurry = True
-
-    def run_phase(self, phase: int) -> None:
-        """Run one of the four phases, which must come in order, in the first workspace.
-
-        The playout's moves are left in that workspace's trail. Finish the iteration before calling `run`.
-        """
-        self.compile()
-        tree, work = self.trees[0], self.workspaces[0]
-        if not len(work.trail):
-            work = self.workspaces[0] = work._replace(trail=new_trail(self.position.facts.length))
-        run = loop.run_phase if self.position.spec.compiled else loop.run_phase.python
-        run(self.position.game, tree, work, self.settings, phase)
-        self._examine_if_due(tree, work)
+        for walk in self.walks if hurry else ():
+            walk.hurry[0] = True
 
     def advance(self, position: Position) -> None:
         """Start on another position with a new budget. With `reuse`, keep what the tree knows of it."""
@@ -227,27 +231,32 @@ class Search:
         """A search that goes on from here on its own. With `iterations=None` and so on, it gets a larger budget."""
         twin = copy.copy(self)
         twin.parameters = msgspec.structs.replace(self.parameters, **budget)
-        twin.workspaces = copy.deepcopy(self.workspaces)
+        twin.walks, twin._watches = copy.deepcopy((self.walks, self._watches))
         twin._stop = np.zeros_like(self._stop)
         twin.trees = [
-            new_tree(old.root_state, self.position.facts, twin.parameters, old) for old in self.trees
+            new_tree(old.root_state, self.position.facts, twin.parameters, self.settings, old)
+            for old in self.trees
         ]
         for old, new in zip(self.trees, twin.trees, strict=True):
             reuse.copy_whole(old, new)
         return twin
 
-    def moves_at(self, node: int, lines: int = 0, tree: int = 0) -> list[MoveAnalysis]:
-        """The moves of any node, in the order of its edges."""
-        self.compile()
-        return report.moves_at(self.trees[tree], self.settings, self.position.facts, self._name, node, lines)
+    def keep_one_thread(self) -> None:
+        """Of independent trees the first is kept; a shared one keeps the work of all its threads."""
+        for counter in ("iterations", "playouts", "nodes") if len(self.trees) == 1 else ():
+            self.walks[0].tally[counter][0] = self._total(counter)
+        self.parameters = msgspec.structs.replace(self.parameters, threads=1)
+        self.settings = _settings(self.position, self.parameters)
+        self.walks, self.trees = self.walks[:1], self.trees[:1]
 
     def snapshot(self, lines: int = 32) -> Analysis:
         """What is known now, with lines for this many of the most visited moves."""
-        roots = [self.moves_at(ROOT, lines, tree) for tree in range(len(self.trees))]
+        self.compile()
+        roots = [self._reader(tree).moves_at(ROOT, lines) for tree in self.trees]
         moves = report.merge(roots) if len(roots) > 1 else roots[0]
         moves.sort(key=lambda move: (move.visits, move.value), reverse=True)
         best = report.move_to_play(moves, self.parameters.final, self.settings.best_reward)
-        progress = [work.progress[0] for work in self.workspaces]
+        tallies = [walk.tally[0] for walk in self.walks]
         return Analysis(
             best=best.move,
             line=best.line,
@@ -258,14 +267,24 @@ class Search:
             playouts=self._total("playouts"),
             nodes=self._reused_nodes + self._total("nodes"),
             reused=self._reused,
-            selection_depth=max(int(each.selection_depth) for each in progress),
-            playout_depth=max(int(each.playout_depth) for each in progress),
+            selection_depth=max(int(each.selection_depth) for each in tallies),
+            playout_depth=max(int(each.playout_depth) for each in tallies),
             proven=self.proven,
             memory_mb=sum(map(megabytes, self.trees)),
             memory_full=any(tree.usage[0].full for tree in self.trees),
-            thread_iterations=tuple(int(each.iterations) for each in progress),
-            timings=recent_timings(self.workspaces[0]) if HAS_CLOCK else None,
+            thread_iterations=tuple(int(each.iterations) for each in tallies),
+            timings=recent_timings(self._watches[0]) if HAS_CLOCK else None,
+            parameters=self.parameters,
         )
 
+    def _reader(self, tree: Tree) -> report.Reader:
+        return report.Reader(tree, self.settings, Scoring(self.parameters), self.position, self._name)
+
     def _total(self, counter: str) -> int:
-        return sum(int(work.progress[counter][0]) for work in self.workspaces)
+        return sum(int(walk.tally[counter][0]) for walk in self.walks)
+
+
+def _settings(position: Position, parameters: Parameters) -> Settings:
+    """The two commonest searches of a game get a loop with only what they use."""
+    builds = (Settings.of(resolve(position.spec, name), position.facts) for name in ("uct", "strongest"))
+    return trimmed(Settings.of(parameters, position.facts), *builds)

@@ -1,72 +1,123 @@
-"""Parameters as the compiled loop reads them: one record of fixed type, so every variant shares one loop."""
+"""Parameters as the compiled loop reads them: numbers, and a switch for each extension."""
 
 from typing import NamedTuple
 
 from mcts.engine.parameters import Parameters
+from mcts.engine.rules import RULES
+from mcts.engine.rules.rule import VARIANCE
 from mcts.game import Facts
-from mcts.native import by_reference
+from mcts.native import hooks, with_methods
 
 UNLIMITED = 2**62
-NO_SWAP = -1
-
-UCB, PUCT, EVEN = range(3)
-ONE, ALL, ALL_SIMULATED = range(3)
-RANDOM, BIASED, EXPERT = range(3)
-AVERAGE, EXPECTED, BEST = range(3)
 
 
-@by_reference
+@with_methods
 class Settings(NamedTuple):
     """The fields without a comment are those of `Parameters`."""
 
-    selection: int
     exploration: float
     count_root: bool
     shuffle: bool
-    rave: float
-    prior_bias: float
     try_all_first: bool
     """Nothing estimates an untried move, so each is tried once before scores are compared."""
-    expansion: int
     expand_after: int
     tree_depth: int
-    spot_wins: bool
-    examine_after: int
     playouts: int
-    policy: int
-    temperature: float
     playout_depth: int
-    solver: bool
-    backup: int
+    temperature: float
+    chance: bool
+    longest_game: int
     best_reward: float
     swap: int
-    """`Facts.swap`, or NO_SWAP."""
+    """These four are the game's `Facts`."""
+
+    # The switches. One that is None is off, and what it guards is left out of the compiled loop.
+    rule: int
+    """Its place in `RULES`."""
+    guess_untried: bool
+    """An untried move is taken to be as good as its parent."""
+    rave: float
+    pie: bool
+    """RAVE has a swap to judge."""
+    priors: bool
+    prior_bias: float
+    variance: bool
+    siblings: bool
+    """Expansion looks at a leaf's children together, in one of the next three ways."""
+    add_all: bool
+    simulate_all: bool
+    spot_wins: bool
+    transpositions: bool
+    examine_after: int
+    random: bool
+    biased: bool
+    """Playout moves are drawn by the heuristic, unless an expert playout of the game's own takes over."""
+    expert: bool
+    cutoff: bool
+    proofs: bool
+    """Something may prove a node."""
+    solver: bool
+    values: bool
+    """Nodes keep an estimate for each player."""
+    backups: bool
+    best_backup: bool
     shared: bool
     """Other threads use the same tree."""
 
     @staticmethod
     def of(parameters: Parameters, facts: Facts) -> "Settings":
-        p = parameters
+        p, rule = parameters, RULES[parameters.selection]
+        try_all_first = rule.tries_all_first and not (p.rave and not rule.instead)
         return Settings(
-            selection={"ucb": UCB, "puct": PUCT, "even": EVEN}[p.selection],
             exploration=float(p.exploration),
             count_root=p.bonus_visits == "root",
             shuffle=p.ties == "random",
-            rave=float(p.rave),
-            prior_bias=float(p.prior_bias),
-            try_all_first=p.selection == "even" or (p.selection == "ucb" and not p.rave),
-            expansion={"one": ONE, "all": ALL, "all_simulated": ALL_SIMULATED}[p.expansion],
+            try_all_first=try_all_first,
             expand_after=p.expand_after,
             tree_depth=min(p.tree_depth or UNLIMITED, facts.length),
-            spot_wins=p.spot_wins,
-            examine_after=p.examine_after or UNLIMITED,
             playouts=p.playouts,
-            policy={"random": RANDOM, "biased": BIASED, "expert": EXPERT}[p.policy],
-            temperature=float(p.temperature),
             playout_depth=UNLIMITED if p.playout_depth is None else p.playout_depth,
-            solver=p.solver,
-            backup={"average": AVERAGE, "expected": EXPECTED, "best": BEST}[p.backup],
+            temperature=float(p.temperature),
+            chance=facts.chance,
+            longest_game=facts.length,
             best_reward=float(facts.best_reward),
-            swap=NO_SWAP if facts.swap is None else facts.swap,
+            swap=facts.swap or 0,
+            rule=list(RULES).index(p.selection),
+            guess_untried=not try_all_first and not p.rave,
+            rave=float(p.rave),
+            pie=bool(p.rave) and facts.swap is not None,
+            priors=p.uses_priors,
+            prior_bias=float(0 if rule.instead else p.prior_bias),
+            variance=VARIANCE in rule.terms,
+            siblings=p.expansion != "one" or p.spot_wins,
+            add_all=p.expansion == "all",
+            simulate_all=p.expansion == "all_simulated",
+            spot_wins=p.spot_wins,
+            transpositions=p.transpositions,
+            examine_after=p.examine_after or 0,
+            random=p.policy == "random",
+            biased=p.policy != "random",
+            expert=p.policy == "expert" and p.playout_depth != 0,
+            cutoff=p.playout_depth is not None,
+            proofs=bool(p.solver or p.spot_wins or p.examine_after),
+            solver=p.solver,
+            values=facts.headline.tallied or p.backup != "average" or not rule.tries_all_first,
+            backups=p.backup != "average",
+            best_backup=p.backup == "best",
             shared=p.threads > 1 and p.parallel == "shared",
         )
+
+
+_SWITCHES = Settings._fields[Settings._fields.index("rule") :]
+
+
+def trimmed(settings: Settings, *builds: Settings) -> Settings:
+    """Leave out what the first of `builds` that covers these settings has off.
+
+    A loop for every set of switches would compile at every change, so a game has only these, and the whole.
+    """
+    for build in builds if "pruning" in hooks.ON else ():
+        off = [name for name in _SWITCHES if not getattr(build, name)]
+        if not any(getattr(settings, name) for name in off):
+            return settings._replace(**dict.fromkeys(off))  # type: ignore[arg-type]
+    return settings

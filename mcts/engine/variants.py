@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from mcts.engine.parameters import Parameters
-from mcts.game import GameSpec
+from mcts.game import Game, GameSpec
+from mcts.position import Position
 from mcts.schema import validate
 
 
@@ -55,16 +56,25 @@ def resolve(spec: GameSpec, variant: str = "uct", /, **overrides: Any) -> Parame
     return validate(Parameters, values, "parameter")
 
 
-def formula(parameters: Parameters) -> str:
-    """The score by which selection picks a move, with these parameters put in."""
-    if parameters.selection == "even":
-        return "fewest visits"
-    total = "N" if parameters.bonus_visits == "parent" else "N(root)"
-    terms = ["(1 − β)·mean + β·RAVE" if parameters.rave else "mean"]
-    if parameters.exploration and parameters.selection == "puct":
-        terms.append(f"{parameters.exploration:.3g}·prior·√{total} ÷ (n + 1)")
-    elif parameters.exploration:
-        terms.append(f"{parameters.exploration:.3g}·√(ln {total} ÷ {'(n + 1)' if parameters.rave else 'n'})")
-    if parameters.prior_bias:
-        terms.append(f"{parameters.prior_bias:.3g}·prior ÷ √(n + 1)")
-    return " + ".join(terms)
+def idle(position: Position, parameters: Parameters) -> dict[str, str]:
+    """The parameters that this game, or the other parameters, leave nothing to do; each with the reason."""
+    found = parameters.idle
+    own_expert = type(position.game).expert_playout is not Game.expert_playout
+    biased = parameters.policy == "biased" or (parameters.policy == "expert" and not own_expert)
+    if not parameters.uses_priors and (not biased or "policy" in found):
+        found["temperature"] = "nothing uses the heuristic"
+    if not position.spec.compiled:
+        found["threads"] = found["parallel"] = "a game that is not compiled runs on one thread"
+    if type(position.game).examine is Game.examine:
+        found["examine_after"] = f"{position.spec.title} has no analysis of its own"
+    return found
+
+
+def ignored(position: Position, variant: str, overrides: Mapping[str, Any]) -> list[str]:
+    """A sentence for each change to a variant that can have no effect."""
+    usual, asked = resolve(position.spec, variant), resolve(position.spec, variant, **overrides)
+    return [
+        f"{name} has no effect: {reason}"
+        for name, reason in idle(position, asked).items()
+        if getattr(asked, name) != getattr(usual, name)
+    ]

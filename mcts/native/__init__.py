@@ -4,18 +4,27 @@ Everything here also works uncompiled, which is how a debugger, and a game that 
 the same source.
 """
 
-from mcts.native.atomics import add, observe, publish, replace
+from mcts.native.atomics import Records, add, observe, publish, record, replace
 from mcts.native.bits import bit_count, lowest_bit, mix
 from mcts.native.clock import HAS_CLOCK, nanoseconds
-from mcts.native.compiler import Kernel, compile_method, jitable, kernel, subroutine
-from mcts.native.randomness import Stream, new_stream, random_below, random_bits, random_fraction
+from mcts.native.compiler import Kernel, compile_method, jitable, kernel, subroutine, switch, with_methods
+from mcts.native.randomness import (
+    Stream,
+    draw,
+    new_stream,
+    random_below,
+    random_bits,
+    random_fraction,
+    shuffle,
+)
 from mcts.native.references import by_reference
-from mcts.native.vectors import LANES, Singles, argmax, padded
+from mcts.native.vectors import LANES, Singles, argmax, copy, padded
 
 __all__ = [
     "HAS_CLOCK",
     "LANES",
     "Kernel",
+    "Records",
     "Singles",
     "Stream",
     "add",
@@ -23,6 +32,8 @@ __all__ = [
     "bit_count",
     "by_reference",
     "compile_method",
+    "copy",
+    "draw",
     "jitable",
     "kernel",
     "lowest_bit",
@@ -35,6 +46,10 @@ __all__ = [
     "random_below",
     "random_bits",
     "random_fraction",
+    "record",
     "replace",
+    "shuffle",
     "subroutine",
+    "switch",
+    "with_methods",
 ]

@@ -1,23 +1,29 @@
-"""Writes to a field of a record that other threads may be using.
+"""Records, and writes to a field of one that other threads may be using.
 
 With `shared` false they are ordinary writes. Uncompiled searches have one thread, so the Python bodies are too.
 """
 
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any, TypeAlias
 
-from llvmlite import ir
+import numpy as np
 from numba import types
 from numba.core import cgutils
 from numba.core.typing import templates
 from numba.extending import lower_builtin
+from numpy.typing import NDArray
 
-Number = TypeVar("Number", int, float)
+Records: TypeAlias = NDArray[Any]
 
 
-def add(record: Any, field: str, amount: Number, shared: bool) -> Number:
+def record(**fields: str) -> np.dtype[Any]:
+    """The type of an array whose items have these fields, read as attributes."""
+    return np.dtype((np.record, np.dtype(list(fields.items()), align=True)))
+
+
+def add(record: Any, field: str, amount: int, shared: bool) -> int:
     """Add to a field and return what it held before."""
-    before = record[field].item()
+    before = int(record[field])
     record[field] = before + amount
     return before
 
@@ -68,14 +74,13 @@ def _native_form(function: Callable[..., Any]) -> Callable[[Callable[..., Any]],
 
 @_native_form(add)
 def _(builder: Any, address: Any, amount: Any, shared: Any) -> Any:
-    operation = "add" if isinstance(amount.type, ir.IntType) else "fadd"
     before = cgutils.alloca_once(builder, amount.type)
     with builder.if_else(shared) as (atomically, plainly):
         with atomically:
-            builder.store(builder.atomic_rmw(operation, address, amount, "monotonic"), before)
+            builder.store(builder.atomic_rmw("add", address, amount, "monotonic"), before)
         with plainly:
             builder.store(builder.load(address), before)
-            builder.store(getattr(builder, operation)(builder.load(before), amount), address)
+            builder.store(builder.add(builder.load(before), amount), address)
     return builder.load(before)
 
 

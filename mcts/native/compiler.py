@@ -1,22 +1,28 @@
 """Decorators that turn plain Python into native code."""
 
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, Generic, ParamSpec, TypeVar
 
 import numba
 from numba.extending import overload, overload_method, register_jitable
 
+from mcts.native import hooks
 from mcts.native.cache import KernelCache
 from mcts.native.pipeline import SUBROUTINES, Pipeline
-from mcts.native.references import Reference
+from mcts.native.references import Reference, Rules, Structure, by_reference
 
 P = ParamSpec("P")
 R = TypeVar("R")
+C = TypeVar("C", bound=type)
 F = TypeVar("F", bound=Callable[..., Any])
 
 # Without reference counts (_nrt) and Python's division checks, array code compiles to what C would.
-_OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True, "pipeline_class": Pipeline}
+_OPTIONS: dict[str, Any] = {"error_model": "numpy", "no_cfunc_wrapper": True}
+if "uncounted" in hooks.ON:
+    _OPTIONS["_nrt"] = False
+if hooks.ON - {"cache"}:
+    _OPTIONS["pipeline_class"] = Pipeline
 
 
 def jitable(function: F) -> F:
@@ -36,12 +42,13 @@ def compiled_as(native: Callable[..., Any]) -> Callable[[F], F]:
 
     def decorate(function: F) -> F:
         overload(function, jit_options=_OPTIONS, strict=False)(lambda *_: native)
+        function.native = native  # type: ignore[attr-defined]  # for the cache's fingerprint
         return function
 
     return decorate
 
 
-def compile_method(template: Callable[..., Any]) -> None:
+def compile_method(template: Callable[..., Any], kind: type[Reference] = Rules) -> None:
     """Let compiled code call the method of this name and signature on any `by_reference` class that has it.
 
     The class is known at compile time, so the call is inlined and one generic loop is specialised per class.
@@ -51,7 +58,24 @@ def compile_method(template: Callable[..., Any]) -> None:
         return getattr(self.instance_class, template.__name__, None)
 
     choose.__signature__ = inspect.signature(template)  # type: ignore[attr-defined]
-    overload_method(Reference, template.__name__, jit_options=_OPTIONS, strict=False)(choose)
+    overload_method(kind, template.__name__, jit_options=_OPTIONS, strict=False)(choose)
+
+
+def with_methods(cls: C) -> C:
+    """Like `by_reference`, and compiled code can call the class's methods. No two such classes share a name."""
+    for name, member in vars(cls).items():
+        if inspect.isfunction(member) and not name.startswith("_"):
+            compile_method(member, Structure)
+    return by_reference(cls, Structure)
+
+
+def switch(functions: Sequence[Callable[..., None]]) -> Callable[..., None]:
+    """A jitable function of (index, *arguments) that calls the one of `functions` at that index."""
+    first = functions[0]
+    if len(functions) == 1:
+        return jitable(lambda index, *arguments: first(*arguments))
+    rest = switch(functions[1:])
+    return jitable(lambda index, *arguments: rest(index - 1, *arguments) if index else first(*arguments))
 
 
 class Kernel(Generic[P, R]):
@@ -61,7 +85,8 @@ class Kernel(Generic[P, R]):
         self.python = function
         self.__doc__ = function.__doc__
         self._native = numba.njit(nogil=True, **_OPTIONS)(function)
-        self._native._cache = KernelCache(function)
+        if "cache" in hooks.ON:
+            self._native._cache = KernelCache(function)
 
     def __call__(self, *args: P.args, **kwargs: P.kwargs) -> R:
         return self._native(*args, **kwargs)

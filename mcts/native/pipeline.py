@@ -1,8 +1,10 @@
-"""Numba's compiler, changed in two ways so that code made of many small functions costs nothing extra.
+"""Numba's compiler, with three hooks, so that code made of many small functions costs nothing extra.
 
-Numba optimises every function to machine code, callees included, once per level of nesting. Here only a kernel
-is: the functions that it calls stay fragments of LLVM IR until then. And those may return part of an array,
-which Numba forbids without reference counts in case the array was made there. Ours never are.
+fragments  Numba optimises every function to machine code, callees included, once per level of nesting. Here
+           only a kernel is: the functions that it calls stay fragments of LLVM IR until then.
+pruning    A field that is None reads as the constant False, so what it guards is never compiled.
+uncounted  Arrays have no reference counts. Numba then forbids returning part of one, in case it was made on
+           the spot. Ours never are.
 """
 
 import gc
@@ -10,18 +12,14 @@ from types import SimpleNamespace
 from typing import Any
 
 import llvmlite.binding as llvm
-from numba.core import codegen, compiler, compiler_machinery, typed_passes
-from numba.cpython import slicing
+from numba import types
+from numba.core import codegen, compiler, compiler_machinery, ir, ir_utils, typed_passes, untyped_passes
+
+from mcts.native import hooks
+from mcts.native.references import Structure
 
 SUBROUTINES: set[object] = set()
 """The functions that LLVM inlines only where it sees fit. All others are always inlined."""
-
-_NO_NEGATIVE_INDICES = "mcts.engine"  # so it need not pay for Python's test of each index's sign
-_FIX_INDEX = slicing.fix_index
-
-
-def _keep_index(builder: Any, index: Any, size: Any) -> Any:
-    return index
 
 
 class _Fragment(codegen.JITCodeLibrary):  # type: ignore[misc]
@@ -81,30 +79,50 @@ class _Inference(typed_passes.NopythonTypeInference):  # type: ignore[misc]
             state.targetctx = actual
 
 
+@compiler_machinery.register_pass(mutates_CFG=False, analysis_only=False)
+class _NoneIsFalse(compiler_machinery.FunctionPass):  # type: ignore[misc]
+    _name = "none_is_false"
+
+    def __init__(self) -> None:
+        compiler_machinery.FunctionPass.__init__(self)
+
+    def run_pass(self, state: Any) -> bool:
+        arguments = dict(zip(state.func_ir.arg_names, state.args, strict=False))
+        for block in state.func_ir.blocks.values():
+            for assignment in block.find_insts(ir.Assign):
+                read = assignment.value
+                if isinstance(read, ir.Expr) and read.op == "getattr":
+                    owner = arguments.get(read.value.name)
+                    if isinstance(owner, Structure) and owner.field_type(read.attr) == types.none:
+                        assignment.value = ir.Const(False, read.loc)
+        state.func_ir._definitions = ir_utils.build_definitions(state.func_ir.blocks)
+        return True
+
+
 class Pipeline(compiler.CompilerBase):  # type: ignore[misc]
     def compile_extra(self, function: Any) -> Any:
-        collecting, fix_index = gc.isenabled(), slicing.fix_index
+        collecting = gc.isenabled()
         gc.disable()  # walking the compiler's objects again and again would add a sixth to its time
-        slicing.fix_index = (
-            _keep_index if function.__module__.startswith(_NO_NEGATIVE_INDICES) else _FIX_INDEX
-        )
         try:
             return super().compile_extra(function)
         finally:
-            slicing.fix_index = fix_index
             if collecting:
                 gc.enable()
 
     def define_pipelines(self) -> list[Any]:
         state = self.state
-        kind = _Fragment if state.flags.no_cpython_wrapper else _Whole
-        state.library = kind(state.targetctx.codegen(), state.func_id.func_qualname)
-        state.library.inlined = state.func_id.func not in SUBROUTINES
-        state.library.enable_object_caching()
+        if "fragments" in hooks.ON:
+            kind = _Fragment if state.flags.no_cpython_wrapper else _Whole
+            state.library = kind(state.targetctx.codegen(), state.func_id.func_qualname)
+            state.library.inlined = state.func_id.func not in SUBROUTINES
+            state.library.enable_object_caching()
         manager = compiler.DefaultPassBuilder.define_nopython_pipeline(state)
-        manager.passes = [
-            (_Inference if step is typed_passes.NopythonTypeInference else step, description)
-            for step, description in manager.passes
-        ]
+        if "pruning" in hooks.ON:
+            manager.add_pass_after(_NoneIsFalse, untyped_passes.IRProcessing)
+        if "uncounted" in hooks.ON:
+            manager.passes = [
+                (_Inference if step is typed_passes.NopythonTypeInference else step, description)
+                for step, description in manager.passes
+            ]
         manager.finalize()
         return [manager]

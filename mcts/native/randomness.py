@@ -41,3 +41,21 @@ def random_below(stream: Stream, limit: int) -> int:
 def random_fraction(stream: Stream) -> float:
     """A number in [0, 1)."""
     return (random_bits(stream) & (2**53 - 1)) * 2.0**-53
+
+
+@jitable
+def shuffle(items: NDArray[np.int64], stream: Stream) -> None:
+    for i in range(1, len(items)):
+        j = random_below(stream, i + 1)
+        items[i], items[j] = items[j], items[i]
+
+
+@jitable
+def draw(odds: NDArray[np.float64], total: float, stream: Stream) -> int:
+    """An index, with a chance in proportion to its odds."""
+    left = random_fraction(stream) * total
+    for i in range(len(odds) - 1):
+        left -= odds[i]
+        if left < 0:
+            return i
+    return len(odds) - 1

@@ -23,6 +23,10 @@ class Reference(types.Type):  # type: ignore[misc]
         self.contents = types.Tuple.from_types(field_types)
         super().__init__(f"{cls.__name__}({', '.join(map(str, field_types))})")
 
+    def field_type(self, name: str) -> Any:
+        fields = self.instance_class._fields
+        return self.contents[fields.index(name)] if name in fields else None
+
     @property
     def key(self) -> Any:
         return self.instance_class, self.contents
@@ -32,20 +36,36 @@ class Reference(types.Type):  # type: ignore[misc]
         return self.instance_class.__name__, ()
 
 
-def by_reference(cls: C) -> C:
+class Rules(Reference):
+    """A game, or any other tuple without methods of its own."""
+
+
+class Structure(Reference):
+    """One of the engine's. It is a type apart, so that its methods' names are free for a game's fields."""
+
+
+def by_reference(cls: C, kind: type[Reference] = Rules) -> C:
     """Mark a NamedTuple class. Compiled code can then read its fields by name, but not make or unpack one."""
-    typeof_impl.register(cls, lambda value, _: Reference(type(value), [typeof(field) for field in value]))
+    typeof_impl.register(cls, lambda value, _: kind(type(value), [typeof(field) for field in value]))
     return cls
 
 
-register_model(Reference)(models.OpaqueModel)
+for _kind in (Rules, Structure):
+    register_model(_kind)(models.OpaqueModel)
 
 
 @unbox(Reference)  # type: ignore[untyped-decorator]
 def _unbox(kind: Reference, value: Any, c: Any) -> Any:
     contents = c.unbox(kind.contents, value)
     pointer = c.builder.bitcast(cgutils.alloca_once_value(c.builder, contents.value), cgutils.voidptr_t)
-    return NativeValue(pointer, is_error=contents.is_error, cleanup=contents.cleanup)
+
+    def release() -> None:
+        if contents.cleanup:
+            contents.cleanup()
+        if c.context.enable_nrt:
+            c.context.nrt.decref(c.builder, kind.contents, contents.value)
+
+    return NativeValue(pointer, is_error=contents.is_error, cleanup=release)
 
 
 @templates.infer_getattr
@@ -53,8 +73,7 @@ class _Fields(templates.AttributeTemplate):  # type: ignore[misc]
     key = Reference
 
     def generic_resolve(self, kind: Reference, name: str) -> Any:
-        fields = kind.instance_class._fields
-        return kind.contents[fields.index(name)] if name in fields else None
+        return kind.field_type(name)
 
 
 @lower_getattr_generic(Reference)  # type: ignore[untyped-decorator]
@@ -63,4 +82,6 @@ def _read_field(context: Any, builder: Any, kind: Reference, pointer: Any, name:
     field = builder.load(cgutils.gep_inbounds(builder, contents, 0, kind.instance_class._fields.index(name)))
     # Tuples never change, so LLVM may keep a field in a register whatever is written elsewhere.
     field.set_metadata("invariant.load", ir.Module.add_metadata(builder.module, []))
+    if context.enable_nrt:
+        context.nrt.incref(builder, kind.field_type(name), field)
     return field

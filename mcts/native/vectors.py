@@ -1,6 +1,6 @@
-"""Loops over float32 arrays that the CPU runs many elements at a time."""
+"""Loops over arrays that the CPU runs many elements at a time."""
 
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -35,3 +35,14 @@ def _native_argmax(values: Singles, count: int) -> int:
 def argmax(values: Singles, count: int) -> int:
     """The index of the first highest of the first `count` values. The array is `padded`."""
     return int(np.argmax(values[:count]))
+
+
+def _native_copy(source: NDArray[Any], target: NDArray[Any]) -> None:
+    for i in range(len(source)):
+        target[i] = source[i]
+
+
+@compiled_as(_native_copy)
+def copy(source: NDArray[Any], target: NDArray[Any]) -> None:
+    """Numba's own slice assignment would allocate, in case the two overlap."""
+    target[: len(source)] = source

@@ -7,7 +7,6 @@ import msgspec
 import numpy as np
 
 from mcts.engine import Analysis, Parameters, Search
-from mcts.engine.tree import ROOT
 from mcts.game import CHANCE, Floats
 from mcts.position import Position
 
@@ -102,7 +101,7 @@ class _Judge:
                 analysis = replace(analysis, timings=None)  # thousands of these are kept, and never shown
             values = np.full(players, 1 - analysis.chosen.headline)
             if players > 2:
-                values[:] = search.trees[0].values[ROOT, :players]
+                values[:] = search.tree.values
             values[analysis.player] = analysis.chosen.headline
             self._searched[position, split] = values, analysis
         return self._searched[position, split]

@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 
-from mcts.engine import MoveAnalysis, Parameters, formula
+from mcts.engine import MoveAnalysis, Parameters, Scoring
 from mcts.game import Facts
 from mcts.teaching.iteration import Backpropagation, Choice, Counts, Expansion, Iteration, Line, Simulation
 
@@ -62,21 +62,12 @@ def decimals(choice: Choice) -> int:
     return 2 if least >= 0.01 else 3 if least >= 0.001 else 4
 
 
-def terms(move: MoveAnalysis, counts: Counts, choice: Choice, p: Parameters) -> tuple[str, str]:
-    """A move's mean and its bonus as sums that can be checked by hand."""
-    n, estimate = counts.visits, move.score - move.bonus
-    mean = str(counts) if n and p.backup == "average" else f"{estimate:.3f}"
-    if move.rave_share is not None:
-        own = mean if n and p.backup == "average" else f"{move.value if n else 0:.3f}"
-        mean = f"{1 - move.rave_share:.3f}·{own} + {move.rave_share:.3f}·{move.rave_value:.3f}"
-    bonus, c = [], f"{p.exploration:.4g}"
-    if p.exploration and p.selection == "puct":
-        bonus.append(f"{c}·{move.prior:.3g}·√{choice.total} ÷ {n + 1}")
-    elif p.exploration:
-        bonus.append(f"{c}·√(ln {choice.total} ÷ {n + bool(p.rave)})")
-    if p.prior_bias:
-        bonus.append(f"{p.prior_bias:.4g}·{move.prior:.3g} ÷ √{n + 1}")
-    return mean, " + ".join(bonus) or "0"
+def _own_mean(move: MoveAnalysis, counts: Counts, p: Parameters) -> str:
+    if counts.visits and p.backup == "average":
+        return str(counts)
+    if p.rave:
+        return f"{move.value if counts.visits else 0:.3f}"
+    return f"{move.score - move.bonus:.3f}"
 
 
 def arithmetic(move: MoveAnalysis, counts: Counts, choice: Choice, p: Parameters) -> tuple[str, str, str]:
@@ -89,7 +80,7 @@ def arithmetic(move: MoveAnalysis, counts: Counts, choice: Choice, p: Parameters
     if move.proven and p.solver and not move.bonus:
         return "proven, so no bonus", "", f"{max(move.score, 0):.{digits}f}"
     parts = f"= {move.score - move.bonus:.{digits}f} + {move.bonus:.{digits}f} ="
-    return " + ".join(terms(move, counts, choice, p)), parts, f"{move.score:.{digits}f}"
+    return Scoring(p).sum(move, _own_mean(move, counts, p), choice.total), parts, f"{move.score:.{digits}f}"
 
 
 def verdict(choice: Choice, facts: Facts, p: Parameters) -> str:
@@ -135,13 +126,13 @@ def explain_choice(choice: Choice, facts: Facts, p: Parameters) -> Explanation:
     if choice.reason == "dice":
         columns = "roll", "chance", "visits so far"
         rows = [(move.move, f"{move.prior:.1%}", str(move.visits)) for move, _ in pairs]
-    elif p.selection == "even":
+    elif not Scoring(p).uses_means:
         columns = "move", f"{possessive(facts.players[choice.player])} wins/visits"
         rows = [(move.move, str(counts)) for move, counts in pairs]
     else:
         if len(pairs) > LISTED:
             pairs.sort(key=lambda pair: (pair[0].move != choice.move, -pair[0].score))
-        columns = "move", formula(p), "", "score"
+        columns = "move", Scoring(p).formula, "", "score"
         rows = [(move.move, *arithmetic(move, counts, choice, p)) for move, counts in pairs]
         note = _key(choice, facts, p)
     chosen = [move.move for move, _ in pairs].index(choice.move)
@@ -155,13 +146,8 @@ def _key(choice: Choice, facts: Facts, p: Parameters) -> str:
         + ("wins/visits" if p.backup == "average" else "value, backed up from the children"),
         f"N: the visits of {counted}",
         "n: the move's visits",
+        *Scoring(p).key,
     ]
-    if p.rave:
-        parts.append("RAVE: the mean of all games in which the move was played later; β: its weight")
-    if p.uses_priors:
-        parts.append("prior: the heuristic's share for the move")
-    if p.selection == "puct" and not p.rave:
-        parts.append("an untried move has its parent's mean")
     return "; ".join(parts) + "."
 
 

@@ -6,18 +6,13 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
-import numpy as np
-
-from mcts.engine import Search
-from mcts.engine.tree import NONE, ROOT, RULED_OUT
-from mcts.game import CHANCE, OVER
+from mcts import engine
+from mcts.game import CHANCE
 from mcts.position import Position
 from mcts.teaching.iteration import Counts, Line
 
-NARROW, WIDE = (
-    16,
-    9,
-)  # a node with up to NARROW children may show them all, and any other its WIDE most visited
+# A node with up to NARROW children may show them all, and any other its WIDE most visited.
+NARROW, WIDE = 16, 9
 
 
 @dataclass(frozen=True)
@@ -87,97 +82,75 @@ class Outline:
         return whole + (f"; {unvisited:,} unvisited are hidden" if unvisited else "")
 
 
-def outline(search: Search, detail: Detail | None = None) -> Outline:
+def outline(search: engine.Search, detail: Detail | None = None) -> Outline:
     """The most visited part of a search's tree; of independent trees, the first."""
-    moves = search.moves_at(ROOT)
-    reader, analysis = _Reader(search, detail or Detail()), search.snapshot(lines=0)
-    known = reader.root.counts.visits or analysis.chosen.proven
-    alone = len(search.trees) == 1
+    root, analysis = search.tree, search.snapshot(lines=0)
     return Outline(
         position=search.position,
-        root=reader.read(),
-        size=analysis.nodes if alone else int(search.workspaces[0].progress[0].nodes),
-        played=analysis.best if known else None,
-        selected=None if search.proven else max(moves, key=lambda move: move.score).move,
+        root=_Chooser(search, detail or Detail()).choose(root),
+        size=search.tree_size,
+        played=analysis.best if root.visits or analysis.chosen.proven else None,
+        selected=None if search.proven else max(root.scores, key=lambda move: move.score).move,
     )
 
 
-class _Reader:
+class _Chooser:
     """Best first: of all the children of the nodes taken so far, take the most visited."""
 
-    def __init__(self, search: Search, detail: Detail) -> None:
-        self.search, self.tree, self.detail = search, search.trees[0], detail
+    def __init__(self, search: engine.Search, detail: Detail) -> None:
+        self.detail, self.has_dice = detail, search.position.facts.chance
+        # When children are added together, a move is a child before it has a node of its own.
+        self.together = search.parameters.expansion != "one"
         self.kept: dict[Line, set[str]] = {}
         for line in detail.kept:
             for depth, move in enumerate(line):
                 self.kept.setdefault(line[:depth], set()).add(move)
-        top = self.tree.nodes[ROOT]
-        proof = float(self.tree.proofs[ROOT, top.player]) if top.proven else None
-        self.root = Node((), Counts(0.0, int(top.visits)), None, proof=proof)
-        self._waiting: list[tuple[bool, int, int, Node, int, int]] = []
+        self._waiting: list[tuple[bool, int, int, Node, int, engine.Node]] = []
         self._order = itertools.count()
 
-    def read(self) -> Node:
-        self._offer_children(self.root, ROOT)
-        numbers: dict[Node, int] = {}
+    def choose(self, root: engine.Node) -> Node:
+        top = Node((), Counts(0.0, root.visits), None, proof=root.value if root.proven else None)
+        self._offer_children(top, root)
+        places: dict[Node, int] = {}
         while self._waiting:
-            optional, _, _, parent, index, edge = heapq.heappop(self._waiting)
-            if optional and len(numbers) + 1 >= self.detail.limit:
+            optional, _, _, parent, place, child = heapq.heappop(self._waiting)
+            if optional and len(places) + 1 >= self.detail.limit:
                 break
-            node = self._child(parent, index, edge)
-            numbers[node] = int(self.tree.move[edge])
+            node = self._copy(child)
+            places[node] = place
             parent.children.append(node)
-            parent.children.sort(key=numbers.__getitem__)
+            parent.children.sort(key=places.__getitem__)
             parent.hidden -= node.exists
             parent.hidden_visits -= node.counts.visits
-            self._offer_children(node, int(self.tree.edges[edge].child))
-        return self.root
+            self._offer_children(node, child)
+        return top
 
-    def _exist(self, edges: slice | int) -> np.ndarray:
-        """When children are added together, a move is a child before it has a node of its own."""
-        together = self.search.parameters.expansion != "one"
-        return np.asarray((self.tree.edges["child"][edges] != NONE) | together)
-
-    def _offer_children(self, node: Node, index: int) -> None:
-        first, count = int(self.tree.nodes[index].first_edge), int(self.tree.nodes[index].edge_count)
-        if count <= 0:
-            return
-        span = slice(first, first + count)
-        visits, moves, exist = self.tree.edges["visits"][span], self.tree.move[span], self._exist(span)
-        node.hidden, node.hidden_visits = int(exist.sum()), int(visits[exist].sum())
+    def _offer_children(self, node: Node, source: engine.Node) -> None:
+        branches = source.branches
+        visits = [branch.visits for branch in branches]
+        ranked = [place for place, branch in enumerate(branches) if self.together or branch.stored]
+        ranked.sort(key=lambda place: -visits[place])
+        node.hidden, node.hidden_visits = len(ranked), sum(visits[place] for place in ranked)
         if node.line in self.detail.folded:
             return
-        ranked = [i for i in np.lexsort((moves, -visits)).tolist() if exist[i]]
         offered = dict.fromkeys(ranked if len(ranked) <= NARROW else ranked[:WIDE], True)
         offered |= dict.fromkeys(ranked[: self.detail.opened.get(node.line, 0)], False)
         if kept := self.kept.get(node.line):
-            name = self.search.position.game.move_name
-            offered |= {i: False for i, move in enumerate(moves.tolist()) if name(move) in kept}
-        for i, optional in offered.items():
-            heapq.heappush(
-                self._waiting, (optional, -int(visits[i]), next(self._order), node, index, first + i)
-            )
+            offered |= {place: False for place, branch in enumerate(branches) if branch.move in kept}
+        for place, optional in offered.items():
+            entry = optional, -visits[place], next(self._order), node, place, branches[place]
+            heapq.heappush(self._waiting, entry)
 
-    def _child(self, parent: Node, index: int, at: int) -> Node:
-        tree, edge = self.tree, self.tree.edges[at]
-        mover, child = int(tree.nodes[index].player), tree.nodes[edge.child]
-        line, player = (*parent.line, self.search.position.game.move_name(int(tree.move[at]))), max(mover, 0)
-        to_move = int(child.player) if edge.child != NONE else self._to_move(line)
+    def _copy(self, source: engine.Node) -> Node:
+        to_move = source.to_move if source.stored or self.has_dice else 0  # else not worth replaying the line
         return Node(
-            line=line,
-            counts=Counts(float(edge.total), int(edge.visits)),
-            player=player,
+            line=source.line,
+            counts=Counts(source.wins, source.visits),
+            player=max(source.player or 0, 0),
             chance=to_move == CHANCE,
-            over=to_move == OVER,
-            proof=float(tree.proofs[edge.child, player]) if child.proven else None,
-            probability=float(tree.probability[at]) if mover == CHANCE else None,
-            ruled_out=bool(edge.status == RULED_OUT),
-            exists=bool(self._exist(at)),
+            over=to_move is None,
+            proof=source.value if source.proven else None,
+            probability=source.probability,
+            ruled_out=source.ruled_out,
+            exists=self.together or source.stored,
         )
-
-    def _to_move(self, line: Line) -> int:
-        """Of a child without a node. Only a game of chance is worth asking."""
-        if not self.search.position.facts.chance:
-            return 0
-        player = self.search.position.play(*line).to_move
-        return OVER if player is None else player

@@ -1,172 +1,133 @@
-"""Runs the engine's own phases one at a time, and reads from its tree and workspace what each did."""
+"""Runs the engine's own phases one at a time, and reads from its tree what each did."""
 
+from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any
+from typing import Literal
 
-from mcts.engine import Search
-from mcts.engine.loop import BACKPROPAGATE, EXPAND, SELECT, SIMULATE
-from mcts.engine.tree import NONE, ROOT, edges_of
+from mcts.engine import Node, Phases, Playout, Scoring, Search
 from mcts.game import CHANCE, OVER
-from mcts.teaching.iteration import (
-    Backpropagation,
-    Choice,
-    Counts,
-    Expansion,
-    Iteration,
-    Line,
-    Simulation,
-    Update,
-)
+from mcts.position import Position
+from mcts.teaching.iteration import Backpropagation, Choice, Counts, Expansion, Iteration, Simulation, Update
 
 
-class Recorder:
-    """For a search with one thread."""
+def record(search: Search) -> Iterator[Iteration]:
+    """The next iteration of a search with one thread, as it stands after each phase."""
+    phases, number = Phases(search), search.iterations + 1
+    end = phases.select()  # it changes no count, so the scores can be read afterwards
+    yield (iteration := Iteration(number, tuple(_choice(search, node) for node in _path(end)[1:])))
 
-    def __init__(self, search: Search) -> None:
-        self.search, self.tree = search, search.trees[0]
-        self.name = search.position.game.move_name
+    was_stored, had_moves = end.stored, bool(end.branches)
+    leaf = phases.expand()
+    yield (iteration := replace(iteration, expansion=_expansion(search, end, leaf, was_stored, had_moves)))
 
-    def run_phase(self, last: Iteration | None) -> Iteration:
-        """Run the phase that follows `last`, and return the iteration as it then stands."""
-        if last is None or last.phase == BACKPROPAGATE:
-            return Iteration(self.search.iterations + 1, self._select())
-        if last.expansion is None:
-            return replace(last, expansion=self._expand())
-        if last.simulation is None:
-            return replace(last, simulation=self._simulate())
-        return replace(last, backpropagation=self._backpropagate())
+    playouts = phases.simulate()
+    yield (iteration := replace(iteration, simulation=_simulation(search.position, leaf, playouts)))
 
-    @property
-    def _progress(self) -> Any:
-        return self.search.workspaces[0].progress[0]
+    siblings = leaf.branches[::-1] if playouts[0].leaf.line != leaf.line else []
+    yield replace(iteration, backpropagation=_backpropagation(search, phases, _path(leaf) + siblings))
 
-    def _path(self) -> tuple[list[int], list[int], Line]:
-        """The descent's nodes, edges and moves."""
-        work, depth = self.search.workspaces[0], int(self._progress.depth)
-        edges = work.path_edges[:depth].tolist()
-        return work.path_nodes[: depth + 1].tolist(), edges, tuple(map(self._move, edges))
 
-    def _move(self, edge: int) -> str:
-        return self.name(int(self.tree.move[edge]))
+def _path(node: Node) -> list[Node]:
+    return [*_path(node.parent), node] if node.parent else [node]
 
-    def _edges(self, node: int) -> list[int]:
-        return sorted(edges_of(self.tree.nodes[node]), key=self.tree.move.__getitem__)
 
-    def _counts(self, edge: int) -> Counts:
-        return Counts(float(self.tree.edges[edge].total), int(self.tree.edges[edge].visits))
+def _counts(node: Node) -> Counts:
+    return Counts(node.wins if node.parent else 0.0, node.visits)
 
-    def _select(self) -> tuple[Choice, ...]:
-        self.search.run_phase(SELECT)  # it changes no count, so the scores can be read afterwards
-        nodes, edges, line = self._path()
-        return tuple(self._choice(line[:depth], nodes[depth], edge) for depth, edge in enumerate(edges))
 
-    def _choice(self, at: Line, index: int, edge: int) -> Choice:
-        node, settings = self.tree.nodes[index], self.search.settings
-        moves, edges = self.search.moves_at(index), self._edges(index)
-        choice = Choice(
-            at=at,
-            player=int(node.player),
-            total=max(int(self.tree.nodes[ROOT if settings.count_root else index].visits), 1),
-            candidates=tuple(moves[each - node.first_edge] for each in edges),
-            counts=tuple(map(self._counts, edges)),
-            move=self._move(edge),
-            reason="fewest" if self.search.parameters.selection == "even" else "score",
-        )
-        if node.player == CHANCE:
-            return replace(choice, reason="dice")
-        if len(edges) == 1:
-            return replace(choice, reason="only")
-        return replace(choice, reason="untried") if choice.chosen.score == float("inf") else choice
+def _owner(node: Node) -> int:
+    """Whose wins a node counts."""
+    return max(node.player or 0, 0)
 
-    def _expand(self) -> Expansion:
-        parameters, tree = self.search.parameters, self.tree
-        nodes, _, at = self._path()
-        index, together = nodes[-1], parameters.expansion != "one"
-        had_moves = tree.nodes[index].edge_count > 0
-        self.search.run_phase(EXPAND)
-        nodes, edges, leaf = self._path()
-        if index == NONE:
-            if nodes[-1] == NONE:
-                return Expansion(leaf, obstacle="full")
-            return Expansion(leaf, obstacle="unvisited") if together else Expansion(leaf, added=(leaf,))
 
-        node = tree.nodes[index]
-        if had_moves or node.edge_count == 0:
-            if node.player == OVER or node.proven:
-                return Expansion(leaf, obstacle="over" if node.player == OVER else "proven")
-            if len(at) >= self.search.settings.tree_depth:
-                return Expansion(leaf, obstacle="deep")
-            if node.visits < parameters.expand_after:
-                return Expansion(leaf, obstacle="young" if node.visits else "unvisited")
-            return Expansion(leaf, obstacle="full")
+def _choice(search: Search, taken: Node) -> Choice:
+    node, move, player = taken.parent, taken.move, taken.player
+    assert node is not None and move is not None and player is not None  # noqa: PT018
+    branches, scores = node.branches, {score.move: score for score in node.scores}
+    counted = search.tree if search.parameters.bonus_visits == "root" else node
+    choice = Choice(
+        at=node.line,
+        player=player,
+        total=max(counted.total_visits, 1),
+        candidates=tuple(scores[branch.move or ""] for branch in branches),
+        counts=tuple(map(_counts, branches)),
+        move=move,
+        reason="score" if Scoring(search.parameters).uses_means else "fewest",
+    )
+    if player == CHANCE:
+        return replace(choice, reason="dice")
+    if len(branches) == 1:
+        return replace(choice, reason="only")
+    return replace(choice, reason="untried") if choice.chosen.score == float("inf") else choice
 
-        children = {self._move(edge): int(tree.edges[edge].child) for edge in self._edges(index)}
-        best = self.search.settings.best_reward
-        wins = tuple(
-            move
-            for move, child in children.items()
-            if node.player != CHANCE and tree.nodes[child].proven and tree.proofs[child, node.player] >= best
-        )
-        added = tuple((*at, move) for move in children if together or children[move] != NONE)
-        if leaf == at:
-            return Expansion(leaf, added, wins=wins)
-        choice = self._choice(at, index, edges[-1])
-        shuffled = choice.reason == "untried" and parameters.ties == "random"
-        if choice.move in wins and parameters.solver:
-            choice = replace(choice, reason="wins")
-        elif choice.reason not in ("dice", "only") and (together or shuffled):
-            choice = replace(choice, reason="random")
-        return Expansion(leaf, added, choice, wins)
 
-    def _simulate(self) -> Simulation:
-        self.search.run_phase(SIMULATE)
-        work, position = self.search.workspaces[0], self.search.position
-        nodes, _, start = self._path()
-        state, count, players = work.state.copy(), int(self._progress.siblings), len(position.facts.players)
-        player = max(int(self.tree.nodes[nodes[-1 if count else -2]].player), 0)
-        siblings: tuple[tuple[str, float], ...] = ()
-        if count:
-            edges = edges_of(self.tree.nodes[nodes[-1]])
-            results = dict(zip(edges, work.results[:, player].tolist(), strict=False))
-            siblings = tuple((self._move(edge), results[edge]) for edge in self._edges(nodes[-1]))
-            start = (*start, self._move(edges[-1]))
-            position.game.apply(state, int(self.tree.move[edges[-1]]))
-        rewards = tuple(work.results[max(count - 1, 0), :players].tolist())
-        if not count and self.tree.nodes[nodes[-1]].proven and position.game.to_move(state) != OVER:
-            return Simulation(start, player, (), rewards, "proven")
+def _expansion(search: Search, end: Node, leaf: Node, was_stored: bool, had_moves: bool) -> Expansion:
+    """What became of the node at which selection ended."""
+    parameters, facts, line = search.parameters, search.position.facts, leaf.line
+    together = parameters.expansion != "one"
+    if not was_stored:
+        if not leaf.stored:
+            return Expansion(line, obstacle="full")
+        return Expansion(line, obstacle="unvisited") if together else Expansion(line, added=(line,))
 
-        moves = []
-        for move in work.trail[: self._progress.trail_length, 0].tolist():
-            if position.game.to_move(state) == OVER:  # a Hex playout goes on to fill the board
-                break
-            position.game.apply(state, move)
-            moves.append(self.name(move))
-        over = position.game.to_move(state) == OVER
-        return Simulation(start, player, tuple(moves), rewards, "played" if over else "estimated", siblings)
+    if had_moves or not end.branches:
+        if end.to_move is None or end.proven:
+            return Expansion(line, obstacle="over" if end.to_move is None else "proven")
+        if len(line) >= (parameters.tree_depth or facts.length):
+            return Expansion(line, obstacle="deep")
+        if end.total_visits < parameters.expand_after:
+            return Expansion(line, obstacle="young" if end.total_visits else "unvisited")
+        return Expansion(line, obstacle="full")
 
-    def _backpropagate(self) -> Backpropagation:
-        tree = self.tree
-        nodes, edges, line = self._path()
-        steps = [(line[: depth + 1], nodes[depth], edge) for depth, edge in enumerate(edges)]
-        if self._progress.siblings:
-            steps += [((*line, self._move(edge)), nodes[-1], edge) for edge in self._edges(nodes[-1])[::-1]]
+    proven = [child for child in end.branches if child.player != CHANCE and child.proven]
+    wins = tuple(child.line[-1] for child in proven if child.value >= facts.best_reward)
+    added = tuple(child.line for child in end.branches if together or child.stored)
+    if line == end.line:
+        return Expansion(line, added, wins=wins)
+    choice = _choice(search, leaf)
+    shuffled = choice.reason == "untried" and parameters.ties == "random"
+    if choice.move in wins and parameters.solver:
+        choice = replace(choice, reason="wins")
+    elif choice.reason not in ("dice", "only") and (together or shuffled):
+        choice = replace(choice, reason="random")
+    return Expansion(line, added, choice, wins)
 
-        def read() -> list[tuple[Counts, bool]]:
-            root = Counts(0.0, int(tree.nodes[ROOT].visits)), bool(tree.nodes[ROOT].proven)
-            below = [(self._counts(e), bool(tree.nodes[tree.edges[e].child].proven)) for _, _, e in steps]
-            return [root, *below]
 
-        raved = self._edges(ROOT) if self.search.parameters.rave else []
-        before, rave_means, rave_counts = read(), tree.rave_mean[raved], tree.rave_count[raved]
-        self.search.run_phase(BACKPROPAGATE)
-        owners = [((), None), *((at, max(int(tree.nodes[parent].player), 0)) for at, parent, _ in steps)]
-        updates = [
-            Update(at, player, old, new, proven and not was_proven)
-            for (at, player), (old, was_proven), (new, proven) in zip(owners, before, read(), strict=True)
-        ]
-        credited = tuple(
-            (self._move(edge), float(mean), float(tree.rave_mean[edge]))
-            for edge, mean, count in zip(raved, rave_means, rave_counts, strict=True)
-            if (mean, count) != (tree.rave_mean[edge], tree.rave_count[edge])
-        )
-        return Backpropagation(tuple(reversed(updates)), credited)
+def _simulation(root: Position, leaf: Node, playouts: list[Playout]) -> Simulation:
+    start, rewards, trail = playouts[-1]
+    player, position = _owner(start), root.play(*start.line)
+    siblings: tuple[tuple[str, float], ...] = ()
+    if start.line != leaf.line:
+        results = {playout.leaf.move: playout.rewards[player] for playout in playouts}
+        siblings = tuple((child.line[-1], results[child.move]) for child in leaf.branches)
+    elif start.proven and not position.is_over:
+        return Simulation(start.line, player, (), rewards, "proven")
+
+    moves, state = [], position.state.copy()
+    for move in trail:
+        if root.game.to_move(state) == OVER:  # a playout may go on to fill the board
+            break
+        root.game.apply(state, move)
+        moves.append(root.game.move_name(move))
+    ending: Literal["played", "estimated"] = "played" if root.game.to_move(state) == OVER else "estimated"
+    return Simulation(start.line, player, tuple(moves), rewards, ending, siblings)
+
+
+def _backpropagation(search: Search, phases: Phases, nodes: list[Node]) -> Backpropagation:
+    def raved() -> dict[str, tuple[float, int | None]]:
+        moves = search.tree.scores if search.parameters.rave else []
+        return {move.move: (move.rave_value or 0.0, move.rave_visits) for move in moves}
+
+    before, rave_before = [(_counts(node), node.proven) for node in nodes], raved()
+    phases.backpropagate()
+    updates = [
+        Update(node.line, _owner(node), counts, _counts(node), node.proven and not was_proven)
+        for node, (counts, was_proven) in zip(nodes, before, strict=True)
+    ]
+    rave_after = raved()
+    moves = [branch.line[-1] for branch in search.tree.branches] if rave_after else []
+    credited = [(move, rave_before[move], rave_after[move]) for move in moves]
+    updates[0] = updates[0]._replace(player=None)
+    return Backpropagation(
+        tuple(reversed(updates)), tuple((move, old[0], new[0]) for move, old, new in credited if old != new)
+    )

@@ -7,11 +7,10 @@ from dataclasses import dataclass, replace
 import msgspec
 
 from mcts.engine import BUDGETS, PHASES, Analysis, Parameters, Search
-from mcts.engine.settings import Settings
 from mcts.position import Position
 from mcts.teaching.iteration import Iteration
 from mcts.teaching.outlines import WIDE, Detail, Outline, outline
-from mcts.teaching.recorder import Recorder
+from mcts.teaching.recorder import record
 
 STEPS = len(PHASES)  # in an iteration
 LOGGED = 100  # iterations; a longer jump runs at full speed up to its last ones
@@ -55,12 +54,14 @@ class Stepper:
         self._landmark: Search | None = None
         self._log: dict[int, Iteration] = {}
         self._current: Iteration | None = None
+        self._phases: Iterator[Iteration] = iter(())
 
     @classmethod
     def continuing(cls, search: Search) -> "Stepper":
         """Step on from a copy of a paused search."""
         stepper = cls(search.position, msgspec.structs.replace(search.parameters, seed=search.seed))
-        stepper.search = _on_one_thread(search.copy(**dict.fromkeys(BUDGETS)))
+        stepper.search = search.copy(**dict.fromkeys(BUDGETS))
+        stepper.search.keep_one_thread()
         stepper.step = STEPS * stepper.search.iterations
         if search.parameters.threads > 1 or search.parameters.reuse:  # the seed alone would not repeat it
             stepper._origin, stepper.earliest = stepper.search.copy(), stepper.step
@@ -89,6 +90,8 @@ class Stepper:
         while self.step < step and not self.ended:
             if self.step % STEPS or not self._hurry(step // STEPS, last):
                 self._run_phase()
+                if self._current and self.step % STEPS == 0:
+                    self._log[self._current.number] = self._current
             if time.monotonic() > deadline and self.step < step:
                 return False
         if self.step < step and self._logged and self._current is None and self.step > self.earliest:
@@ -100,13 +103,11 @@ class Stepper:
 
     def iterations(self, count: int) -> Iterator[Iteration]:
         """Finish this many more iterations, and yield each."""
-        recorder = Recorder(self.search)
         for _ in range(count):
             if self.ended:
                 return
             for _ in range(STEPS - self.step % STEPS):
-                self._current = recorder.run_phase(self._current)
-                self.step += 1
+                self._run_phase()
             assert self._current is not None
             yield self._current
 
@@ -125,10 +126,10 @@ class Stepper:
         return Moment(self.step, self.earliest, self.ended, self.parameters, tree, analysis, tuple(log[::-1]))
 
     def _run_phase(self) -> None:
-        self._current = Recorder(self.search).run_phase(self._current)
-        self.step += 1
         if self.step % STEPS == 0:
-            self._log[self._current.number] = self._current
+            self._phases = record(self.search)
+        self._current = next(self._phases)
+        self.step += 1
 
     def _hurry(self, whole: int, last: int) -> bool:
         """Run at full speed towards the end of iteration `whole`, but not over one that the log wants."""
@@ -151,15 +152,3 @@ class Stepper:
         self.search = start.copy() if start else Search(self.search.position, self.parameters)
         self.search.compile()
         self.step, self._current = STEPS * self.search.iterations, None
-
-
-def _on_one_thread(search: Search) -> Search:
-    """Of independent trees the first is kept; a shared one keeps the work of all its threads."""
-    first, *others = search.workspaces
-    for work in others if len(search.trees) == 1 else ():
-        for counter in ("iterations", "playouts", "nodes"):
-            first.progress[counter][0] += work.progress[counter][0]
-    search.parameters = msgspec.structs.replace(search.parameters, threads=1)
-    search.settings = Settings.of(search.parameters, search.position.facts)
-    search.workspaces, search.trees = [first], search.trees[:1]
-    return search

@@ -9,7 +9,7 @@ import mcts
 from mcts.game import Verdict
 from mcts.games.tictactoe.rules import TicTacToe
 from mcts.position import Position
-from tests.engine.truth import begin, expectimax, value_of
+from tests.engine.truth import expectimax, value_of
 
 
 def unfinished_tictactoe():
@@ -91,11 +91,8 @@ def test_values_through_dice_converge_to_expectimax(backup):
 
 def test_every_visit_rolls_the_dice_afresh():
     position = late_box()
-    search = begin(position, "flat", tree_depth=2, iterations=100_000).finish()
-    tree = search.trees[0]
-    first = search.moves_at(1)[0]
-    outcomes = search.moves_at(int(tree.edges[0].child))
-    seen = {outcome.move: outcome.visits / first.visits for outcome in outcomes}
+    first = mcts.search(position, "flat", tree_depth=2, iterations=100_000, seed=1).tree.children[0]
+    seen = {outcome.move: outcome.visits / first.visits for outcome in first.children}
     assert seen == pytest.approx(position.play(first.move).chances(), abs=0.01)
 
 

@@ -6,7 +6,7 @@ import pytest
 
 import mcts
 from mcts.engine import VARIANTS, Parameters, formula, resolve, searcher
-from mcts.engine.tree import MEGABYTE, ROOT
+from mcts.engine.memory import MEGABYTE
 from mcts.games import BUILT_IN
 from mcts.native import HAS_CLOCK
 from mcts.position import Position
@@ -201,11 +201,9 @@ def test_at_the_memory_cap_the_search_goes_on_without_growing():
 def test_reuse_keeps_exactly_the_subtree(variant):
     position = small("hex")
     search = begin(position, variant, iterations=3000, reuse=True).finish()
-    line, node = search.snapshot().line[:2], ROOT
-    for name in line:
-        index = [move.move for move in search.moves_at(node)].index(name)
-        node = int(search.trees[0].edges[search.trees[0].nodes[node].first_edge + index].child)
-    kept = outline(search, node)
+    line = search.snapshot().line[:2]
+    kept = outline(search, line)
+    assert kept
     search.advance(position.play(*line))
     assert outline(search) == kept
     assert search.finish().snapshot().reused > 0

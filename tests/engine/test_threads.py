@@ -5,7 +5,8 @@ import numpy as np
 import pytest
 
 import mcts
-from mcts.engine.tree import NONE, ROOT, used
+from mcts.engine.memory import used
+from mcts.engine.tree import FOREVER, NONE, OPEN, ROOT
 from mcts.games import BUILT_IN
 from tests.engine.truth import begin, first_decision
 
@@ -36,6 +37,26 @@ def assert_consistent(search):
         arriving[[NONE, ROOT]] = nodes["visits"][[NONE, ROOT]]
         if not search.snapshot().memory_full and not search.parameters.transpositions:
             assert (arriving == nodes["visits"]).all()
+        assert_no_lost_write(search, tree, nodes, edges)
+
+
+def assert_no_lost_write(search, tree, nodes, edges):
+    """What selection reads of an edge, and a node's values, are what the counts and proofs make them."""
+    assert not nodes["locked"].any()
+    mean, count, closed = tree.mean[: len(edges)], tree.count[: len(edges)], edges["status"] != OPEN
+    assert (count[closed] == np.float32(FOREVER)).all()
+    chosen = ~closed & (tree.probability[: len(edges)] == 0 if len(tree.probability) else True)
+    assert (count[chosen] == edges["visits"][chosen]).all()
+    if search.parameters.backup == "average":
+        assert (mean == (edges["total"] / np.maximum(edges["visits"], 1)).astype(np.float32))[chosen].all()
+    if len(tree.values) and len(tree.proofs):
+        proven = np.flatnonzero(nodes["proven"])
+        assert (tree.values[proven] == tree.proofs[proven]).all()
+    if len(tree.values) and search.parameters.backup == "average" and not search.proven:
+        root = search.tree if len(search.trees) == 1 else None
+        assert not root or root.values[root.to_move] == pytest.approx(
+            root.wins / max(root.visits, 1), abs=1e-9
+        )
 
 
 @pytest.mark.parametrize("name", BUILT_IN)
@@ -45,6 +66,7 @@ def test_eight_threads_stopped_at_random_leave_counts_that_add_up(name):
         ("uct", {}),
         ("rave", {"memory_mb": 0.3}),
         ("puct", {"transpositions": True, "solver": True, "backup": "expected"}),
+        ("puct", {}),
         ("uct", {"parallel": "independent"}),
     ):
         search = begin(first_decision(name), variant, threads=8, **{"memory_mb": 32, **features})
@@ -58,3 +80,9 @@ def test_threads_share_an_iteration_budget_exactly(parallel):
     assert search.snapshot().thread_iterations == (3334, 3334, 3333)
     assert len(search.trees) == (1 if parallel == "shared" else 3)
     assert_consistent(search)
+
+
+def test_moves_that_are_ruled_out_while_threads_run_stay_ruled_out():
+    search = begin(mcts.new_game("hex", size=6), "strongest", threads=4, examine_after=10, iterations=6000)
+    assert_consistent(search.finish())
+    assert (search.trees[0].edges["status"][: used(search.trees[0])[1]] != OPEN).sum() > 100

@@ -4,7 +4,6 @@ import functools
 
 import mcts
 from mcts.engine import Search, resolve
-from mcts.engine.tree import NONE, ROOT, edges_of
 
 
 @functools.cache
@@ -34,11 +33,10 @@ def begin(position, variant="uct", **parameters):
     return Search(position, resolve(position.spec, variant, **{"seed": 1, **parameters}))
 
 
-def outline(search, node=ROOT):
+def outline(search, line=()):
     """The whole tree as nested tuples of moves, visits and totals."""
-    tree = search.trees[0]
-    return tuple(
-        (int(tree.move[edge]), *tree.edges[edge].item()[:2], child != NONE and outline(search, child))
-        for edge in edges_of(tree.nodes[node])
-        for child in [int(tree.edges[edge].child)]
-    )
+    return _below(search.tree.follow(line))
+
+
+def _below(node):
+    return tuple((child.move, child.visits, child.wins, _below(child)) for child in node.children)

@@ -1,11 +1,13 @@
+import importlib
+import os
+import subprocess
+import sys
+
 import numpy as np
 import pytest
 
-from mcts.engine import reuse
-from mcts.engine.parameters import Parameters
-from mcts.engine.tree import new_tree
-from mcts.game import Facts
-from mcts.native import LANES, argmax, bit_count, cache, kernel, lowest_bit, mix, new_stream, random_below
+import mcts
+from mcts.native import LANES, argmax, bit_count, kernel, lowest_bit, mix, new_stream, random_below
 
 
 def test_primitives_agree_compiled_and_not():
@@ -21,32 +23,81 @@ def test_primitives_agree_compiled_and_not():
         assert results[0] == results[1]
 
 
-def compiles(monkeypatch, folder):
-    """Run a small kernel as a new process would, and say whether it had to be compiled."""
-    monkeypatch.setenv("MCTS_LAB_CACHE", str(folder))
-    tree = new_tree(np.zeros(1, np.int64), Facts(("A",), 2, 2), Parameters(iterations=9, transpositions=True))
-    tree.links[2].key = 77
-    fresh = kernel(reuse._enter_keys.python)
-    fresh(tree, 3)
-    assert tree.table["node"].max() == 2
-    return bool(fresh._native.stats.cache_misses)
+def test_a_negative_index_counts_from_the_end_even_in_the_engine():
+    def last(values, index):
+        return values[index]
+
+    last.__module__ = "mcts.engine.loop"
+    assert kernel(last)(np.arange(10)[5:], -1) == 9
 
 
-def test_the_cache_is_used_and_survives_damage(monkeypatch, tmp_path):
-    assert [compiles(monkeypatch, tmp_path) for _ in range(2)] == [True, False]
-    (entry,) = tmp_path.iterdir()
+SOURCES = {
+    "cached_constants": "STEP = 1\nUNUSED = 1\n",
+    "cached_helper": "import cached_constants\nfrom mcts.native import jitable\n"
+    "@jitable\ndef step(x):\n    return x + cached_constants.STEP\n",
+    "cached_kernel": "from cached_helper import step\nfrom mcts.native import kernel\n"
+    "@kernel\ndef run(x):\n    return step(x) * 10\n",
+}
+
+
+@pytest.fixture
+def program(monkeypatch, tmp_path):
+    """Imports three small modules afresh, as a new process would, and returns their kernel."""
+    monkeypatch.setenv("MCTS_LAB_CACHE", str(tmp_path / "cache"))
+    monkeypatch.setattr(sys, "dont_write_bytecode", True)
+    monkeypatch.syspath_prepend(tmp_path)
+    for name, source in SOURCES.items():
+        (tmp_path / f"{name}.py").write_text(source)
+
+    def start():
+        for name in SOURCES:
+            monkeypatch.delitem(sys.modules, name, raising=False)
+        return importlib.import_module("cached_kernel").run
+
+    yield start
+    for name in SOURCES:
+        sys.modules.pop(name, None)
+
+
+def used(run):
+    """What it works out, and whether it had to be compiled."""
+    return run(1), bool(run._native.stats.cache_misses)
+
+
+def test_the_cache_is_used_and_survives_damage(program, tmp_path):
+    assert [used(program()) for _ in range(2)] == [(20, True), (20, False)]
+    (entry,) = (tmp_path / "cache").iterdir()
     entry.write_bytes(entry.read_bytes()[:-9])
-    assert [compiles(monkeypatch, tmp_path) for _ in range(2)] == [True, False]
+    assert [used(program()) for _ in range(2)] == [(20, True), (20, False)]
 
 
-def test_a_cache_that_cannot_be_written_only_costs_time(monkeypatch, tmp_path):
-    (tmp_path / "file").touch()
-    assert compiles(monkeypatch, tmp_path / "file" / "cache")
+def test_a_cache_that_cannot_be_written_only_costs_time(program, tmp_path):
+    (tmp_path / "cache").touch()
+    assert [used(program()) for _ in range(2)] == [(20, True), (20, True)]
 
 
-@pytest.mark.parametrize(("edited", "noticed"), [("mcts.native.bits", True), ("mcts.games.isolation", False)])
-def test_the_cache_notices_edits_to_what_a_kernel_imports(monkeypatch, tmp_path, edited, noticed):
-    compiles(monkeypatch, tmp_path)
-    source = cache._source
-    monkeypatch.setattr(cache, "_source", lambda module: source(module) + "#" * (module == edited))
-    assert compiles(monkeypatch, tmp_path) == noticed
+@pytest.mark.parametrize(
+    ("module", "old", "new", "later"),
+    [
+        ("cached_constants", "STEP = 1", "STEP = 2", (30, True)),
+        ("cached_helper", "x +", "x -", (0, True)),
+        ("cached_kernel", "* 10", "* 11", (22, True)),
+        ("cached_constants", "UNUSED = 1", "UNUSED = 2", (20, False)),
+    ],
+)
+def test_an_edit_while_the_program_runs_never_files_old_code_as_new(
+    program, tmp_path, module, old, new, later
+):
+    running = program()
+    (tmp_path / f"{module}.py").write_text(SOURCES[module].replace(old, new))
+    assert used(running) == (20, True)
+    assert used(program()) == later
+
+
+def test_with_every_hook_off_the_search_is_the_same():
+    search = "mcts.search(mcts.new_game('tictactoe'), 'strongest', iterations=3000, seed=1).moves"
+    environment = {**os.environ, "MCTS_LAB_HOOKS_OFF": "all"}
+    command = [sys.executable, "-c", f"import mcts; print({search})"]
+    assert subprocess.check_output(command, env=environment, text=True).strip() == str(
+        eval(search, {"mcts": mcts})
+    )

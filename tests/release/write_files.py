@@ -27,12 +27,12 @@ def write_examples():
 
 
 def write_games():
+    from desktop.seats import PERSON, SearchSettings, Seat
+    from desktop.window import MainWindow
     from PySide6.QtWidgets import QApplication
 
     import mcts
     from desktop.features.files.documents import Documents
-    from desktop.seats import PERSON, SearchSettings, Seat
-    from desktop.window import MainWindow
     from mcts.records import Node, Record
 
     app, window = QApplication([]), MainWindow()

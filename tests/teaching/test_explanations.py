@@ -9,6 +9,7 @@ import pytest
 import mcts
 from mcts.cli import main
 from mcts.engine import resolve
+from mcts.engine.rules import RULES
 from mcts.teaching import Stepper, compact_trace, explain, readable_trace
 from mcts.teaching.examples import EXAMPLES
 from mcts.teaching.explanation import explain_choice
@@ -87,6 +88,8 @@ def test_the_classroom_search_follows_the_course_s_rules():
         ("rave", {}, "β·RAVE"),
         ("puct", {}, "prior"),
         ("puct", {"rave": 50.0, "prior_bias": 0.5}, "prior ÷"),
+        *(("uct", {"selection": name}, "mean + ") for name, rule in RULES.items() if rule.bonus),
+        *(("rave", {"selection": name}, "RAVE + ") for name, rule in RULES.items() if rule.bonus),
         ("uct", {"backup": "best", "solver": True}, "mean"),
     ],
 )

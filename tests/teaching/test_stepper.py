@@ -8,7 +8,7 @@ import pytest
 
 import mcts
 from mcts.engine import VARIANTS, Search, resolve
-from mcts.engine.tree import EDGE_ARRAYS, NODE_ARRAYS, used
+from mcts.engine.memory import EDGE_ARRAYS, NODE_ARRAYS, used
 from mcts.position import Position
 from mcts.teaching import Detail, Stepper, explain, outline, readable_trace, stepper
 from mcts.teaching.worksheet import worksheet

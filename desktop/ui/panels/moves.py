@@ -15,7 +15,7 @@ from desktop.ui.panels.reference import Reference, no_reference
 from desktop.ui.theme import appearance, blend, pixels
 from desktop.ui.widgets import describe, label, plain_tip
 from mcts import Position
-from mcts.engine import Analysis, MoveAnalysis
+from mcts.engine import Analysis, MoveAnalysis, Scoring, Term
 
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
@@ -33,8 +33,7 @@ class Column(NamedTuple):
 
 def columns(analysis: Analysis, position: Position, exact: Mapping[str, float]) -> list[Column]:
     """Only the terms that this search uses get a column."""
-    facts, first = position.facts, analysis.moves[0]
-    headline = facts.headline
+    facts, headline = position.facts, position.facts.headline
 
     def number(value: float | None) -> str:
         return "–" if value is None else "∞" if math.isinf(value) else f"{value:.3f}"
@@ -46,6 +45,10 @@ def columns(analysis: Analysis, position: Position, exact: Mapping[str, float]) 
         if move.proven:
             return f"{verdict(move, facts)} in {move.depth}" if verdict(move, facts) else "Exact"
         return "Ruled out" if move.ruled_out else "–"
+
+    def term_column(term: Term) -> Column:
+        title = term.symbol.capitalize() if term.symbol.isascii() and term.symbol.islower() else term.symbol
+        return Column(title, f"{term.symbol}: {term.meaning}.", lambda move: number(getattr(move, term.name)))
 
     result = [
         Column("Move", "Most visited first. Double-click a move to play it.", lambda move: move.move),
@@ -60,20 +63,12 @@ def columns(analysis: Analysis, position: Position, exact: Mapping[str, float]) 
             f"{whose('The mean reward', position, analysis.player)}, from 0 to 1.",
             lambda move: number(move.value if known(move) else None),
         ),
-        Column("Bonus", "What selection adds to the mean, for exploration.", lambda move: number(move.bonus)),
+        *map(term_column, Scoring(analysis.parameters).terms),
     ]
     if exact:
         truth = {move: headline.format(value).split()[0] for move, value in exact.items()}
         result.insert(
             3, Column("Exact", "The true value with best play.", lambda move: truth.get(move.move, "–"))
-        )
-    if first.prior is not None:
-        result.append(Column("Prior", "The heuristic's share for the move.", lambda move: number(move.prior)))
-    if first.rave_visits is not None:
-        rave = "The mean reward of the playouts in which the move was played at any time."
-        result.append(Column("RAVE", rave, lambda move: number(move.rave_value)))
-        result.append(
-            Column("β", "The weight of RAVE against the mean.", lambda move: number(move.rave_share))
         )
     return [*result, Column("Proof", "An exact result, and in how many moves it comes.", proof)]
 

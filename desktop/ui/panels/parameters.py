@@ -9,9 +9,10 @@ from PySide6.QtWidgets import QScrollArea, QWidget
 
 from desktop.ui.panels.form import Form
 from desktop.ui.widgets import Action, Choice, column, describe, label, row, tool_button
-from mcts.engine import VARIANTS, Parameters, formula
+from mcts.engine import VARIANTS, Parameters, Scoring, ignored
 from mcts.game import GameSpec
 from mcts.players import SearchSettings
+from mcts.position import Position
 from mcts.schema import fields
 
 VARIANT_ITEMS = [(variant.title, name, variant.help) for name, variant in VARIANTS.items()]
@@ -24,18 +25,15 @@ class ParametersEditor(QWidget):
 
     def __init__(self, spec: GameSpec, settings: SearchSettings, *, with_variant: bool = False) -> None:
         super().__init__()
-        self._spec, self.settings = spec, settings
+        self._spec, self._start, self.settings = spec, Position.start(spec, {}), settings
         self.variant = Choice(
             "Variant",
             "A named set of parameters.",
             VARIANT_ITEMS,
             lambda name: self._edit(self.settings.with_variant(name)),
         )
-        self.formula = describe(
-            label(role="formula", wrap=True),
-            "Formula",
-            "Selection takes the move with the highest score. n counts the move's visits, and N its parent's.",
-        )
+        self.formula = describe(label(role="formula", wrap=True), "Formula", "")
+        self.idle = label(role="muted", wrap=True)
         self._reset = Action(
             self,
             "Reset",
@@ -48,7 +46,7 @@ class ParametersEditor(QWidget):
         header = row(self.variant)
         header.addWidget(self.formula, 1)
         header.addWidget(tool_button(self._reset, text=False, flat=True))
-        self.setLayout(column(header, self._scroll))
+        self.setLayout(column(header, self.idle, self._scroll))
         self.variant.setVisible(with_variant)
         self.show_settings(settings)
 
@@ -69,7 +67,12 @@ class ParametersEditor(QWidget):
         self.settings = settings
         parameters = settings.parameters(self._spec)
         self.variant.show_value(settings.variant)
-        self.formula.setText(f"score = {formula(parameters)}")
+        scoring, idle = Scoring(parameters), ignored(self._start, settings.variant, settings.overrides)
+        key = ["Selection takes the move with the highest score.", "n: the move's visits", "N: its parent's"]
+        self.formula.setText(f"score = {scoring.formula}")
+        describe(self.formula, "Formula", "\n".join(key + scoring.key))
+        self.idle.setText("\n".join(f"{sentence}." for sentence in idle))
+        self.idle.setVisible(bool(idle))
         if self._scroll.widget() is not None:
             self.form.set_values(parameters.to_dict())
         self._reset.setEnabled(settings.overrides != settings.with_variant(settings.variant).overrides)

@@ -8,7 +8,7 @@ from desktop.ui.theme import Theme, blend, sized_font
 from desktop.ui.tree import shapes
 from desktop.ui.tree.drawing import Drawing
 from desktop.ui.tree.shapes import tag, text_width
-from mcts.engine.loop import SIMULATE
+from mcts.engine import SIMULATE
 from mcts.teaching.explanation import possessive, result
 
 LINES = 3.3  # its height, in sizes of its type

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 import typer
 
 from mcts.cli import options
-from mcts.engine import Analysis, MoveAnalysis, search
+from mcts.engine import Analysis, MoveAnalysis, formula, search
 from mcts.position import Position
 
 
@@ -56,6 +56,7 @@ def _as_text(position: Position, analysis: Analysis, top: int) -> str:
     lines = [
         f"Best move for {player}: {analysis.best}",
         f"Line: {' '.join(analysis.line)}",
+        f"Selection: score = {formula(analysis.parameters)}",
         f"{analysis.iterations:,} iterations in {analysis.seconds:.3f} s ({analysis.rate:,.0f} a second), "
         f"{analysis.nodes:,} nodes",
         *(["The tree reached the memory cap and stopped growing."] if analysis.memory_full else []),

@@ -3,12 +3,13 @@
 import dataclasses
 import json
 import math
+import warnings
 from typing import Annotated, Any
 
 import typer
 
 from mcts.cli import options
-from mcts.engine import resolve
+from mcts.engine import ignored, resolve
 from mcts.teaching import Stepper, compact_trace, readable_trace
 from mcts.teaching.stepper import STEPS
 from mcts.teaching.trace import has_compact_trace, heading
@@ -48,6 +49,8 @@ def trace(
     if compact and not has_compact_trace(position):
         raise ValueError(f"--compact is for Hex, not for {position.spec.title}")
 
+    for sentence in ignored(position, variant, parameters):
+        warnings.warn(sentence, stacklevel=1)
     stepper = Stepper(position, resolved, logged=0)
     stepper.go_to(STEPS * (first - 1))
     iterations = stepper.iterations(last - first + 1)

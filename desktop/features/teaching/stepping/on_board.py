@@ -13,7 +13,7 @@ from desktop.ui.theme import Theme, appearance, translucent
 from desktop.ui.tree.marks import scores
 from desktop.ui.tree.shapes import tag, text_width
 from mcts import Position
-from mcts.engine.loop import SELECT
+from mcts.engine import SELECT
 from mcts.teaching import Line, Moment
 from mcts.teaching.explanation import short_place
 

@@ -1,0 +1,41 @@
+"""Several threads on one tree.
+
+A node's lock guards all that is written more than once: its visits, values and proof, and the counts, means
+and status of its edges. No thread holds two locks. Selection reads without them, so it may act on numbers
+that are a moment old, but none stays wrong. Edges and children are written once, and then published.
+"""
+
+from mcts.engine.tree import Tree
+from mcts.engine.walk import Walk
+from mcts.native import add, jitable, observe, publish, replace
+
+
+@jitable
+def lock(tree: Tree, node: int) -> None:
+    """It is held for some nanoseconds, so waiting beats sleeping."""
+    while replace(tree.nodes[node], "locked", 0, 1, True):
+        while observe(tree.nodes[node], "locked"):
+            pass
+
+
+@jitable
+def unlock(tree: Tree, node: int) -> None:
+    publish(tree.nodes[node], "locked", 0)
+
+
+@jitable
+def add_virtual_loss(tree: Tree, node: int, edge: int) -> None:
+    """Until its result is in, a move counts as lost, which sends the other threads elsewhere."""
+    if not tree.is_chance(node):
+        lock(tree, node)
+        add(tree.edges[edge], "pending", 1, True)
+        tree.refresh(edge)
+        unlock(tree, node)
+
+
+@jitable
+def take_back_virtual_losses(tree: Tree, walk: Walk) -> None:
+    """Crediting the path refreshes its edges next."""
+    for step in range(walk.depth()):
+        if not tree.is_chance(walk.nodes[step]):
+            add(tree.edges[walk.edges[step]], "pending", -1, True)

@@ -1,0 +1,92 @@
+"""Making a tree's arrays, within the memory cap."""
+
+from typing import Any
+
+import numpy as np
+
+from mcts.engine.parameters import Parameters
+from mcts.engine.settings import Settings
+from mcts.engine.tree import EDGE, NODE, ROOT, USAGE, Tree
+from mcts.game import Facts, Ints
+from mcts.native import LANES, record
+
+MEGABYTE = 2**20
+_LINK = record(key="i8", next="u4")  # a state's key, and the next node in its bucket of the table
+_BUCKET = record(node="u4")
+_MOST_BUCKETS = 2**20
+
+# Each array's type, and the setting without which it stays empty. REWARDS is a number for each player.
+REWARDS = "rewards"
+NODE_ARRAYS: dict[str, tuple[Any, str]] = {
+    "nodes": (NODE, ""),
+    "values": (REWARDS, "values"),
+    "proofs": (REWARDS, "proofs"),
+    "links": (_LINK, "transpositions"),
+}
+EDGE_ARRAYS: dict[str, tuple[Any, str]] = {
+    "edges": (EDGE, ""),
+    "move": ("u2", ""),
+    "probability": ("f8", "chance"),
+    "mean": ("f4", ""),
+    "count": ("f4", ""),
+    "prior": ("f4", "priors"),
+    "rave_mean": ("f4", "rave"),
+    "rave_count": ("f4", "rave"),
+    "squares": ("f8", "variance"),
+    "variance": ("f4", "variance"),
+}
+
+
+def new_tree(
+    state: Ints, facts: Facts, parameters: Parameters, settings: Settings, grow_from: Tree | None = None
+) -> Tree:
+    """An empty tree, with room for this budget on top of what `grow_from` holds, within the memory cap.
+
+    The system provides the pages of a large array only as they are written.
+    """
+
+    def arrays(kinds: dict[str, tuple[Any, str]], length: int) -> dict[str, Any]:
+        made = {}
+        for name, (kind, setting) in kinds.items():
+            rows = length if not setting or getattr(settings, setting) else 0
+            if kind is REWARDS:
+                made[name] = np.zeros((rows, facts.width))
+            else:  # scoring reads a few singles past a node's last edge
+                made[name] = np.zeros(rows + LANES * (kind == "f4" and rows > 1), kind)
+        return made
+
+    p = parameters
+    node_bytes, edge_bytes = (
+        sum(array.nbytes for array in arrays(kinds, 1).values()) for kinds in (NODE_ARRAYS, EDGE_ARRAYS)
+    )
+    cap = int(p.memory_mb * MEGABYTE) // (p.threads if p.parallel == "independent" else 1)
+    cap = max(cap, 2 * facts.moves * (node_bytes + edge_bytes))  # the root and its children always fit
+
+    iterations = min(p.iterations or cap, p.total_playouts or cap)
+    held_nodes, held_edges = used(grow_from) if grow_from else (0, 0)
+    nodes_each = facts.moves if settings.simulate_all else 2
+    nodes = min(held_nodes + (iterations + 4) * nodes_each, cap // node_bytes)
+    edges = min(held_edges + (iterations + 1) * facts.moves, cap // edge_bytes, 2**31 - 1)
+    buckets = 1 << min(2 * nodes, cap // 64, _MOST_BUCKETS).bit_length() - 1 if p.transpositions else 0
+
+    return Tree(
+        root_state=state.copy(),
+        usage=np.array([(ROOT + 1, 0, False)], USAGE),
+        node_bytes=node_bytes,
+        edge_bytes=edge_bytes,
+        room=cap - _BUCKET.itemsize * buckets,
+        table=np.zeros(buckets, _BUCKET),
+        **arrays(NODE_ARRAYS, nodes),
+        **arrays(EDGE_ARRAYS, edges),
+    )
+
+
+def used(tree: Tree) -> tuple[int, int]:
+    """How many nodes and edges are taken. The counters overshoot when the tree fills up."""
+    nodes, edges, _ = tree.usage[0].item()
+    return min(nodes, len(tree.nodes)), min(edges, len(tree.edges))
+
+
+def megabytes(tree: Tree) -> float:
+    nodes, edges = used(tree)
+    return (min(nodes * tree.node_bytes + edges * tree.edge_bytes, tree.room) + tree.table.nbytes) / MEGABYTE

@@ -1,0 +1,99 @@
+"""Running the loop's own phases one at a time, for stepping through a search."""
+
+from typing import NamedTuple
+
+from mcts.engine.backpropagate import backpropagate
+from mcts.engine.expand import expand
+from mcts.engine.extensions import examine
+from mcts.engine.extensions.siblings import EVERY_CHILD
+from mcts.engine.loop import BACKPROPAGATE, EXPAND, SELECT, SIMULATE
+from mcts.engine.searcher import Search
+from mcts.engine.select import select
+from mcts.engine.settings import Settings
+from mcts.engine.simulate import simulate
+from mcts.engine.tree import NONE, Tree
+from mcts.engine.view import Node
+from mcts.engine.walk import Result, Walk, new_trail
+from mcts.game import Game
+from mcts.native import kernel
+
+
+class Playout(NamedTuple):
+    """The simulation from one leaf."""
+
+    leaf: Node
+    rewards: tuple[float, ...]
+    """Per player; of several playouts, the mean."""
+    moves: tuple[int, ...]
+    """Of the iteration's last playout only. They may go on past the end of the game."""
+
+
+class Phases:
+    """One iteration of a search with one thread. Call the four in order before the search runs on."""
+
+    def __init__(self, search: Search) -> None:
+        search.compile()
+        self._search, self._handed = search, (NONE, 0, 0)
+        if not len(search.walks[0].trail):
+            search.walks[0] = search.walks[0]._replace(trail=new_trail(search.position.facts.length))
+        self._walk = search.walks[0]
+
+    def select(self) -> Node:
+        """Returns the end of the descent."""
+        self._run(SELECT)
+        return self._end_of_walk()
+
+    def expand(self) -> Node:
+        """Returns the leaf, or the node whose children are each to be simulated."""
+        self._run(EXPAND)
+        return self._end_of_walk()
+
+    def simulate(self) -> list[Playout]:
+        """One for each leaf, in the order in which they were played."""
+        leaf, rewards, length = self._run(SIMULATE)
+        position, end = self._search.position, self._end_of_walk()
+        leaves = [end.follow([move.move]) for move in end.scores] if leaf == EVERY_CHILD else [end]
+        rows = self._walk.rewards[:rewards].reshape(-1, position.facts.width)[
+            :, : len(position.facts.players)
+        ]
+        moves = tuple(self._walk.trail[:length, 0].tolist())
+        return [
+            Playout(node, tuple(row), moves if node is leaves[-1] else ())
+            for node, row in zip(leaves, rows.tolist(), strict=True)
+        ]
+
+    def backpropagate(self) -> None:
+        search = self._search
+        if (due := self._run(BACKPROPAGATE)[0]) != NONE:
+            examine.examine(search.position.game, search.trees[0], self._walk, search.settings, due)
+
+    def _run(self, phase: int) -> tuple[int, int, int]:
+        search = self._search
+        run = run_phase if search.position.spec.compiled else run_phase.python
+        handed = run(search.position.game, search.trees[0], self._walk, search.settings, phase, *self._handed)
+        self._handed = int(handed[0]), int(handed[1]), int(handed[2])
+        return self._handed
+
+    def _end_of_walk(self) -> Node:
+        node = self._search.tree
+        for edge in self._walk.edges[: self._walk.depth()].tolist():
+            node = Node(node._reader, node, edge)
+        return node
+
+
+@kernel
+def run_phase(
+    game: Game, tree: Tree, walk: Walk, settings: Settings, phase: int, node: int, rewards: int, moves: int
+) -> tuple[int, int, int]:
+    """Takes and returns what one phase hands the next: a node, and the lengths of the arrays of a `Result`."""
+    if phase == SELECT:
+        return select(game, tree, walk, settings), 0, 0
+    if phase == EXPAND:
+        return expand(game, tree, walk, settings, node), 0, 0
+    if phase == SIMULATE:
+        result = simulate(game, tree, walk, settings, node)
+        return node, len(result.rewards), len(result.moves)
+    backpropagate(
+        tree, walk, settings, node, Result(walk.rewards[:rewards], walk.outcome, walk.trail[:moves])
+    )
+    return examine.claim_due(tree, walk, settings) if settings.examine_after else NONE, 0, 0

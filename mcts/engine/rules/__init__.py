@@ -1,0 +1,7 @@
+"""Selection rules: a file each. To add one, see docs/architecture.md."""
+
+from mcts.engine.rules.even import EVEN
+from mcts.engine.rules.puct import PUCT
+from mcts.engine.rules.ucb import UCB
+
+RULES = {rule.name: rule for rule in (UCB, PUCT, EVEN)}

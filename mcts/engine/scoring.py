@@ -1,0 +1,98 @@
+"""A move's score: the selection rule's, with what RAVE and the prior bias add to it. As code, and as text."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from mcts.engine.extensions import backups, heuristics, rave
+from mcts.engine.parameters import Parameters
+from mcts.engine.rules import RULES
+from mcts.engine.rules.rule import BONUS, PRIOR, Moves, Rule, Term
+from mcts.engine.settings import Settings
+from mcts.engine.tree import ROOT, Tree
+from mcts.native import Singles, jitable, padded, switch
+
+_first_rule = next(iter(RULES.values())).score
+_any_rule = switch([rule.score for rule in RULES.values()])
+
+
+@jitable
+def score_moves(tree: Tree, settings: Settings, node: int, estimates: Singles, scores: Singles) -> Singles:
+    """Write the score of each of a node's moves. Returns the means that they were worked out from."""
+    first, size = tree.nodes[node].first_edge, padded(tree.nodes[node].edge_count)
+    mean, n, scores = tree.mean[first:], tree.count[first:], scores[:size]
+    if settings.rave:
+        mean = rave.blend(tree, first, settings.rave, estimates[:size])
+    if settings.guess_untried:
+        mean = backups.guess_untried(tree, node, estimates[:size])
+    total = max(tree.nodes[ROOT if settings.count_root else node].visits, 1)
+    head_start = np.float32(not settings.try_all_first)
+    moves = Moves(mean, n, head_start, total, settings.exploration, tree.prior[first:], tree.variance[first:])
+    if settings.rule:
+        _any_rule(settings.rule, moves, scores)
+    else:
+        _first_rule(moves, scores)
+    if settings.prior_bias:
+        heuristics.add_prior_bias(moves, settings.prior_bias, scores)
+    return mean
+
+
+@dataclass(frozen=True)
+class Scoring:
+    """How these parameters score a move. Whatever shows a formula, a sum or a column of terms asks here."""
+
+    parameters: Parameters
+
+    @property
+    def rule(self) -> Rule:
+        return RULES[self.parameters.selection]
+
+    @property
+    def uses_means(self) -> bool:
+        return not self.rule.instead
+
+    @property
+    def terms(self) -> tuple[Term, ...]:
+        """The numbers that a move has besides its visits and its mean."""
+        p = self.parameters
+        found = (BONUS,) * self.uses_means + self.rule.terms + (PRIOR,) * p.uses_priors
+        return tuple(dict.fromkeys(found + rave.TERMS * bool(p.rave)))
+
+    @property
+    def formula(self) -> str:
+        p = self.parameters
+        if not self.uses_means:
+            return self.rule.instead
+        symbols = {term.name: term.symbol for term in self.terms}
+        total = "N" if p.bonus_visits == "parent" else "N(root)"
+        mean = rave.MEAN.format(own_share="(1 − β)", mean="mean", **symbols) if p.rave else "mean"
+        return " + ".join([mean, *self._bonuses(3, N=total, n="n", n_plus_1="(n + 1)", **symbols)])
+
+    def sum(self, move: Any, own_mean: str, total: int) -> str:
+        """The formula with the numbers of a `MoveAnalysis` put in, so that it can be checked by hand."""
+        numbers = {term.name: format(getattr(move, term.name), term.format) for term in self.terms}
+        mean = own_mean
+        if self.parameters.rave:
+            mean = rave.MEAN.format(own_share=f"{1 - move.rave_share:.3f}", mean=own_mean, **numbers)
+        bonuses = self._bonuses(4, N=total, n=move.visits, n_plus_1=move.visits + 1, **numbers)
+        return " + ".join([mean, *(bonuses or ["0"])])
+
+    @property
+    def key(self) -> list[str]:
+        """What the formula's terms stand for, apart from the mean, N and n."""
+        lines = [f"{term.symbol}: {term.meaning}" for term in self.terms if term != BONUS]
+        guesses = not self.rule.tries_all_first and not self.parameters.rave
+        return lines + ["an untried move has its parent's mean"] * guesses
+
+    def _bonuses(self, digits: int, **parts: object) -> list[str]:
+        p = self.parameters
+        if p.rave:  # the head start
+            parts["n"] = parts["n_plus_1"]
+        weighted = ((self.rule.bonus, p.exploration), (heuristics.PRIOR_BIAS, p.prior_bias))
+        return [text.format(c=f"{weight:.{digits}g}", **parts) for text, weight in weighted if weight]
+
+
+def formula(parameters: Parameters) -> str:
+    """The score by which selection picks a move, with these parameters put in."""
+    return Scoring(parameters).formula

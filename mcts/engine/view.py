@@ -1,0 +1,135 @@
+"""A read-only view of a search's tree: the only way in which anything outside the engine reads it."""
+
+from collections.abc import Iterable
+
+from mcts.engine.report import MoveAnalysis, Reader
+from mcts.engine.tree import NO_EDGE, NONE, ROOT, RULED_OUT
+from mcts.game import CHANCE, OVER
+
+
+class Node:
+    """A state in the tree, and the move that led to it. It reads the tree as it is now, and copies nothing."""
+
+    __slots__ = ("_edge", "_reader", "parent")
+
+    def __init__(self, reader: Reader, parent: "Node | None" = None, edge: int = NO_EDGE) -> None:
+        self._reader, self.parent, self._edge = reader, parent, edge
+
+    @property
+    def move(self) -> str | None:
+        """None at the root."""
+        return self._reader.name(int(self._reader.tree.move[self._edge])) if self.parent else None
+
+    @property
+    def line(self) -> tuple[str, ...]:
+        """The moves and rolls from the root to here."""
+        return (*self.parent.line, self.move or "") if self.parent else ()
+
+    @property
+    def player(self) -> int | None:
+        """Who made `move`: a player, or CHANCE. None at the root."""
+        return int(self._reader.tree.nodes[self.parent._index].player) if self.parent else None
+
+    @property
+    def to_move(self) -> int | None:
+        """As of a position: a player, CHANCE, or None when the game is over."""
+        if self._index == NONE:
+            return self._reader.position.play(*self.line).to_move
+        player = int(self._reader.tree.nodes[self._index].player)
+        return None if player == OVER else player
+
+    @property
+    def visits(self) -> int:
+        tree = self._reader.tree
+        return int(tree.edges["visits"][self._edge] if self.parent else tree.nodes["visits"][ROOT])
+
+    @property
+    def total_visits(self) -> int:
+        """Those of its state by any path: more than `visits` only if equal states share a node."""
+        return int(self._reader.tree.nodes["visits"][self._index])
+
+    @property
+    def wins(self) -> float:
+        """The sum of `player`'s rewards. A roll counts player 0's, and the root those of the player to move."""
+        if not self.parent:
+            return sum(child.wins for child in self.branches)
+        return float(self._reader.tree.edges["total"][self._edge])
+
+    @property
+    def value(self) -> float:
+        """The same player's mean reward: exact if `proven`, and meaningless without visits."""
+        if self.parent:
+            return float(self._reader.values(self.parent._index, slice(self._edge, self._edge + 1))[0])
+        if known := self.proof or (self._reader.settings.backups and self.values):
+            return known[self._reader.tree.owner(ROOT)]
+        return self.wins / max(sum(child.visits for child in self.branches), 1)
+
+    @property
+    def values(self) -> tuple[float, ...] | None:
+        """An estimate of every player's reward, if the search keeps them."""
+        values = self._reader.tree.values
+        return tuple(values[self._index, : self._players].tolist()) if len(values) else None
+
+    @property
+    def proven(self) -> bool:
+        return self._reader.tree.is_proven(self._index)
+
+    @property
+    def proof(self) -> tuple[float, ...] | None:
+        """Every player's exact reward, if it is proven."""
+        return tuple(self._reader.tree.proofs[self._index, : self._players].tolist()) if self.proven else None
+
+    @property
+    def probability(self) -> float | None:
+        """That of `move`, if it is a roll."""
+        return float(self._reader.tree.probability[self._edge]) if self.player == CHANCE else None
+
+    @property
+    def ruled_out(self) -> bool:
+        return bool(self.parent and self._reader.tree.edges["status"][self._edge] == RULED_OUT)
+
+    @property
+    def stored(self) -> bool:
+        """Whether the tree has a node for it. One is made at the first visit, if there is room."""
+        return self._index != NONE
+
+    @property
+    def children(self) -> list["Node"]:
+        """The moves that have been tried from here, most visited first."""
+        tried = (node for node in self.branches if node.stored or node.visits)
+        return sorted(tried, key=lambda node: -node.visits)
+
+    @property
+    def branches(self) -> list["Node"]:
+        """Every move from here in move order, tried or not. A leaf has none."""
+        tree = self._reader.tree
+        edges = tree.edges_of(self._index)
+        order = tree.move[edges.start : edges.stop].argsort().tolist()
+        return [Node(self._reader, self, edges.start + offset) for offset in order]
+
+    @property
+    def scores(self) -> list[MoveAnalysis]:
+        """How selection sees the moves from here, in the order in which it breaks ties."""
+        return self._reader.moves_at(self._index)
+
+    def follow(self, line: Iterable[str]) -> "Node":
+        """The node that these moves lead to."""
+        node = self
+        for move in line:
+            child = next((branch for branch in node.branches if branch.move == move), None)
+            if child is None:
+                raise ValueError(f"the tree has no move {move!r} after {' '.join(node.line) or 'the root'}")
+            node = child
+        return node
+
+    def __repr__(self) -> str:
+        value = f", value {self.value:.3f}" if self.visits or self.proven else ""
+        return f"<Node {self.move or 'root'}: {self.visits:,} visits{value}{', proven' * self.proven}>"
+
+    @property
+    def _index(self) -> int:
+        return int(self._reader.tree.edges["child"][self._edge]) if self.parent else ROOT
+
+    @property
+    def _players(self) -> int:
+        return len(self._reader.position.facts.players)
