@@ -2,12 +2,13 @@
 
 import math
 from random import Random
+from typing import Any
 
 import numpy as np
 
 from mcts.game import CHANCE, NO_SHORTCUT, OVER, Floats
 from mcts.native import new_stream
-from mcts.position import Position
+from mcts.position import WHOLE_NUMBERS, Position
 
 MAX_MOVES = 32_000
 MAX_PLAYERS = 100
@@ -26,6 +27,7 @@ def check(start: Position, games: int = 20, seed: int = 0) -> int:
     can_swap = len(facts.players) == 2 and facts.swap in range(facts.moves)
     _require(facts.swap is None or can_swap, start, "facts().swap must be a move of a game for two")
     _require(start.state.ndim == 1, start, "start() must return a flat array")
+    as_floats = np.asarray(start.game.start()).dtype.kind not in "biu"
     keys: dict[int, Position] = {}
     for _ in range(games):
         position = start
@@ -38,7 +40,10 @@ def check(start: Position, games: int = 20, seed: int = 0) -> int:
                 same, position, f"key is the same as after {' '.join(twin.history)}, but the moves differ"
             )
             chance = position.to_move == CHANCE
-            position = position.play(position.roll(dice) if chance else dice.choice(position.legal_moves()))
+            move = position.roll(dice) if chance else dice.choice(position.legal_moves())
+            if as_floats:
+                _check_nothing_is_cut(position, move)
+            position = position.play(move)
             checked += 1
         out = _blank(facts.width)
         position.game.rewards(position.state, out)
@@ -86,6 +91,17 @@ def _check_turn(position: Position, dice: Random) -> None:
     if dice.random() < 0.1 or not position.history:
         for method in ("playout", "expert_playout"):
             _check_playout(position, method, dice.getrandbits(32))
+
+
+def _check_nothing_is_cut(position: Position, move: str) -> None:
+    """A game that starts from floats expects to store them, but the search keeps its states as integers."""
+
+    class Watched(np.ndarray[Any, Any]):
+        def __setitem__(self, index: Any, value: Any) -> None:
+            _require(not np.any(np.mod(value, 1)), position, f"apply stored {value}, and {WHOLE_NUMBERS}")
+            super().__setitem__(index, value)
+
+    position.game.apply(position.state.copy().view(Watched), position.move_number(move))
 
 
 def _check_playout(position: Position, method: str, seed: int) -> None:

@@ -12,6 +12,7 @@ import numpy as np
 from mcts.game import CHANCE, OVER, Facts, Game, GameSpec, Ints, with_defaults
 from mcts.schema import validate
 
+WHOLE_NUMBERS = "a state holds only whole numbers: count in a smaller unit, such as thousandths"
 _MOVES_SHOWN = 4
 
 
@@ -39,7 +40,7 @@ class Position:
     def start(cls, spec: GameSpec, options: Mapping[str, Any]) -> "Position":
         checked = validate(spec.options, options, f"{spec.name} option")
         game = with_defaults(spec.create(checked))
-        return cls(spec, game, game.facts(), np.array(game.start(), np.int64), (), checked)
+        return cls(spec, game, game.facts(), _whole_numbers(game.start()), (), checked)
 
     def __post_init__(self) -> None:
         self.state.flags.writeable = False
@@ -149,3 +150,12 @@ class Position:
 
     def __str__(self) -> str:
         return "\n".join(self.game.grid(self.state)) or repr(self)
+
+
+def _whole_numbers(state: Ints) -> Ints:
+    given = np.asarray(state)
+    if given.dtype.kind not in "biu":
+        for number in given.ravel().tolist():
+            if not float(number).is_integer():
+                raise ValueError(f"start() gave {number}, and {WHOLE_NUMBERS}")
+    return np.array(given, np.int64)

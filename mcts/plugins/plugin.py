@@ -14,6 +14,7 @@ from typing import Any
 import msgspec
 
 from mcts import games
+from mcts.engine import Parameters
 from mcts.game import Game, GameSpec, with_defaults
 from mcts.native import jitable
 from mcts.plugins.errors import PluginError, line_of, located
@@ -21,6 +22,11 @@ from mcts.position import Position
 
 HOOKS = ("weights", "evaluate", "expert_playout")
 """The methods of a built-in game that a plug-in may replace."""
+_CALLERS = {
+    "weights": "the variant biased or puct",
+    "evaluate": "the variant cutoff",
+    "expert_playout": "policy=expert without a playout_depth",
+}
 
 
 class Plugin(msgspec.Struct, frozen=True):
@@ -53,6 +59,28 @@ class Plugin(msgspec.Struct, frozen=True):
     def spec(self) -> GameSpec:
         """Its game, or the built-in game with its methods put in."""
         return _spec(self)
+
+    def called_by(self, parameters: Parameters) -> bool:
+        """Whether a search with these parameters would ever run any of it."""
+        if self.new_game:
+            return True
+        rules = type(Position.start(self.spec(), {}).game)
+        cut_off, expert = parameters.playout_depth is not None, parameters.policy == "expert"
+        # An expert playout that the game lacks, or that must stop early, is drawn by the weights.
+        own_playout = expert and not cut_off and rules.expert_playout is not Game.expert_playout
+        weighed = parameters.policy != "random" and parameters.playout_depth != 0 and not own_playout
+        called = {
+            "weights": weighed or (parameters.uses_priors and parameters.selection != "even"),
+            "evaluate": cut_off,
+            "expert_playout": own_playout,
+        }
+        return any(called[hook] for hook in self.hooks)
+
+    @property
+    def never_called(self) -> str:
+        """What to say of a search that it is not `called_by`."""
+        cures = "; ".join(f"{hook} needs {_CALLERS[hook]}" for hook in self.hooks)
+        return f"never calls {Path(self.path).name} ({cures})"
 
     def adapt(self, position: Position) -> Position:
         """The same position for a search that is to use this plug-in's methods."""

@@ -1,8 +1,11 @@
 """What a plug-in does once it is loaded. `identify` skips the trial, which has its own tests."""
 
+import contextlib
+import itertools
 import pickle
 import subprocess
 import sys
+from pathlib import Path
 
 import msgspec
 import numpy as np
@@ -10,6 +13,8 @@ import pytest
 
 import mcts
 from mcts import games
+from mcts.conformance import check
+from mcts.engine import resolve
 from mcts.locations import resource
 from mcts.native import kernel
 from mcts.plugins import Plugin, PluginError, installed
@@ -174,3 +179,38 @@ def test_a_game_brings_its_own_file_format(tmp_path):
     write_record(Record(Node.starting_at(position).root), tmp_path / "game.c4")
     assert (tmp_path / "game.c4").read_text().split() == ["C4", *position.history]
     assert mcts.read_records(tmp_path / "game.c4")[0].position.to_dict() == position.to_dict()
+
+
+SPIES = {
+    "weights": "def weights(game, state, moves, out, scratch):\n    1 / 0",
+    "evaluate": "def evaluate(game, state, out, scratch):\n    1 / 0",
+    "expert_playout": "def expert_playout(game, state, stream, scratch, trail):\n    1 / 0",
+}
+
+
+@pytest.mark.parametrize("hook", SPIES)
+@pytest.mark.parametrize(("game", "options"), [("tictactoe", {}), ("hex", {"size": 4})])
+def test_called_by_foretells_whether_a_search_calls_the_hook(hook, game, options):
+    plugin = plain(f"GAME = {game!r}\n{SPIES[hook]}")
+    position = plugin.adapt(mcts.new_game(game, **options))
+    for policy, depth, rule in itertools.product(
+        ("random", "biased", "expert"), (None, 0, 2), ("ucb", "puct")
+    ):
+        settings = {"policy": policy, "playout_depth": depth, "selection": rule, "iterations": 3, "seed": 1}
+        called = plugin.called_by(resolve(position.spec, **settings))
+        with pytest.raises(ZeroDivisionError) if called else contextlib.nullcontext():
+            mcts.search(position, **settings)
+
+
+def test_a_state_of_floats_is_refused_only_if_something_would_be_cut():
+    nim = (Path(__file__).parents[1] / "release" / "files" / "nim.py").read_text("utf-8")
+
+    def checked(start, turn="1 - state[TURN]"):
+        source = nim.replace("[self.stones, 0]", start).replace("= 1 - state[TURN]", f"= {turn}")
+        return check(mcts.Position.start(plain(source).spec(), {}), games=1)
+
+    assert checked("[self.stones, 0.0]") == checked("[self.stones, 0]")
+    with pytest.raises(ValueError, match=r"start\(\) gave 0\.5, and a state holds only whole numbers"):
+        checked("[self.stones, 0, 0.5]")
+    with pytest.raises(ValueError, match=r"apply stored 1\.25, and a state holds only whole numbers"):
+        checked("[self.stones, 0.0]", "1.25 - state[TURN]")

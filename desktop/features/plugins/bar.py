@@ -13,12 +13,7 @@ from mcts.plugins import Plugin
 
 def variant_for(plugin: Plugin, parameters: Parameters) -> str:
     """A variant to change to, if a search with these parameters would never call the plug-in."""
-    called = {
-        "weights": parameters.policy == "biased" or parameters.uses_priors,
-        "evaluate": parameters.playout_depth is not None,
-        "expert_playout": parameters.policy == "expert",
-    }
-    if plugin.new_game or any(called[hook] for hook in plugin.hooks):
+    if plugin.called_by(parameters):
         return ""
     return "cutoff" if "evaluate" in plugin.hooks and "weights" not in plugin.hooks else "biased"
 
