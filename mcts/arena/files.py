@@ -15,6 +15,7 @@ from mcts.locations import resource
 from mcts.storage import decode, write_atomically, write_table
 
 FORMAT = 1
+_DEEPEST = 20
 _NONE = "none"
 """TOML has no null, so this word switches off a limit that a variant sets."""
 
@@ -28,11 +29,15 @@ def read_experiment(path: str | Path) -> Experiment:
     path = Path(path)
     try:
         settings = tomllib.loads(re.sub(r"\r\n?", "\n", decode(path.read_bytes())))
+        if _depth(settings) > _DEEPEST:  # dotted keys nest without troubling the parser
+            raise RecursionError
         if (version := str(settings.pop("version", FORMAT))) != str(FORMAT):
             raise ValueError(f"it is in experiment format {version}; this program reads format {FORMAT}")
         return experiment_from(settings, path.parent)
     except OSError as error:
         raise ValueError(f"cannot read {path}: {error.strerror}") from None
+    except RecursionError:
+        raise ValueError(f"{path}: its lists or tables are nested too deeply") from None
     except ValueError as error:
         raise ValueError(f"{path}: {error}") from None
 
@@ -76,6 +81,12 @@ def plain_value(word: str) -> Any:
 
 def plain_values(text: str) -> tuple[Any, ...]:
     return tuple(map(plain_value, re.findall(r"[^\s,;]+", text.lower())))
+
+
+def _depth(data: Any) -> int:
+    if isinstance(data, dict | list):
+        return 1 + max(map(_depth, data.values() if isinstance(data, dict) else data), default=0)
+    return 0
 
 
 def _swap(data: Any, old: Any, new: Any) -> Any:

@@ -62,14 +62,22 @@ class Plan:
     """With their source, by the path that the experiment gives."""
 
     @classmethod
-    def of(cls, experiment: Experiment, loaded: Mapping[str, Plugin] | None = None) -> "Plan":
-        """Raises a ValueError that names what is wrong. Plug-ins not yet `loaded` are read and tried."""
+    def of(
+        cls, experiment: Experiment, loaded: Mapping[str, Plugin] | None = None, *, stored: bool = False
+    ) -> "Plan":
+        """Raises a ValueError that names what is wrong. Plug-ins not yet `loaded` are read and tried.
+
+        An experiment that is `stored` with its results opens even if it has an idle plug-in.
+        """
         plugins = {path: (loaded or {}).get(path) or load(path) for path in experiment.plugin_paths}
         _check_plugins(experiment, plugins)
         start = _start(experiment, plugins)
         seats = tuple(start.facts.players[seat] for seat in open_seats(start))
         _check(experiment, start, len(seats))
-        return cls(experiment, _pairings(experiment, start.spec, len(seats)), seats, plugins)
+        plan = cls(experiment, _pairings(experiment, start.spec, len(seats)), seats, plugins)
+        if not stored:
+            _check_called(plan)
+        return plan
 
     @property
     def solo(self) -> bool:
@@ -82,6 +90,20 @@ class Plan:
     @property
     def entrants(self) -> list[Entrant]:
         return list({entrant.label: entrant for pairing in self.pairings for entrant in pairing}.values())
+
+    def plugin_of(self, player: Player) -> Plugin | None:
+        """The one that it searches with. Its own takes the place of the experiment's."""
+        return self.plugins.get(player.plugin or self.experiment.plugin or "") if player.searches else None
+
+    @property
+    def idle_plugins(self) -> dict[str, Plugin]:
+        """By player, a plug-in that its search never calls, at any value of a sweep."""
+        return {
+            player.name: plugin
+            for player in self.experiment.players
+            if (plugin := self.plugin_of(player))
+            and not any(plugin.called_by(each.parameters) for each in self.entrants if each.player == player)
+        }
 
     def start(self) -> Position:
         return _start(self.experiment, self.plugins)
@@ -142,6 +164,18 @@ def _check_plugins(experiment: Experiment, plugins: Mapping[str, Plugin]) -> Non
             )
         if player.plugin and not player.searches:
             raise ValueError(f"player {player.name!r} does not search, so a plug-in would have no effect")
+
+
+def _check_called(plan: Plan) -> None:
+    """A player's plug-in must be called by that player, and the experiment's by at least one."""
+    idle, players = plan.idle_plugins, plan.experiment.players
+    for player in players:
+        if player.plugin and player.name in idle:
+            raise ValueError(f"player {player.name!r} {idle[player.name].never_called}")
+    shared = plan.plugins.get(plan.experiment.plugin or "")
+    users = [player for player in players if plan.plugin_of(player) == shared and player.name not in idle]
+    if shared and not shared.new_game and not users:
+        raise ValueError(f"the experiment {shared.never_called}")
 
 
 def _check(experiment: Experiment, start: Position, seats: int) -> None:

@@ -103,6 +103,7 @@ def conclusions(results: Results) -> list[str]:
     sweep, played = results.plan.experiment.sweep, [row for row in results.rows if row.games]
     reasons = Counter(game.reason for game in results.games if game.reason)
     lines = [f"{count} forfeited by {reason}" for reason, count in reasons.most_common(3)]
+    lines += [f"{name} {plugin.never_called}." for name, plugin in results.plan.idle_plugins.items()]
     if sweep and len(results.plan.pairings) > 4:
         for opponent in dict.fromkeys(row.opponent for row in played):
             lines.append(_best([row for row in played if row.opponent == opponent]))

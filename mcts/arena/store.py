@@ -76,7 +76,7 @@ def open_store(path: Path, plan: Plan) -> Iterator[Store]:
 def read_results(path: str | Path) -> Results:
     """The experiment in a results file, and the games played so far."""
     with _connect(Path(path), create=False) as connection:
-        plan = _continued(connection, Path(path), Plan.of(*_stored(connection, Path(path))))
+        plan = _continued(connection, Path(path), Plan.of(*_stored(connection, Path(path)), stored=True))
         return Results(plan, Store(connection, plan).games())
 
 
@@ -95,9 +95,16 @@ def stored_games(path: Path, plan: Plan) -> list[PlayedGame]:
 
 
 def is_results_file(path: Path) -> bool:
-    with suppress(OSError), path.open("rb") as file:
-        return file.read(16) == b"SQLite format 3\0"
-    return False
+    """Whether it is a database. Only SQLite may look: closing the file would drop this process's locks on it."""
+    if not path.is_file():
+        return False
+    try:
+        with closing(
+            sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", timeout=0, uri=True)
+        ) as connection:
+            return bool(connection.execute("PRAGMA page_count").fetchone()[0])
+    except sqlite3.Error as error:  # one that is busy or damaged is a database all the same
+        return error.sqlite_errorcode not in (sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_CANTOPEN)
 
 
 def usual_path(plan: Plan) -> Path:
@@ -178,6 +185,8 @@ def _connect(path: Path, create: bool) -> Iterator[sqlite3.Connection]:
             if (version := connection.execute("PRAGMA user_version").fetchone()[0]) != FORMAT:
                 raise ValueError(f"{path} is in results format {version}; this program reads format {FORMAT}")
             yield connection
+    except RecursionError:
+        raise ValueError(f"cannot use {path} as a results file: its JSON is nested too deeply") from None
     except (sqlite3.Error, msgspec.DecodeError) as error:
         raise ValueError(f"cannot use {path} as a results file: {error}") from None
 

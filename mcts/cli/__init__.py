@@ -7,7 +7,7 @@ import warnings
 
 import typer
 
-from mcts.cli import commands
+from mcts.cli import commands, repeats
 from mcts.storage import describe_error
 
 BAD_INPUT, INTERRUPTED = 2, 130
@@ -18,6 +18,8 @@ def build() -> typer.Typer:
     app.callback(help="Monte Carlo Tree Search without a screen. The window is `mcts-lab`.")(lambda: None)
     for module in pkgutil.iter_modules(commands.__path__):
         importlib.import_module(f"{commands.__name__}.{module.name}").register(app)
+    for command in app.registered_commands:
+        command.cls = repeats.Command
     return app
 
 
@@ -25,8 +27,8 @@ def main(arguments: list[str] | None = None) -> int:
     """Run a command and return its exit code. Bad input is one line on standard error."""
     arguments = sys.argv[1:] if arguments is None else arguments
     for stream in (sys.stdout, sys.stderr):
-        if hasattr(stream, "reconfigure"):  # a Windows console or a pipe may lack √ and ×
-            stream.reconfigure(errors="replace")
+        if hasattr(stream, "reconfigure"):  # Windows gives a file or a pipe a code page that lacks √ and ≥
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
     try:
         with warnings.catch_warnings():
             warnings.showwarning = lambda message, *_, **__: print("mcts:", message, file=sys.stderr)

@@ -18,7 +18,7 @@ from mcts import arena, games
 from mcts.arena import Experiment, Plan, Player, Progress, Results, Sweep, files, report, store
 from mcts.arena.plan import open_seats
 from mcts.cli import INTERRUPTED
-from mcts.cli.options import game_options
+from mcts.cli.options import assigned, game_options
 from mcts.cli.request import Request
 from mcts.engine import BUDGETS, VARIANTS
 from mcts.players import scripts
@@ -36,8 +36,9 @@ def carry_out(request: Request, sweep: Mapping[str, Any] | None) -> None:
         plugin = loaded[experiment.plugin] = loaded.get(experiment.plugin) or load(experiment.plugin)
         if plugin.new_game:
             plugin.install()
+    resumed = path is not None and not (request.players or request.plugin)
     experiment = _amended(experiment, request)
-    plan = Plan.of(experiment if sweep is None else _swept(experiment, sweep), loaded)
+    plan = Plan.of(experiment if sweep is None else _swept(experiment, sweep), loaded, stored=resumed)
     for plugin in plan.plugins.values():
         print(plugin.summary, file=sys.stderr)
     path = request.results or path or store.usual_path(plan)
@@ -45,6 +46,8 @@ def carry_out(request: Request, sweep: Mapping[str, Any] | None) -> None:
         raise ValueError(f"cannot write {request.csv}: it must be a file in a folder that exists")
     if request.csv and request.csv.resolve() in (path.resolve(), Path(request.source).resolve()):
         raise ValueError(f"{request.csv} holds the experiment; the CSV needs a file of its own")
+    if request.save and request.save.resolve() == path.resolve():
+        raise ValueError(f"{request.save} holds the results; the settings need a file of their own")
     if request.save:
         files.write_experiment(plan.experiment, request.save)
     results = _run(plan, path, request)
@@ -111,12 +114,11 @@ def _player(text: str, game: str) -> Player:
     if rest.startswith("gtp="):
         return Player(name or "External", command=rest.removeprefix("gtp="))
     kind, *assignments = (part.strip() for part in rest.split(","))
-    parameters: dict[str, Any] = {}
-    for assignment in assignments:
-        key, equals, value = assignment.partition("=")
-        if not equals:
-            raise ValueError(f"player {text!r}: a parameter is written NAME=VALUE, not {assignment!r}")
-        parameters[key.strip().replace("-", "_")] = files.plain_value(value.strip())
+    try:
+        written = assigned(assignments, "a parameter")
+    except ValueError as error:
+        raise ValueError(f"player {text!r}: {error}") from None
+    parameters = {key: files.plain_value(value) for key, value in written.items()}
     plugin, spec = parameters.pop("plugin", None), games.spec(game)
     player = Player(name or rest, parameters=parameters, plugin=plugin and str(Path(str(plugin)).resolve()))
     kinds: dict[str, Collection[str]] = {

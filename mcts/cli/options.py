@@ -10,8 +10,8 @@ from typing import Annotated, Any
 import typer
 
 from mcts import games
-from mcts.engine import VARIANTS, Parameters
-from mcts.plugins import load
+from mcts.engine import VARIANTS, Parameters, resolve
+from mcts.plugins import PluginError, installed, load
 from mcts.position import Position
 from mcts.schema import Field, fields
 
@@ -43,8 +43,8 @@ def position_from(
     plugin: Path | None = None,
 ) -> Position:
     """The position that a command's arguments describe."""
-    if plugin is not None:
-        loaded = load(plugin)
+    loaded = None if plugin is None else load(plugin)
+    if loaded:
         loaded.install()
         print(f"mcts: {loaded.summary}", file=sys.stderr)
     if source in games.names() or not (Path(source).suffix or Path(source).exists()):
@@ -53,19 +53,30 @@ def position_from(
         raise ValueError("--option is for a new game; a file brings its own options")
     else:
         position = _from_file(Path(source), number)
+    if loaded and loaded.game != position.name:
+        raise PluginError(loaded.path, f"it is for {loaded.game}, not for {position.name}")
     return position.play(*" ".join(moves or []).replace(",", " ").split())
 
 
 def game_options(game: str, assignments: Iterable[str]) -> dict[str, Any]:
     """Read NAME=VALUE texts. An option that holds cells takes them with commas between."""
-    usual, options = games.spec(game).options(), dict[str, Any]()
+    usual = games.spec(game).options()
+    return {
+        name: value.replace(",", " ").split() if isinstance(getattr(usual, name, None), tuple) else value
+        for name, value in assigned(assignments, "an option").items()
+    }
+
+
+def assigned(assignments: Iterable[str], noun: str) -> dict[str, str]:
+    """The values of NAME=VALUE texts, by name."""
+    values: dict[str, str] = {}
     for assignment in assignments:
-        name, equals, value = assignment.partition("=")
+        name, equals, value = (part.strip() for part in assignment.partition("="))
         if not equals:
-            raise ValueError(f"an option is written NAME=VALUE, not {assignment!r}")
-        is_list = isinstance(getattr(usual, name.strip(), None), tuple)
-        options[name.strip()] = value.replace(",", " ").split() if is_list else value.strip()
-    return options
+            raise ValueError(f"{noun} is written NAME=VALUE, not {assignment!r}")
+        if (first := values.setdefault(name.replace("-", "_"), value)) != value:
+            raise ValueError(f"{name} is given twice, as {first!r} and as {value!r}; it takes one value")
+    return values
 
 
 def _from_file(path: Path, number: int) -> Position:
@@ -89,9 +100,15 @@ def with_parameter_flags(command: Callable[..., None]) -> Callable[..., None]:
         given = {
             name: value for name, value in arguments.items() if name not in declared or value is not None
         }
-        command(
-            **{name: None if name in declared and value == "none" else value for name, value in given.items()}
-        )
+        given = {
+            name: None if name in declared and value == "none" else value for name, value in given.items()
+        }
+        command(**given)
+        # Said last, so that it stands beside the result that it qualifies.
+        for plugin in installed() if given.get("plugin") else ():
+            overrides = {name: value for name, value in given.items() if name in declared}
+            if not plugin.called_by(resolve(plugin.spec(), given.get("variant", "uct"), **overrides)):
+                print(f"mcts: this search {plugin.never_called}", file=sys.stderr)
 
     flags = [_flag(field) for field in declared.values() if field.name not in signature.parameters]
     run.__signature__ = signature.replace(parameters=own + flags)  # type: ignore[attr-defined]

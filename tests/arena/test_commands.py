@@ -122,3 +122,21 @@ def test_the_engine_survives_bad_bytes_and_ends_with_its_input():
     done = subprocess.run([*MCTS, "gtp"], input=b"\xff\xfe\r\n1 name\r\n", capture_output=True, cwd=ROOT)
     assert (done.returncode, done.stderr) == (0, b"")
     assert done.stdout.decode().split() == ["?", "unknown", "command", "=1", "MCTS", "Lab"]
+
+
+@pytest.mark.parametrize(
+    "deep",
+    [
+        "size = " + "[" * 5000 + "]" * 5000,
+        "size = " + "{a=" * 5000 + "1" + "}" * 5000,
+        "size" + ".a" * 1500 + "=1",
+    ],
+    ids=["lists", "tables", "dotted"],
+)
+@pytest.mark.parametrize("table", ["options", "budget", "players.parameters"])
+def test_deep_nesting_is_refused_in_one_line(deep, table, tmp_path, capsys):
+    players = '[[players]]\nname = "A"\n[[players]]\nname = "B"\n'
+    (tmp_path / "deep.toml").write_text(f'game = "hex"\n{players}[{table}]\n{deep}')
+    assert main(["match", str(tmp_path / "deep.toml")]) == 2
+    [line] = capsys.readouterr().err.splitlines()
+    assert "nested too deeply" in line

@@ -2,6 +2,8 @@
 
 import multiprocessing
 import sqlite3
+import subprocess
+import sys
 import threading
 import time
 from contextlib import closing
@@ -12,6 +14,7 @@ from msgspec.structs import replace
 import mcts
 from mcts import arena
 from mcts.arena import Experiment, Player
+from mcts.arena.store import is_results_file
 
 RANDOM, OTHER = Player("Random", script="random"), Player("Other", script="random")
 MATCH = Experiment("tictactoe", (RANDOM, OTHER), 40)
@@ -87,3 +90,27 @@ def test_other_files_are_refused_and_left_alone(tmp_path):
         with pytest.raises(ValueError, match=message):
             arena.run(MATCH, store=path)
         assert path.read_bytes() == before
+
+
+def test_asking_what_a_file_is_leaves_the_writers_lock_in_place(tmp_path):
+    path = tmp_path / "what? 100% #1.sqlite"
+    arena.run(MATCH, store=path, **stop_after(1))
+    rival = "import sqlite3, sys; sqlite3.connect(sys.argv[1], timeout=0).execute('BEGIN IMMEDIATE')"
+    with closing(sqlite3.connect(path)) as writer:
+        writer.execute("BEGIN EXCLUSIVE")
+        assert is_results_file(path)
+        other = subprocess.run([sys.executable, "-c", rival, path], capture_output=True, check=False)
+        assert b"database is locked" in other.stderr
+    for text in ("", "x", 'game = "hex"\n' * 99):
+        (tmp_path / "text").write_text(text)
+        assert not is_results_file(tmp_path / "text")
+    assert not is_results_file(tmp_path)
+    assert not is_results_file(tmp_path / "absent")
+
+
+def test_results_nested_too_deeply_are_refused(tmp_path):
+    arena.run(MATCH, store=tmp_path / "results", **stop_after(1))
+    with closing(sqlite3.connect(tmp_path / "results")) as database, database:
+        database.execute("UPDATE experiment SET resolved = ?", ("[" * 100_000 + "]" * 100_000,))
+    with pytest.raises(ValueError, match="nested too deeply"):
+        arena.read_results(tmp_path / "results")

@@ -2,7 +2,8 @@ import pytest
 from msgspec.structs import replace
 
 from mcts import arena, games
-from mcts.arena import Experiment, Plan, Player
+from mcts.arena import Experiment, Plan, Player, Sweep
+from mcts.arena.report import conclusions
 from mcts.locations import resource
 from mcts.plugins.plugin import identify
 
@@ -53,3 +54,29 @@ def test_an_error_in_the_middle_of_a_run_names_the_plug_ins_line():
     experiment = Experiment("tictactoe", players, 2, budget={"iterations": 8})
     with pytest.raises(ValueError, match=r"mine\.py, line 6: ZeroDivisionError"):
         arena.run(Plan.of(experiment, loaded("mine.py", FAVOURITE.format(cell="1 // 0"))))
+
+
+def match(*players, **settings):
+    experiment = Experiment("tictactoe", players, 2, budget={"iterations": 8}, **settings)
+    return experiment, loaded("mine.py", FAVOURITE.format(cell=0))
+
+
+def test_a_heuristic_that_is_never_called_is_refused():
+    with pytest.raises(
+        ValueError, match=r"player 'A' never calls mine\.py \(weights needs the variant biased"
+    ):
+        Plan.of(*match(Player("A", plugin="mine.py"), Player("B", "biased")))
+    with pytest.raises(ValueError, match=r"the experiment never calls mine\.py"):
+        Plan.of(*match(Player("A"), Player("B", script="random"), plugin="mine.py"))
+
+
+def test_one_caller_is_enough_for_a_shared_heuristic_or_a_sweep():
+    results = arena.run(Plan.of(*match(Player("A", "biased"), Player("B"), plugin="mine.py")))
+    assert conclusions(results)[0].startswith("B never calls mine.py")
+    swept = Plan.of(*match(Player("A", plugin="mine.py"), Player("B"), sweep=Sweep("prior_bias", (0, 1))))
+    assert not swept.idle_plugins
+
+
+def test_stored_results_with_an_idle_heuristic_open_and_say_so(tmp_path):
+    arena.run(Plan.of(*match(Player("A", plugin="mine.py"), Player("B")), stored=True), store=tmp_path / "r")
+    assert conclusions(arena.read_results(tmp_path / "r"))[0].startswith("A never calls mine.py")

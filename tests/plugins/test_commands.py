@@ -1,7 +1,10 @@
 import json
 
+from msgspec.structs import replace
+
 from mcts.cli import main
 from mcts.locations import resource
+from mcts.plugins.plugin import identify
 
 CONNECT_FOUR = resource("examples/connect_four.py")
 
@@ -31,3 +34,20 @@ def test_search_takes_a_game_written_as_an_ordinary_class(tmp_path, capsys):
     printed = capsys.readouterr()
     assert json.loads(printed.out)["best"] == "1"
     assert "plain Python, which is slower (ConnectFour is not a NamedTuple)" in printed.err
+
+
+def test_a_heuristic_that_would_do_nothing_is_never_passed_over(monkeypatch, capsys):
+    source = resource("examples/dungeon_heuristic.py").read_text("utf-8")
+    tried = replace(identify("mine.py", source), obstacle="a test")
+    for module in ("options", "experimenting"):
+        monkeypatch.setattr(f"mcts.cli.{module}.load", lambda path: tried)
+
+    def said(line, code):
+        assert main([*line.split(), "--plugin", "mine.py", "--iterations", "2"]) == code
+        return capsys.readouterr().err
+
+    assert "this search never calls mine.py" in said("search dungeon", 0)
+    assert "never calls" not in said("search dungeon -v biased", 0)
+    assert "it is for dungeon, not for hex" in said("search hex", 2)
+    [line] = said("match dungeon uct", 2).splitlines()
+    assert "the experiment never calls mine.py" in line

@@ -66,7 +66,7 @@ class Session(QObject):
         stop = threading.Event()
 
         def work(job: Job) -> None:
-            plan = Plan.of(experiment, file.results.plan.plugins if file else None)
+            plan = Plan.of(experiment, file.results.plan.plugins if file else None, stored=bool(file))
             path = file.path if file else store.usual_path(plan)
             arena.run(
                 plan,
