@@ -1,6 +1,5 @@
 """Reading text however it was saved, and writing files so that a failure leaves the old one whole."""
 
-import codecs
 import contextlib
 import csv
 import errno
@@ -11,32 +10,19 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-_MARKS = (  # UTF-32's marks come first, because one of them starts with UTF-16's
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
-_STRAY_BYTES = {
-    0xDC00 + byte: bytes([byte]).decode("cp1252", "ignore") or chr(byte) for byte in range(128, 256)
-}
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
-def decode(data: bytes, declared: str = "") -> str:
-    """Text in whichever encoding it was saved. One that the file has `declared` is tried after Unicode."""
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return data.decode(encoding, "replace")
-    even, odd = data[0:200:2], data[1:200:2]
-    if max(even.count(0), odd.count(0)) > len(even) / 2:  # UTF-16 with no mark: every other byte is zero
-        return data.decode("utf-16-be" if even.count(0) > odd.count(0) else "utf-16-le", "replace")
-    with contextlib.suppress(UnicodeDecodeError):
-        return data.decode("utf-8-sig")
-    with contextlib.suppress(LookupError, ValueError):
-        return data.decode(declared, "replace")
-    # Files joined from several sources mix UTF-8 with Latin-1, so only the stray bytes are taken as Latin-1.
-    return data.decode("utf-8-sig", "surrogateescape").translate(_STRAY_BYTES)
+def decode(data: bytes) -> str:
+    """Text in whichever encoding it was saved."""
+    import chardet  # slow to load, and most commands read no file
+
+    found = chardet.detect(
+        data, encoding_era=chardet.EncodingEra.MODERN_WEB, max_bytes=len(data) + 1, prefer_superset=True
+    )
+    if found["encoding"] is None:
+        raise ValueError("it is not a text file")
+    return data.decode(found["encoding"], "replace")
 
 
 @contextlib.contextmanager

@@ -5,11 +5,31 @@ import pytest
 from mcts.storage import decode, replacing, write_table
 
 
-@pytest.mark.parametrize(
-    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
-)
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"])
 def test_text_reads_the_same_however_it_was_saved(encoding):
     assert decode("name = 'café €'".encode(encoding)) == "name = 'café €'"
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding"),
+    [
+        ("Café crème à 2 €", "cp1252"),
+        ("Łukasz Żółć", "cp1250"),
+        ("Иван Петров", "cp1251"),
+        ("Иван Петров", "koi8-r"),
+        ("山田太郎", "shift_jis"),
+        ("王小明", "gbk"),
+        ("김철수", "euc-kr"),
+    ],
+)
+def test_older_encodings_are_recognised(name, encoding):
+    text = f'game = "hex"\n[[players]]\nname = "{name}"\n'
+    assert decode(text.encode(encoding)) == text
+
+
+def test_what_is_not_text_is_refused():
+    with pytest.raises(ValueError, match="not a text file"):
+        decode(bytes(range(256)))
 
 
 def test_a_failure_while_writing_leaves_the_old_file_and_no_draft(tmp_path):

@@ -4,10 +4,11 @@ import os
 import warnings
 from pathlib import Path
 
+from mcts.records.charsets import decode
 from mcts.records.formats import Collection, own_formats, parse_records
 from mcts.records.json_format import to_json
 from mcts.records.record import Record
-from mcts.records.text import MAX_BYTES, check_limit, decode
+from mcts.records.text import MAX_BYTES, check_limit, room_for
 from mcts.storage import write_atomically
 
 
@@ -23,8 +24,10 @@ def read_collection(path: str | os.PathLike[str]) -> Collection:
     """Raises a ValueError that names the file and the cause if it holds no game that can be read."""
     try:
         with open(path, "rb") as file:
-            data = file.read(MAX_BYTES + 1)
-        check_limit(len(data), MAX_BYTES, "bytes")
+            limit = MAX_BYTES * room_for(file.peek().decode("latin-1"))
+            check_limit(os.fstat(file.fileno()).st_size, limit, "bytes")
+            data = file.read(limit + 1)
+        check_limit(len(data), limit, "bytes")  # a pipe has no size
         return parse_records(decode(data))
     except OSError as error:
         raise ValueError(f"{os.fspath(path)}: {error.strerror or error}") from error
@@ -40,5 +43,5 @@ def write_record(record: Record, path: str | os.PathLike[str]) -> None:
 
 def write_text(path: str | os.PathLike[str], text: str) -> None:
     data = text.encode("utf-8", "backslashreplace")
-    check_limit(len(data), MAX_BYTES, "bytes")  # or it could not be opened again
+    check_limit(len(data), MAX_BYTES * room_for(text), "bytes")  # or it could not be opened again
     write_atomically(path, data)

@@ -3,16 +3,16 @@
 import gc
 import pkgutil
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 
 from mcts import registry
 from mcts.game import GameSpec
 from mcts.position import Position
-from mcts.records.gametree import Node
 from mcts.records.json_format import read_json, to_json
+from mcts.records.move_lists import read_moves
 from mcts.records.record import Record
-from mcts.records.text import MAX_BYTES, Text, check_limit
+from mcts.records.text import MAX_BYTES, Text, check_limit, room_for
 
 
 @dataclass
@@ -46,9 +46,13 @@ class Notation:
 
     formats: tuple[Format, ...] = ()
     """The usual one first."""
-    read_moves: Callable[[Text, Position | None], Record] | None = None
+    read_moves: Callable[[Text, Position | None], Iterable[Record | str]] | None = None
     write_moves: Callable[[Record], str] | None = None
     """For a move list that is more than the moves' names."""
+    own_list: re.Pattern[str] | None = None
+    """A move list in which this is found is this game's, whichever board is open."""
+    unsupported: Mapping[re.Pattern[str], str] = field(default_factory=dict)
+    """What to say of other programs' formats that are known but not read."""
 
 
 def notation_of(spec: GameSpec) -> Notation:
@@ -66,28 +70,49 @@ def own_formats() -> list[Format]:
 
 
 def parse_records(content: str, board: Position | None = None) -> Collection:
-    """Read any format. A move list names no game: it is `board`'s, or else the first that has such lists."""
-    check_limit(len(content), MAX_BYTES, "bytes")
-    fenced = re.fullmatch(r"(?s)\s*+```\w*+(.*)```\s*+", content)  # as it is copied from a chat
+    """Read any format. A move list that names no game is `board`'s, or else the first that has such lists."""
+    check_limit(len(content), MAX_BYTES * room_for(content), "bytes")
+    fenced = re.fullmatch(
+        r"(?s)\s*+```(?:\w*+(?=\s*?\n))?(.*)```\s*+", content
+    )  # as it is copied from a chat
     text = Text(fenced[1] if fenced else content)
     if not text.content.strip():
         raise ValueError("it is empty")
     if re.match(r'\s*+\{\s*+(?:["}]|\Z)', text.content):
         return Collection([read_json(text)])
+    for notation in notations().values():
+        for marker, cause in notation.unsupported.items():
+            if marker.search(text.content):
+                raise ValueError(cause)
     for kind in own_formats():
         if kind.marker.search(text.content):
-            return _collect(kind, text)
-    if board is None:
-        read = next(notation.read_moves for notation in notations().values() if notation.read_moves)
-        return Collection([read(text, None)])
-    return Collection([(notation_of(board.spec).read_moves or _read_named_moves)(text, board)])
+            return _collect(kind.read(text))
+    return _collect(_read_move_lists(text, board))
 
 
-def _collect(kind: Format, text: Text) -> Collection:
+def _read_move_lists(text: Text, board: Position | None) -> Iterable[Record | str]:
+    for name in registry.names():
+        titles = "|".join(map(re.escape, (name, registry.spec(name).title)))
+        if heading := re.match(rf"(?i)\s*+(?:{titles})(?::|(?=\s))", text.content):
+            text = Text(re.sub(r"\S", " ", heading[0]) + text.content[heading.end() :])
+            board = board if board and board.name == name else registry.new_game(name)
+            break
+    else:
+        for notation in notations().values():
+            own = notation.own_list and notation.own_list.search(text.content)
+            if notation.read_moves and (board is None or own):
+                return notation.read_moves(text, None)
+    assert board is not None
+    if read := notation_of(board.spec).read_moves:
+        return read(text, board)
+    return read_moves(text, board)
+
+
+def _collect(reading: Iterable[Record | str]) -> Collection:
     collecting = gc.isenabled()
     gc.disable()  # it would visit every new node again and again, and double the time
     try:
-        games = list(kind.read(text))
+        games = list(reading)
     finally:
         if collecting:
             gc.enable()
@@ -96,23 +121,6 @@ def _collect(kind: Format, text: Text) -> Collection:
         others = f"; none of its {len(games):,} games can be read" if len(games) > 1 else ""
         raise ValueError(problems[0] + others)
     return Collection([game for game in games if isinstance(game, Record)], problems)
-
-
-def _read_named_moves(text: Text, board: Position) -> Record:
-    """Moves by name, as `_move_list` writes them. Commas are needed only where a name has a space."""
-    root = node = Node(board.spec, setup=board.options)
-    for piece in re.finditer(r"[^,\n]+", text.content):
-        words = [word for word in piece[0].split() if not re.fullmatch(r"\d+\.", word)]
-        whole = " ".join(words)
-        one_move = whole.casefold() in map(str.casefold, node.position.legal_moves())
-        for move in [whole] if one_move else words:
-            try:
-                node = node.play(move[:100])
-            except ValueError as error:
-                raise ValueError(f"move {len(node.position.history) + 1}: {error}") from None
-    if node is root:
-        raise ValueError("there are no moves in it")
-    return Record(root)
 
 
 def _move_list(record: Record) -> str:

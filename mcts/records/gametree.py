@@ -1,6 +1,6 @@
 """A game as a tree of moves, with variations and comments. Real trees are deep, so nothing here recurses."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from mcts.game import GameSpec
@@ -10,7 +10,7 @@ from mcts.position import Position
 class Node:
     """A move, a chance outcome or a set-up. A game's root is a set-up: make it with `Node.starting_at`."""
 
-    __slots__ = ("_position", "comment", "move", "parent", "setup", "spec", "variations")
+    __slots__ = ("_position", "comment", "move", "parent", "setup", "sgf", "spec", "variations")
 
     def __init__(
         self,
@@ -27,6 +27,9 @@ class Node:
         self.setup = setup
         """The options from which `new_game` makes a set-up's position; None for a move."""
         self.comment = ""
+        self.sgf: Sequence[dict[str, list[str]]] = ()
+        """SGF that the tree has no other place for, still escaped: this node's properties, such as marks or the
+        pass that a set-up stands for, and then any nodes after it that change nothing, such as a resignation."""
         self.variations: list[Node] = []
         """What was played next. The first is the main line."""
         self._position: Position | None = None
@@ -73,6 +76,13 @@ class Node:
     def mover(self) -> int | None:
         """Who made this move: a player's number, `CHANCE`, or None for a set-up."""
         return None if self.move is None or self.parent is None else self.parent.position.to_move
+
+    @property
+    def name(self) -> str:
+        """What to call it in a list of moves. A pass or a move out of turn is a set-up, but has its own name."""
+        own = self.sgf[0] if self.sgf else {}
+        written = own.get("B") or own.get("W") or ["Set-up" if self.parent else "Start"]
+        return self.move or written[0]
 
     @property
     def root(self) -> "Node":

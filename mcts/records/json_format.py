@@ -1,7 +1,8 @@
 """MCTS Lab's own format, which holds any game. It is described in docs/file-formats.md."""
 
+import functools
 import json
-from typing import Any
+from typing import Annotated, Any
 
 import msgspec
 
@@ -9,13 +10,17 @@ from mcts.game import GameSpec
 from mcts.position import Position
 from mcts.records.gametree import Node
 from mcts.records.record import Record
-from mcts.records.text import MAX_NODES, LimitError, Text, check_limit, quoted
+from mcts.records.text import MAX_NODES, OWN_ROOM, LimitError, Text, check_limit, quoted
 from mcts.registry import spec
 
 FORMAT = "mcts-lab game"
-VERSION = 1
+VERSION = 2
+"""It adds `sgf` to a node. A game without any is written as version 1, which every release opens."""
 MAX_DEPTH = 20
-"""Of JSON's own brackets. The nodes are a flat list, so a game of any shape needs about five."""
+"""Of JSON's own brackets. The nodes are a flat list, so a game of any shape needs about six."""
+
+_Key = Annotated[str, msgspec.Meta(pattern=r"\A[A-Z]+\Z")]
+_Value = Annotated[str, msgspec.Meta(pattern=r"(?s)\A(?:[^\\\]]|\\.)*+\Z")]
 
 
 class _Node(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True):
@@ -24,6 +29,7 @@ class _Node(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True):
     move: str | None = None
     setup: dict[str, Any] | None = None
     comment: str = ""
+    sgf: list[dict[_Key, Annotated[list[_Value], msgspec.Meta(min_length=1)]]] = []
 
 
 class _File(msgspec.Struct, kw_only=True, forbid_unknown_fields=True):
@@ -44,12 +50,14 @@ def to_json(record: Record) -> str:
     for number, node in enumerate(record.root.walk()):
         numbers[node] = number
         parent = numbers[node.parent]
-        setup = None if node.move is not None else dict(node.setup or {})
-        nodes.append(_Node(None if parent == number - 1 else parent, node.move, setup, node.comment))
-    check_limit(len(nodes), MAX_NODES, "moves in a game")
+        setup = None if node.move is not None else _setup(node)
+        nodes.append(
+            _Node(None if parent == number - 1 else parent, node.move, setup, node.comment, list(node.sgf))
+        )
+    check_limit(len(nodes), MAX_NODES * OWN_ROOM, "moves in a game")
     fields = {
         "format": FORMAT,
-        "version": VERSION,
+        "version": VERSION if any(node.sgf for node in nodes) else 1,
         "game": record.game,
         "info": record.info,
         "seats": record.seats,
@@ -61,13 +69,25 @@ def to_json(record: Record) -> str:
     return f'{{\n{head}  "nodes": [\n{body}\n  ]\n}}\n'
 
 
+def _setup(node: Node) -> dict[str, Any]:
+    """Without the options that are left empty, which an older release may not know."""
+    empty = _empty_options(node.spec.options)
+    return {name: value for name, value in (node.setup or {}).items() if (name, value) not in empty}
+
+
+@functools.cache
+def _empty_options(options: type[msgspec.Struct]) -> list[tuple[str, Any]]:
+    fields = [field for field in msgspec.structs.fields(options) if field.default in (None, ())]
+    return [(field.name, None if field.default is None else []) for field in fields]
+
+
 def _dump(value: Any) -> str:
     return json.dumps(msgspec.to_builtins(value), ensure_ascii=False)
 
 
 def read_json(text: Text) -> Record:
     saved = _parse(text)
-    check_limit(len(saved.nodes), MAX_NODES, "moves in a game")
+    check_limit(len(saved.nodes), MAX_NODES * OWN_ROOM, "moves in a game")
     if not saved.nodes:
         raise ValueError("nodes is empty: a game starts with a set-up")
     rules = spec(saved.game)
@@ -86,7 +106,7 @@ def read_json(text: Text) -> Record:
         except ValueError as error:
             raise ValueError(f"node {number}: {error}") from None
         nodes.append(line[-1][0])
-        nodes[-1].comment = entry.comment
+        nodes[-1].comment, nodes[-1].sgf = entry.comment, entry.sgf or ()
     if saved.current is not None and not 0 <= saved.current < len(nodes):
         raise ValueError(f"current is {saved.current}, but there is no such node")
     current = None if saved.current is None else nodes[saved.current]
@@ -122,7 +142,7 @@ def _parse(text: Text) -> _File:
             f"it is in version {version} of the {FORMAT} format, from a newer MCTS Lab; "
             f"this one reads up to version {VERSION}"
         )
-    if version != VERSION:
+    if version not in range(1, VERSION + 1):
         raise ValueError(f"{quoted(str(version))} is not a version of the {FORMAT} format")
     check_limit(_depth(data), MAX_DEPTH, "brackets inside one another")
     return msgspec.convert(data, _File)  # its ValidationError is a ValueError that names the field

@@ -57,23 +57,27 @@ class SgfGame:
         return offset
 
 
-def parse_games(text: str) -> Iterator[SgfGame]:
-    """Every game in a collection. Text before, between and after them is passed over."""
-    starts = islice(GAME_START.finditer(text), MAX_GAMES + 1)
-    check_limit(sum(1 for _ in starts), MAX_GAMES, "games and variations in a file")
+def parse_games(text: str, room: int = 1) -> Iterator[SgfGame]:
+    """Every game in a collection. Text before, between and after them is passed over. `room` widens the limits."""
+    starts = islice(GAME_START.finditer(text), MAX_GAMES * room + 1)
+    check_limit(sum(1 for _ in starts), MAX_GAMES * room, "games and variations in a file")
     offset = 0
     while start := GAME_START.search(text, offset):
         game = SgfGame(start.start())
-        offset = _parse_game(text, game)
+        offset = _parse_game(text, game, room)
+        if not any(game.nodes):
+            game.fail(game.start, "there is nothing in these brackets")
         yield game
 
 
-def _parse_game(text: str, game: SgfGame) -> int:
+def _parse_game(text: str, game: SgfGame, room: int) -> int:
     """Fill in `game`, and return the offset from which to look for the next."""
     nodes, parents, offsets = game.nodes, game.parents, game.offsets
     forks: list[int] = []  # for each open bracket, the node that it continues from
     last, opened_at, first_in_bracket = -1, game.start, 0
     node: Properties | None = None
+    most = MAX_NODES * room
+    deepest = MAX_NESTING if room == 1 else most
     for token in _TOKEN.finditer(text, game.start):
         kind = token.lastgroup
         if kind == "move" or token[0] == ";":
@@ -82,12 +86,12 @@ def _parse_game(text: str, game: SgfGame) -> int:
             offsets.append(token.start())
             last = len(nodes)
             nodes.append(node)
-            if last >= MAX_NODES:
-                check_limit(len(nodes), MAX_NODES, "moves in a game")
+            if last >= most:
+                check_limit(len(nodes), most, "moves in a game")
         elif token[0] == "(":
             forks.append(last)
             node, opened_at, first_in_bracket = None, token.start(), len(nodes)
-            check_limit(len(forks), MAX_NESTING, "variations inside one another")
+            check_limit(len(forks), deepest, "variations inside one another")
         elif token[0] == ")":
             node, last = None, forks.pop()
             if not forks:

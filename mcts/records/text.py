@@ -1,10 +1,8 @@
-"""From a file's bytes to clean text, the limits on what is read, and places in that text."""
+"""Clean text, the limits on what is read, and places in that text."""
 
 import bisect
 import re
 from functools import cached_property
-
-from mcts import storage
 
 MAX_BYTES = 32_000_000
 MAX_GAMES = 100_000
@@ -14,9 +12,12 @@ MAX_NODES = 100_000
 MAX_NESTING = 10_000
 """Of variations within variations."""
 
-_DECLARED = re.compile(
-    rb"(?i)CA\[\s*(iso-8859-(?!1\b)\d+|(?:windows-|cp)\d+|koi8-[ru]|gb\w+|big5|shift.jis|euc-\w+)\s*\]"
-)
+MAX_SET_UP = 5_000_000
+"""Stones in all the set-ups of one game."""
+OWN_ROOM = 10
+"""A file that MCTS Lab wrote may be this many times as large, so that whatever was opened can be saved."""
+
+_OWN = re.compile(r'"format": "mcts-lab game"|AP\[MCTS Lab:')
 
 
 class LimitError(ValueError):
@@ -28,10 +29,9 @@ def check_limit(amount: int, limit: int, what: str) -> None:
         raise LimitError(f"too large: the limit is {limit:,} {what}")
 
 
-def decode(data: bytes) -> str:
-    """SGF may name its encoding."""
-    declared = _DECLARED.search(data)
-    return storage.decode(data, declared[1].decode("latin-1") if declared else "")
+def room_for(start: str) -> int:
+    """By how much the limits are multiplied for a file that starts so."""
+    return OWN_ROOM if _OWN.search(start, 0, 60) else 1
 
 
 def quoted(text: str) -> str:
@@ -44,6 +44,7 @@ class Text:
 
     def __init__(self, content: str) -> None:
         self.content = content.lstrip("\ufeff").rstrip("\0\x1a").replace("\r\n", "\n").replace("\r", "\n")
+        self.room = room_for(self.content)
 
     def place(self, offset: int) -> str:
         line = bisect.bisect_right(self._line_starts, offset)

@@ -18,6 +18,7 @@ SET_UPS = [
     ("tictactoe", {}),
     ("isolation", {"size": 4}),
     ("isolation", {"size": 12}),
+    ("isolation", {"size": 5, "queens": ["c3", "a2"], "taken": ["b2"]}),
     ("hex", {"size": 2, "swap": True}),
     ("hex", {"size": 7, "swap": True}),
     ("hex", {"size": 6, "black": ["c4"], "white": ["a1", "b2"], "to_move": "white"}),
@@ -130,6 +131,15 @@ def test_isolation_agrees_with_a_naive_reference(size):
     assert len(mcts.new_game("isolation").legal_moves()) == 20
 
 
+def test_an_isolation_set_up():
+    options = {"size": 4, "queens": ["a1", "b2"], "taken": ["b1", "a3", "d4"]}
+    assert mcts.new_game("isolation", **options).to_move == 1
+    position = mcts.new_game("isolation", **options, to_move="blue")
+    assert position.legal_moves() == ["a2"]
+    assert position.play("a2", "b3").rewards == (0, 1)
+    assert mcts.new_game("isolation", taken=["a2", "b1", "b2"], to_move="blue").rewards == (0, 1)
+
+
 def test_swap_mirrors_the_stone_once():
     start = mcts.new_game("hex", size=5, swap=True)
     swapped = start.play("b4", "swap")
@@ -171,6 +181,9 @@ def test_positions_are_immutable_and_bad_moves_are_named():
         ("chess", {}, "unknown game 'chess'"),
         ("hex", {"size": 20}, "size must be a whole number from 2 to 19, not 20"),
         ("isolation", {"size": 3}, "size must be"),
+        ("isolation", {"queens": ["a1"]}, "two different squares"),
+        ("isolation", {"queens": ["a1", "A1"]}, "two different squares"),
+        ("isolation", {"taken": ["h8"]}, "h8 is taken"),
         ("hex", {"colour": 1}, "unknown hex option 'colour'"),
         ("hex", {"size": 3, "black": ["d1"]}, "'d1' is not a cell of the 3×3 board"),
         ("hex", {"black": ["a1"], "white": ["A1"]}, "a1 is given to both"),

@@ -32,6 +32,12 @@ def test_version_1_is_still_read():
     assert record.info == {"title": "First roll"}
 
 
+def test_version_2_is_still_read(tmp_path):
+    write_record(*read_records(SAMPLES / "version-2.json"), tmp_path / "game.sgf")
+    written = (tmp_path / "game.sgf").read_text().replace("\n", "")
+    assert written.endswith("RE[B+Resign]TM[600];B[c3]LB[c3:A\\:1][b2:B];W[pass];B[b4];W[resign])")
+
+
 def test_a_dungeon_carries_its_map_and_never_reads_one(tmp_path):
     plan = tmp_path / "map.txt"
     plan.write_text("#####\n#@.$#\n#####\n")
@@ -46,7 +52,7 @@ def test_a_dungeon_carries_its_map_and_never_reads_one(tmp_path):
 @pytest.mark.parametrize(
     ("changes", "message"),
     [
-        ({"version": 2, "nodes": "new shape"}, "version 2 of the mcts-lab game format, from a newer"),
+        ({"version": 3, "nodes": "new shape"}, "version 3 of the mcts-lab game format, from a newer"),
         ({"version": "one"}, "'one' is not a version"),
         ({"format": "other"}, "not a saved game"),
         ({"game": "os"}, "unknown game 'os'"),
@@ -56,6 +62,8 @@ def test_a_dungeon_carries_its_map_and_never_reads_one(tmp_path):
         ({"nodes": [{"setup": {}}, {"move": "a1"}, {"move": "a1"}]}, "node 2: 'a1' is illegal"),
         ({"nodes": [{"setup": {}}, {"move": "a1", "parent": 1}]}, "node 1: its parent, 1, is not"),
         ({"nodes": [{"setup": {}}, {"move": 7}]}, r"nodes\[1\].move"),
+        ({"nodes": [{"setup": {}, "sgf": [{"N": ["a]B[c3"]}]}]}, r"nodes\[0\].sgf"),
+        ({"nodes": [{"setup": {}, "sgf": [{"(;": ["a"]}]}]}, r"nodes\[0\].sgf"),
         ({"current": 9}, "no such node"),
         ({"search": {"a": json.loads("[" * 30 + "]" * 30)}}, "20 brackets"),
     ],

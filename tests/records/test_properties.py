@@ -9,10 +9,9 @@ from sgfmill import sgf_grammar
 import mcts
 from mcts import games
 from mcts.games.hex.formats.sgf_writer import to_sgf
-from mcts.records import Node, Record, parse_records
+from mcts.records import Node, Record, parse_records, read_records, write_record
+from mcts.records.charsets import decode
 from mcts.records.formats import copy_formats
-from mcts.records.json_format import to_json
-from mcts.records.text import decode
 
 AWKWARD = ["]", "[", "\\", "\n", "(;", ")", "FF[4]", "]SZ[", " ", "é", "碁", "😀", '"', "<b>", "x"]
 OPTIONS = {"hex": {"size": 4}, "isolation": {"size": 5}, "shutthebox": {"players": 3}}
@@ -29,11 +28,20 @@ def random_hex_set_up(dice, start):
     return mcts.new_game("hex", **start.options | stones)
 
 
+def random_isolation_set_up(dice):
+    size = dice.randint(4, 12)
+    cells = dice.sample(mcts.new_game("hex", size=size).legal_moves(), dice.randint(2, size * size // 2))
+    to_move = dice.choice(["blue", "orange", None])
+    return mcts.new_game("isolation", size=size, queens=cells[:2], taken=cells[2:], to_move=to_move)
+
+
 def random_record(name, dice):
     start = mcts.new_game(name, **OPTIONS.get(name, {}))
     if name == "hex":
         start = mcts.new_game(name, size=dice.randint(2, 5), swap=dice.random() < 0.5)
         start = random_hex_set_up(dice, start) if dice.random() < 0.3 else start
+    if name == "isolation" and dice.random() < 0.5:
+        start = random_isolation_set_up(dice)
     nodes = [Node.starting_at(start)]
     for _ in range(dice.randint(0, 40)):
         node = nodes[-1] if dice.random() < 0.8 else dice.choice(nodes)
@@ -55,26 +63,44 @@ def shape(record):
 
 
 @pytest.mark.parametrize("name", games.BUILT_IN)
-def test_any_tree_survives_json(name):
+def test_any_tree_survives_json(name, tmp_path):
     dice = random.Random(name)
     for _ in range(15):
         record = random_record(name, dice)
-        (read,) = parse_records(to_json(record)).records
+        write_record(record, tmp_path / "game.json")
+        (read,) = read_records(tmp_path / "game.json")
         assert shape(read) == shape(record)
         assert (read.info, read.seats, read.search) == (record.info, record.seats, record.search)
         assert list(read.root.walk()).index(read.current) == list(record.root.walk()).index(record.current)
 
 
-def test_any_hex_tree_survives_sgf_and_another_reader_agrees():
+def test_any_hex_tree_survives_sgf_and_another_reader_agrees(tmp_path):
     dice = random.Random(1)
     for _ in range(150):
         record = random_record("hex", dice)
         sgf = to_sgf(record)
-        (read,) = parse_records(sgf).records
+        write_record(record, tmp_path / "game.sgf")
+        (read,) = read_records(tmp_path / "game.sgf")
         assert (shape(read), read.info) == (shape(record), record.info), sgf
         theirs = sgf_grammar.main_sequence_iter(sgf_grammar.parse_sgf_game(sgf.encode()))
         comments = [sgf_grammar.text_value(node.get("C", [b""])[0]).decode() for node in theirs]
         assert comments == [node.comment for node in record.root.line()]
+
+
+@pytest.mark.parametrize("name", games.BUILT_IN)
+def test_any_position_survives_each_format_that_copies_it(name):
+    dice = random.Random(name)
+    for _ in range(60 if name in ("hex", "isolation", "tictactoe") else 10):
+        record = random_record(name, dice)
+        position = record.shown.position
+        for entry in copy_formats():
+            if entry.game in (None, name) and (written := entry.write(record)):
+                (read,) = parse_records(written, position).records
+                again = read.shown.position
+                assert (str(again), again.to_move) == (str(position), position.to_move), written
+                assert sorted(set(again.legal_moves()) - {"swap"}) == sorted(
+                    set(position.legal_moves()) - {"swap"}
+                )
 
 
 def mutated(data, dice):

@@ -97,7 +97,7 @@ def load(source: str) -> Map:
 
 @functools.cache
 def _shipped(name: str) -> Map:
-    return parse(read(resource(f"maps/{name}.txt")))
+    return parse(resource(f"maps/{name}.txt").read_text("utf-8"))
 
 
 def read(path: str | os.PathLike[str]) -> str:
@@ -105,9 +105,11 @@ def read(path: str | os.PathLike[str]) -> str:
     try:
         with Path(path).open("rb") as file:
             data = file.read(MAX_FILE_BYTES + 1)
+        text = decode(data)
     except OSError as error:
         raise ValueError(f"cannot read the map {os.fspath(path)!r}: {error.strerror}") from None
-    text = decode(data)
+    except ValueError as error:
+        raise ValueError(f"cannot read the map {os.fspath(path)!r}: {error}") from None
     if len(data) > MAX_FILE_BYTES:
         lines = _lines(text)
         _grid(lines)  # an earlier fault says more

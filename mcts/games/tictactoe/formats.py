@@ -1,4 +1,4 @@
-"""A Tic-Tac-Toe board as text: ``[[1,0,2],[0,0,0],[0,0,0]]``, where 1 is X and 2 is O."""
+"""A Tic-Tac-Toe board as programs print it: ``[[1,0,2],[0,0,0],[0,0,0]]``, where 1 is X and 2 is O."""
 
 import re
 from collections.abc import Iterator
@@ -8,21 +8,49 @@ from mcts.games.cells import cell_name
 from mcts.records.formats import Format, Notation
 from mcts.records.gametree import Node
 from mcts.records.record import Record
-from mcts.records.text import Text, quoted
+from mcts.records.text import MAX_GAMES, Text, check_limit, quoted
 
-_ROW = r"\[([012]),([012]),([012]),?\]"
+_DIAGRAM = r"(?i:\A\s*+(?:(?:[xo._-][ \t|]*+){3}(?:\n\s*+|\Z)){3}\Z)"
+_OPENING = r"""[\[(]\s*+[\[(](?=\s*+[-−\d'"‘“NnXxOo])"""
+_MARKER = re.compile(rf"\A[^\[]{{0,300}}?{_OPENING}|{_DIAGRAM}")
+_BOARD = re.compile(rf"(?s){_OPENING}(.{{0,400}}?)(?:[\])][\s,]*+[\])]|\Z)|{_OPENING}")
+_CELL = re.compile(r"""['"‘“]([^'"’”]*)['"’”]|([^\s,]+)""")
+_PLAYERS = {"1": "x", "x": "x", "2": "o", "-1": "o", "o": "o"}
+_EMPTY = {"0", "", ".", "_", "-", "none", "null"}
 
 
-def read_board(text: Text) -> Iterator[Record]:
+def read_boards(text: Text) -> Iterator[Record | str]:
+    if re.match(_DIAGRAM, text.content):
+        yield _record([re.findall(r"[^\s|]", row) for row in text.content.split("\n") if row.strip()])
+        return
+    content = re.sub(r"(?m)(?<=[\s,])#.*", lambda comment: " " * len(comment[0]), text.content)
+    boards = list(zip(range(MAX_GAMES + 1), _BOARD.finditer(content), strict=False))
+    check_limit(len(boards), MAX_GAMES, "games in a file")
+    if not boards:
+        yield "the Tic-Tac-Toe board is inside a comment"
+    for _, board in boards:
+        rows = re.split(r"[\])][\s,]*[\[(]", board[1] or "")
+        try:
+            yield _record([["".join(cell) for cell in _CELL.findall(row)] for row in rows])
+        except ValueError as error:
+            yield f"{text.place(board.start())}: {error}"
+
+
+def _record(rows: list[list[str]]) -> Record:
     """O is to move if X has more marks, and else X."""
-    written = "".join(text.content.split())
-    match = re.fullmatch(rf"\[{_ROW},{_ROW},{_ROW},?\]", written)
-    if match is None:
-        raise ValueError(
-            f"a Tic-Tac-Toe board is three rows of three numbers, each 0, 1 or 2, not {quoted(written)}"
-        )
-    x, o = ([cell_name(cell, 3) for cell in range(9) if match[cell + 1] == mark] for mark in "12")
-    yield Record(Node.starting_at(new_game("tictactoe", x=x, o=o, to_move="o" if len(x) > len(o) else "x")))
+    if [len(row) for row in rows] != [3, 3, 3]:
+        raise ValueError("a Tic-Tac-Toe board is three rows of three cells")
+    marks = [
+        re.sub(r"(?<=\d)\.0*$", "", mark.strip().lower().replace("−", "-")) for row in rows for mark in row
+    ]
+    marks = ["0" if mark == "-0" else mark for mark in marks]  # as NumPy prints a board times -1
+    for mark in marks:
+        if mark not in _PLAYERS and mark not in _EMPTY:
+            raise ValueError(f"a Tic-Tac-Toe cell is 0, 1 or 2, or -1, X, O or blank, not {quoted(mark)}")
+    x, o = ([cell_name(cell, 3) for cell in range(9) if _PLAYERS.get(marks[cell]) == side] for side in "xo")
+    if "-1" in marks and ("2" in marks or abs(len(x) - len(o)) > 1):
+        raise ValueError("-1 stands for O, and this board does not fit that: write 0 for an empty cell")
+    return Record(Node.starting_at(new_game("tictactoe", x=x, o=o, to_move="o" if len(x) > len(o) else "x")))
 
 
 def to_board(record: Record) -> str:
@@ -31,4 +59,4 @@ def to_board(record: Record) -> str:
     return str([[".XO".index(mark) for mark in row] for row in rows]).replace(" ", "")
 
 
-NOTATION = Notation((Format("Tic-Tac-Toe board", re.compile(r"\A\s*+\[\s*+\["), read_board, to_board),))
+NOTATION = Notation((Format("Tic-Tac-Toe board", _MARKER, read_boards, to_board),))

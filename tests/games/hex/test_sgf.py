@@ -106,11 +106,6 @@ def test_how_a_file_was_saved_changes_nothing(tmp_path, encoding, line_end):
     assert second.position == mcts.new_game("hex", size=3)
 
 
-def test_declared_and_mixed_encodings():
-    assert "Иван" in text.decode("(;CA[windows-1251]PB[Иван])".encode("cp1251"))
-    assert text.decode("é".encode() + "è".encode("latin-1")) == "éè"
-
-
 @pytest.mark.parametrize(
     ("sgf", "message"),
     [
@@ -127,6 +122,7 @@ def test_declared_and_mixed_encodings():
         ("(;SZ[20])", "20×20 board is not supported"),
         ("(;SZ[big])", "'big' is not a board size"),
         ("(;AB[a1]AW[a1])", "a1 is given to both"),
+        ("Well done (;)", "nothing in these brackets"),
         ("(;PL[red])", "'red' is not a player"),
         ("(;B[a1] ?? ;W[a2])", r"column 9: '\?\?' does not belong"),
         ("(;B[a1]);W[a2])", "column 8: this bracket closes the game"),

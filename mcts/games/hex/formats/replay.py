@@ -14,10 +14,12 @@ from mcts.game import GameSpec
 from mcts.games.cells import cell_name
 from mcts.games.hex.board import BLACK, COLOURS, WHITE
 from mcts.records.gametree import Node
-from mcts.records.text import quoted
+from mcts.records.sgf_syntax import Properties
+from mcts.records.text import MAX_SET_UP, check_limit, quoted
 
 MIN_SIZE, MAX_SIZE = 2, 19
 DEFAULT_SIZE = 11
+_SWAPPED = "The players swapped sides."
 
 
 @dataclass(slots=True)
@@ -82,12 +84,16 @@ _grid = functools.cache(Grid)
 class Replay:
     """Each method takes the step before and returns the step after, so variations need no undo."""
 
-    def __init__(self, rules: GameSpec, columns: int, rows: int) -> None:
-        if columns != rows or not MIN_SIZE <= rows <= MAX_SIZE:
+    def __init__(self, rules: GameSpec, columns: int, rows: int, room: int = 1) -> None:
+        if columns != rows:
             raise ValueError(
-                f"a {columns}×{rows} board is not supported, only square ones from {MIN_SIZE}×{MIN_SIZE} to "
-                f"{MAX_SIZE}×{MAX_SIZE}"
+                f"this is rectangular Hex: a {columns}×{rows} board is not supported, only square ones"
             )
+        if not MIN_SIZE <= rows <= MAX_SIZE:
+            raise ValueError(
+                f"a {rows}×{rows} board is not supported, only {MIN_SIZE}×{MIN_SIZE} to {MAX_SIZE}×{MAX_SIZE}"
+            )
+        self._stones, self._most_stones = 0, MAX_SET_UP * room
         self.grid = _grid(rows)
         self._spec = rules
         self._setups: list[dict[str, Any]] = []
@@ -106,6 +112,8 @@ class Replay:
     def set_up(self, before: Step | None, stones: tuple[int, int] = (0, 0), turn: int = BLACK) -> Step:
         """With nothing before it, this is the root."""
         grid = self.grid
+        self._stones += (stones[BLACK] | stones[WHITE]).bit_count()
+        check_limit(self._stones, self._most_stones, "stones in a game's set-ups")
         setup = {
             "size": grid.size,
             "swap": self.swap_rule,
@@ -128,26 +136,46 @@ class Replay:
             raise ValueError(f"{name} is illegal: that cell is taken")
         stones = (black | bit, white) if colour == BLACK else (black, white | bit)
         if before.over or colour != before.turn:
-            return self.set_up(before, stones, 1 - colour)
+            return self._outside_the_rules(before, colour, name, stones)
         won = self.grid.joins_edges(stones[colour], colour)
         return Step(Node(self._spec, before.node, name), stones, 1 - colour, won)
 
     def pass_turn(self, before: Step, colour: int) -> Step:
-        return self.set_up(before, before.stones, 1 - colour)
+        return self._outside_the_rules(before, colour, "pass", before.stones)
 
     def swap_pieces(self, before: Step, colour: int) -> Step:
         if before.turn != colour or before.stones[colour] or before.stones[1 - colour].bit_count() != 1:
             raise ValueError("swap is illegal: it can only answer the first move")
         taken = self.grid.mirrored(before.stones[1 - colour])
         if colour == BLACK:  # White began, which the rules have no swap for
-            return self.set_up(before, (taken, 0), WHITE)
+            return self._outside_the_rules(before, colour, "swap-pieces", (taken, 0))
         self.swap_rule = True
         return Step(Node(self._spec, before.node, "swap"), (0, taken), BLACK, False)
 
-    def swap_sides(self, before: Step) -> Step:
+    def swap_sides(self, before: Step, colour: int, forks: bool = False) -> Step:
         """The players change seats, which leaves the board and the colour to move as they were."""
-        self.comments[before.node].append("The players swapped sides.")
+        step = self.aside(before, {"BW"[colour]: ["swap-sides"]}, forks)
+        if not any(_SWAPPED in comment for comment in self.comments[step.node]):
+            self.comments[step.node].append(_SWAPPED)
+        return step
+
+    def aside(self, before: Step, properties: Properties, forks: bool = False) -> Step:
+        """Keep what changes nothing with the node before it, unless it `forks` off as one of several variations."""
+        if forks:
+            step = self.set_up(before, before.stones, before.turn)
+            step.node.sgf = [properties]
+            return step
+        if isinstance(before.node.sgf, list):
+            before.node.sgf.append(properties)
+        else:
+            before.node.sgf = [{}, properties]
         return before
+
+    def _outside_the_rules(self, before: Step, colour: int, move: str, stones: tuple[int, int]) -> Step:
+        """A set-up that remembers which move it stands for."""
+        step = self.set_up(before, stones, 1 - colour)
+        step.node.sgf = [{"BW"[colour]: [move]}]
+        return step
 
 
 def result_of(loser: int, how: str) -> str:

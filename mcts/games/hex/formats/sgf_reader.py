@@ -1,6 +1,7 @@
 """Reads Hex games from SGF, as HexGui, Benzene, tournaments and Little Golem write it."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import islice
@@ -10,10 +11,11 @@ from mcts.games import spec
 from mcts.games.hex.board import BLACK, WHITE
 from mcts.games.hex.formats.replay import DEFAULT_SIZE, Replay, Step, result_of
 from mcts.records.record import Record
-from mcts.records.sgf_syntax import Properties, SgfGame, parse_games, unescape
-from mcts.records.text import Text, quoted
+from mcts.records.sgf_syntax import Properties, SgfGame, escape, parse_games, unescape
+from mcts.records.text import LimitError, Text, quoted
 
 HEX = "11"
+APPLICATION = "MCTS Lab:1"
 INFO = {
     "GN": "title",
     "PB": "black",
@@ -31,6 +33,8 @@ INFO = {
 """The properties that become a record's `info`."""
 _OTHER_GAMES = {"1": "Go", "2": "Othello", "3": "chess", "4": "Gomoku", "6": "backgammon", "21": "TwixT"}
 _SET_UP = frozenset(("AB", "AW", "AE", "PL"))
+_READ = _SET_UP | {"B", "W", "C", "FF", "GM", "CA", "AP", "SZ"}
+"""What the tree holds, or a writer must say for itself. Any other property is kept as it is."""
 _PLAYERS = {"b": BLACK, "black": BLACK, "1": BLACK, "w": WHITE, "white": WHITE, "2": WHITE}
 _LOOK_AHEAD = 20
 """How many nodes, such as bare comments, may stand between a node and the move that explains it."""
@@ -39,11 +43,13 @@ _LOOK_AHEAD = 20
 def read_sgf(text: Text) -> Iterator[Record | str]:
     """For each game, its record or why it cannot be read."""
     rules = spec("hex")
-    for number, game in enumerate(parse_games(text.content), 1):
+    for number, game in enumerate(parse_games(text.content, text.room), 1):
         reader = _Reader(game)
         if game.fault is None:
             try:
-                yield reader.read(rules)
+                yield reader.read(rules, text.room)
+            except LimitError:
+                raise
             except ValueError as error:
                 game.fail(game.offsets[reader.index], f"{reader.move_number()}{error}")
         if game.fault is not None:
@@ -59,12 +65,19 @@ class _Reader:
         """The node being read."""
         self.header: Properties = {}
         first_move: Properties = {}
+        self.header_length = 0
         for node in game.main_line():
+            self.header_length += 1
             self.header |= {key: values for key, values in node.items() if key not in self.header}
             if "B" in node or "W" in node:
                 first_move = node
                 break
         self.info = {name: value for key, name in INFO.items() if (value := self._header(key))}
+        if self.info.get("result") in (
+            "B+",
+            "W+",
+        ):  # a win with no reason given, which is also written B or W
+            self.info["result"] = self.info["result"][0]
         if self.info.get("event") == "null":  # Little Golem's word for a game outside any tournament
             del self.info["event"]
         site = "littlegolem" in self._header("SO").lower().replace(" ", "")
@@ -74,26 +87,53 @@ class _Reader:
         self.little_golem = bool(opening) and (site or lettered) and _SET_UP.isdisjoint(self.header)
         self.colours = {"W": BLACK, "B": WHITE} if self.little_golem else {"B": BLACK, "W": WHITE}
 
-    def read(self, rules: GameSpec) -> Record:
+    def read(self, rules: GameSpec, room: int) -> Record:
         self._check_game()
-        self.replay = Replay(rules, *self._size())
+        self.replay = Replay(rules, *self._size(), room)
         self.replay.swap_rule = self.little_golem or self._header("RU").lower() == "swap"
         steps: list[Step] = []
         for index, (node, parent) in enumerate(zip(self.game.nodes, self.game.parents, strict=True)):
             self.index = index
-            step = steps[parent] if index else None
+            step = before = steps[parent] if index else None
             if step is None or not _SET_UP.isdisjoint(node):
                 step = self._set_up(step, node)
+            set_up, moved = step, False
             for key, values in node.items():
                 if key in self.colours:
                     if len(values) > 1:
                         raise ValueError("several moves share a node: a semicolon must come before each")
-                    step = self._move(step, self.colours[key], values[0])
+                    step, moved = self._move(step, self.colours[key], values[0]), True
+            if not _READ.issuperset(node) and (unknown := self._unknown(node)):
+                if step is before and not moved:
+                    step = self.replay.aside(step, unknown, self._forks)
+                else:
+                    keeper = (step if index else set_up).node
+                    keeper.sgf = keeper.sgf or [{}]
+                    keeper.sgf[-1 if index else 0].update(unknown)
             if "C" in node:
                 self.replay.comments[step.node] += map(unescape, node["C"])
             steps.append(step)
         self.replay.finish()
         return Record(steps[0].node.root, info=self.info)
+
+    def _unknown(self, node: Properties) -> Properties:
+        unknown = {key: values for key, values in node.items() if key not in _READ}
+        for key, values in list(unknown.items()):
+            in_header = self.index < self.header_length and values is self.header[key]
+            if in_header and (key in INFO or (key == "RU" and self._header(key).lower() == "swap")):
+                del unknown[key]
+            elif key in ("PB", "PW"):  # these may have come unescaped
+                unknown[key] = [escape(unescape(value)) for value in values]
+        return unknown
+
+    @property
+    def _forks(self) -> bool:
+        """Whether the node being read is one of several variations."""
+        return self._children[self.game.parents[self.index]] > 1
+
+    @cached_property
+    def _children(self) -> Counter[int]:
+        return Counter(self.game.parents)
 
     def move_number(self) -> str:
         """Says which move of its line is being read, if it is a move."""
@@ -109,9 +149,18 @@ class _Reader:
     def _check_game(self) -> None:
         number = self._header("GM")
         event = self._header("EV").partition(".")[0]
+        cells = (
+            cell for node in self.game.nodes for key in ("B", "W", "AB", "AW") for cell in node.get(key, ())
+        )
+        if number == "1" and any(re.fullmatch(r"(?i)[a-z]\d+|swap.*", cell) for cell in cells):
+            raise ValueError(
+                f"this is Hex saved as Go (GM[1]), which is not supported: change it to GM[{HEX}]"
+            )
         if number not in ("", HEX):
             other = _OTHER_GAMES.get(number, "another game")
-            raise ValueError(f"this is a record of {other} (GM is {quoted(number)}), not of Hex (GM[{HEX}])")
+            raise ValueError(
+                f"this is a record of {other} (GM[{number[:9]}]), which is not supported; Hex is GM[{HEX}]"
+            )
         # Go programs may leave GM out, and Little Golem always does.
         if not number and ("KM" in self.header or re.fullmatch(r"go\d+|twixt|havannah|reversi", event)):
             other = "Go (it has a komi)" if "KM" in self.header else event
@@ -147,7 +196,7 @@ class _Reader:
             return self.replay.play(before, colour, value)
         word = "".join(value.split()).lower()
         if word == "swap-sides" or (word in ("swap", "swap-pieces") and self._means_swap_sides(colour)):
-            return self.replay.swap_sides(before)
+            return self.replay.swap_sides(before, colour, self._forks)
         if word in ("swap", "swap-pieces"):
             return self.replay.swap_pieces(before, colour)
         if word in ("pass", ""):
@@ -155,12 +204,12 @@ class _Reader:
         if word in ("resign", "forfeit"):
             if "result" not in self.info and self.index < self._main_line_length:
                 self.info["result"] = result_of(colour, word)
-            return before
+            return self.replay.aside(before, {"BW"[colour]: [word]}, self._forks)
         return self.replay.play(before, colour, value)
 
     def _means_swap_sides(self, colour: int) -> bool:
         """Old programs wrote swap-pieces for it. Only after swap-sides does the same colour move again."""
-        if self.little_golem:
+        if self.little_golem or self._header("AP") == APPLICATION:
             return False
         following = self._next_colour(own=False)
         if following is None:

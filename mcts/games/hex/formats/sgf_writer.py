@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 
-from mcts.games.hex.formats.sgf_reader import HEX, INFO
+from mcts.games.hex.formats.sgf_reader import APPLICATION, HEX, INFO
 from mcts.records.gametree import Node
 from mcts.records.record import Record
-from mcts.records.sgf_syntax import escape
+from mcts.records.sgf_syntax import Properties, escape
+from mcts.records.text import MAX_NODES, OWN_ROOM, check_limit
 
 _LINE_LENGTH = 72
 
@@ -14,6 +15,8 @@ def to_sgf(record: Record) -> str:
     """The whole tree, with its comments. SGF has no place for seats or search settings."""
     if record.game != "hex":
         raise ValueError(f"SGF holds only Hex games, not {record.root.spec.title}")
+    nodes = sum(len(node.sgf) or 1 for node in record.root.walk())
+    check_limit(nodes, MAX_NODES * OWN_ROOM, "moves in a game")
     lines = [""]
     for piece in _pieces(record):
         if lines[-1] and len(lines[-1]) + len(piece) > _LINE_LENGTH:
@@ -27,7 +30,7 @@ def line_to_sgf(record: Record) -> str:
     copy = None
     for node in record.shown.path():
         copy = Node(node.spec, copy, node.move, node.setup)
-        copy.comment = node.comment
+        copy.comment, copy.sgf = node.comment, node.sgf
     assert copy is not None
     return to_sgf(Record(copy.root, info=record.info))
 
@@ -35,24 +38,39 @@ def line_to_sgf(record: Record) -> str:
 def _pieces(record: Record) -> Iterator[str]:
     """Brackets and properties, between any two of which a line may end."""
     options = record.root.position.options
-    yield f"(;FF[4]GM[{HEX}]CA[UTF-8]AP[MCTS Lab:1]SZ[{options['size']}]"
-    if options["swap"]:
+    yield f"(;FF[4]GM[{HEX}]CA[UTF-8]AP[{APPLICATION}]SZ[{options['size']}]"
+    if options["swap"] and not any("RU" in node for node in record.root.sgf):
         yield "RU[Swap]"
-    yield from (f"{key}[{escape(record.info[name])}]" for key, name in INFO.items() if name in record.info)
+    info = dict(record.info)
+    if info.get("result") in ("B", "W"):  # as Little Golem has it; the specification asks for the plus
+        info["result"] += "+"
+    yield from (f"{key}[{escape(info[name])}]" for key, name in INFO.items() if name in info)
     waiting: list[Node | str] = [")", record.root]
     while waiting:
         node = waiting.pop()
         if isinstance(node, str):
             yield node
             continue
-        if node.move is None:
-            yield from _set_up(node, options["size"])
-        else:
+        own, *after = node.sgf or [{}]
+        if node.move is not None:
             yield f";{'BW'[node.mover or 0]}[{'swap-pieces' if node.move == 'swap' else node.move}]"
+        elif "B" in own or "W" in own:  # the move that this set-up stands for
+            yield ";"
+        else:
+            yield from _set_up(node, options["size"])
+        yield from _properties(own)
         if node.comment:
             yield f"C[{escape(node.comment)}]"
+        for properties in after:
+            yield ";"
+            yield from _properties(properties)
         for child in reversed(node.variations):
             waiting += [")", child, "("] if len(node.variations) > 1 else [child]
+
+
+def _properties(properties: Properties) -> Iterator[str]:
+    for key, values in properties.items():
+        yield from (f"{'' if index else key}[{value}]" for index, value in enumerate(values))
 
 
 def _set_up(node: Node, size: int) -> Iterator[str]:
@@ -69,7 +87,8 @@ def _set_up(node: Node, size: int) -> Iterator[str]:
     }
     if node.parent:
         yield ";"
-    for key, cells in changes.items():
-        yield from (f"{'' if index else key}[{cell}]" for index, cell in enumerate(cells))
-    if node.parent or any(changes.values()) or after["to_move"] == "white":
+    yield from _properties(changes)
+    # Without PL a reader takes the first move's colour, which may be that of a pass or a move out of turn.
+    irregular = len(node.sgf) > 1 or any(child.move is None for child in node.variations[:1])
+    if node.parent or any(changes.values()) or after["to_move"] == "white" or irregular:
         yield f"PL[{after['to_move'][0].upper()}]"

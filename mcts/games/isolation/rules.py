@@ -1,18 +1,19 @@
 """The rules of Isolation. A move is its destination, row * size + column."""
 
 import math
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, Any, Literal, NamedTuple
 
 import msgspec
 import numpy as np
 
 from mcts.game import OVER, Facts, Floats, GameSpec, Ints, Level, two_player_rewards
-from mcts.games.cells import cell_name
+from mcts.games.cells import cell_name, cell_number
 from mcts.native import jitable
 from mcts.schema import about
 
 # The state: each queen's square, whose turn it is, then 1 for each square that is taken or has a queen on it.
 FIRST_QUEEN, SECOND_QUEEN, TURN, BLOCKED = range(4)
+SIDES = ("blue", "orange")
 DIRECTIONS = ((-1, -1), (-1, 0), (-1, 1), (0, -1), (0, 1), (1, -1), (1, 0), (1, 1))
 
 
@@ -20,6 +21,7 @@ class Isolation(NamedTuple):
     size: int
     steps: Ints
     """steps[square, direction] is the next square that way. Off the board is one more square, always blocked."""
+    first_state: Ints
 
     def facts(self) -> Facts:
         return Facts(
@@ -27,11 +29,7 @@ class Isolation(NamedTuple):
         )
 
     def start(self) -> Ints:
-        last = self.size**2 - 1
-        state = np.zeros(BLOCKED + last + 2, np.int64)
-        state[SECOND_QUEEN] = last
-        state[BLOCKED:][[0, last, last + 1]] = 1
-        return state
+        return self.first_state.copy()
 
     def to_move(self, state: Ints) -> int:
         player = state[TURN]
@@ -75,6 +73,7 @@ class Isolation(NamedTuple):
             "size": self.size,
             "queens": [self.move_name(square) for square in queens],
             "taken": [self.move_name(square) for square in taken],
+            "to_move": SIDES[state[TURN]],
         }
 
     def grid(self, state: Ints) -> list[str]:
@@ -98,6 +97,11 @@ def queen_moves(steps: Ints, state: Ints, origin: int, moves: Ints) -> int:
 
 class Options(msgspec.Struct, frozen=True):
     size: Annotated[int, about("Size", "Squares along each side of the board.", 4, 12)] = 8
+    queens: tuple[str, ...] = ()
+    """Blue's square and Orange's; by default opposite corners."""
+    taken: tuple[str, ...] = ()
+    to_move: Literal["blue", "orange"] | None = None
+    """By default as in play, where each move takes one square."""
 
 
 def create(options: Options) -> Isolation:
@@ -109,7 +113,22 @@ def create(options: Options) -> Isolation:
     steps = [
         [square(at // size + down, at % size + right) for down, right in DIRECTIONS] for at in range(size**2)
     ]
-    return Isolation(size, np.array(steps, np.int64))
+    return Isolation(size, np.array(steps, np.int64), _first_state(options))
+
+
+def _first_state(options: Options) -> Ints:
+    size, off_board = options.size, options.size**2
+    queens = [cell_number(name, size) for name in options.queens] or [0, off_board - 1]
+    taken = {cell_number(name, size) for name in options.taken}
+    if len(queens) != 2 or queens[0] == queens[1]:
+        raise ValueError("queens must be two different squares: Blue's, then Orange's")
+    if both := taken.intersection(queens):
+        raise ValueError(f"{cell_name(min(both), size)} is taken, so no queen can stand on it")
+    state = np.zeros(BLOCKED + off_board + 1, np.int64)
+    state[:TURN] = queens
+    state[TURN] = SIDES.index(options.to_move) if options.to_move else len(taken) % 2
+    state[BLOCKED:][[*queens, *taken, off_board]] = 1
+    return state
 
 
 def _level(name: str, depth: int, iterations: int) -> Level:
@@ -139,4 +158,5 @@ SPEC = GameSpec(
         _level("Expert", 30, 3_500),
         Level("Strongest", "The strongest search, two seconds a move.", "strongest", {"seconds": 2.0}),
     ),
+    notation="mcts.games.isolation.formats:NOTATION",
 )

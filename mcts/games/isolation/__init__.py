@@ -1,0 +1,5 @@
+"""Isolation."""
+
+from mcts.games.isolation.rules import SPEC, Isolation
+
+__all__ = ["SPEC", "Isolation"]

@@ -1,0 +1,51 @@
+"""Plays a list of moves, for a game that has no reader of its own."""
+
+import re
+from collections.abc import Iterable
+from functools import partial
+
+from mcts.position import Position
+from mcts.records.cell_lists import Listed, listed_games, read_each
+from mcts.records.gametree import Node
+from mcts.records.record import Record
+from mcts.records.text import Text
+
+
+def read_moves(text: Text, board: Position) -> Iterable[Record | str]:
+    """From where `board`'s game began."""
+    names = map(board.game.move_name, range(board.facts.moves))
+    if all(re.fullmatch(r"[a-z]\d+", name) for name in names):
+        return read_each(listed_games(text, board.facts.players), text, partial(_play_cells, board))
+    return [_read_named_moves(text, board)]
+
+
+def _play_cells(board: Position, game: Listed) -> Record:
+    if game.size and game.size[0] != game.size[1]:
+        raise ValueError("a rectangular board is not supported")
+    root = node = Node(board.spec, setup={"size": game.size[0]} if game.size else board.options)
+    names = root.position.facts.players
+    for number, (move, player) in enumerate(game.moves, 1):
+        try:
+            if player is not None and node.position.to_move not in (player, None):
+                raise ValueError(f"it is not {names[player]}'s turn")
+            node = node.play(move[:100])
+        except ValueError as error:
+            raise ValueError(f"move {number}: {error}") from None
+    return Record(root)
+
+
+def _read_named_moves(text: Text, board: Position) -> Record:
+    """Moves by name, as Copy writes them. Commas are needed only where a name has a space."""
+    root = node = Node(board.spec, setup=board.options)
+    for piece in re.finditer(r"[^,\n]+", text.content):
+        words = re.sub(r"(?<!\S)\d++(?:\.++(?!\d)|\))", " ", piece[0]).split()
+        whole = " ".join(words)
+        one_move = whole.casefold() in map(str.casefold, node.position.legal_moves())
+        for move in [whole] if one_move else words:
+            try:
+                node = node.play(move[:100])
+            except ValueError as error:
+                raise ValueError(f"move {len(node.position.history) + 1}: {error}") from None
+    if node is root:
+        raise ValueError("there are no moves in it")
+    return Record(root)
