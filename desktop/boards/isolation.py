@@ -1,7 +1,9 @@
 """The Isolation board, with its start card and its win or lose screen."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPolygonF, QTransform
@@ -12,6 +14,7 @@ from desktop.session.seats import ENGINE, PERSON
 from desktop.session.status import sole_person, winners
 from desktop.ui.board import Board
 from desktop.ui.cells import Cells, square_cells
+from desktop.ui.editor import Owners, Pieces, PositionEditor, cells_of
 from desktop.ui.formatting import plural
 from desktop.ui.painting import disc, paint_cross, paint_square_coordinates, pen
 from desktop.ui.theme import Theme, blend, translucent
@@ -19,6 +22,7 @@ from desktop.ui.view import GameView
 from desktop.ui.widgets import Choice, button, column, label, row
 from mcts import Position
 from mcts.game import Level
+from mcts.games.isolation.rules import SIDES
 from mcts.players import SearchSettings
 from mcts.records import Node, Record
 
@@ -80,12 +84,43 @@ class IsolationBoard(Board):
         disc(painter, cells.centres[move], cells.radius * 0.16, colour)
 
     def _paint_last_move(self, painter: QPainter, cells: Cells, position: Position, theme: Theme) -> None:
-        squares, player = list(cells.centres), (len(position.history) - 1) % 2
-        visited = [squares[0], squares[-1], *position.history]
+        begun = Position.start(position.spec, position.options).to_dict()
+        first = SIDES.index(begun["to_move"])
+        player = (first + len(position.history) - 1) % 2
+        visited = [begun["queens"][first], begun["queens"][1 - first], *position.history]
         painter.setPen(pen(translucent(self.player_colour(player, theme), 0.4), cells.radius * 0.2))
         start, end = cells.centres[visited[-3]], cells.centres[visited[-1]]
         step = (end - start) / max(abs((end - start).x()), abs((end - start).y()))
         painter.drawLine(start + step * cells.radius * 0.7, end)
+
+
+class Queens(Pieces):
+    """Each player has exactly one, so she is moved and never picked up."""
+
+    TAKEN = 2
+
+    def brushes(self, players: tuple[str, ...]) -> dict[str, str]:
+        queens = {name: f"A click moves {name}'s queen there; a right click, the other's" for name in players}
+        return queens | {"Taken": "A click takes a square, or frees it again"}
+
+    def owners(self, described: Mapping[str, Any]) -> Owners:
+        queens = {cell: player for player, cell in enumerate(described["queens"])}
+        return dict.fromkeys(described["taken"], self.TAKEN) | queens
+
+    def options(self, owners: Owners) -> dict[str, Any]:
+        return {"queens": cells_of(owners, 0) + cells_of(owners, 1), "taken": cells_of(owners, self.TAKEN)}
+
+    def painted(self, owners: Owners, cell: str, brush: int | None) -> Owners:
+        on_queen = owners.get(cell, self.TAKEN) != self.TAKEN
+        if brush is None or brush == self.TAKEN:
+            return owners if on_queen else super().painted(owners, cell, brush)
+        (origin,) = cells_of(owners, brush)
+        if on_queen:  # the two change places
+            return owners | {origin: owners[cell], cell: brush}
+        return super().painted(owners, origin, None) | {cell: brush}
+
+    def cleared(self, owners: Owners) -> Owners:
+        return {cell: owner for cell, owner in owners.items() if owner != self.TAKEN}
 
 
 def sheet(*items: QWidget | QLayout, width: int) -> QFrame:
@@ -108,6 +143,8 @@ class IsolationView(GameView):
         self._starting = True
         sizes = [(f"{size}×{size}", size) for size in range(4, 13)]
         self.size_choice = Choice("Size", "Start a new game on a board of this size", sizes, self._resize)
+        self.editor = PositionEditor(self.board, SIDES, Queens)
+        self.body.addWidget(self.editor)
         self.level_buttons = {
             level.name: button(level.name, level.help, partial(self._start, level), primary=True)
             for level in spec.levels
@@ -142,7 +179,7 @@ class IsolationView(GameView):
         self._show_ending()
 
     def controls(self) -> list[QWidget]:
-        return [self.size_choice]
+        return [self.size_choice, self.editor.toggle_button()]
 
     def status(self) -> str | None:
         return "Choose your opponent" if self._starting else None
@@ -150,7 +187,8 @@ class IsolationView(GameView):
     def new_game(self) -> None:
         """Back to the start card, behind which nobody moves."""
         self.controller.set_analysing(False)
-        self.controller.load(Record(Node(self.controller.root.spec, setup=self.controller.position.options)))
+        size = self.controller.position.options["size"]
+        self.controller.load(Record(Node(self.controller.root.spec, setup={"size": size})))
         self._starting = True
         self.controller.state_changed.emit()
 

@@ -152,6 +152,28 @@ def test_the_editor_sets_up_a_position(window, game, sides):
     assert tab.controller.position.history == ("c3",)
 
 
+def test_the_editor_sets_up_isolation(window):
+    tab = window.show_game("isolation")
+    editor = tab.view.editor
+    for seat in (0, 1):
+        tab.controller.set_seat(seat, PERSON)
+    editor.action.trigger()
+    click_cell(tab, "c3")
+    click_cell(tab, "e5", Qt.MouseButton.RightButton)
+    click_cell(tab, "e5")  # the queens change places
+    click(editor.brushes.button(2))
+    for cell in ("a1", "b2", "b2", "d4", "c3"):  # b2 is freed again, and c3 keeps its queen
+        click_cell(tab, cell)
+    editor.to_move.show_value("orange")
+    click(editor.done)
+    expected = mcts.new_game("isolation", queens=["e5", "c3"], taken=["a1", "d4"], to_move="orange")
+    assert tab.controller.position == expected
+    click_cell(tab, "c7")
+    assert tab.controller.position == expected.play("c7")
+    tab.view.new_game()
+    assert tab.controller.position == mcts.new_game("isolation")
+
+
 def test_the_editor_refuses_two_winners_and_can_be_cancelled(window):
     tab = window.show_game("tictactoe")
     tab.view.editor.action.trigger()

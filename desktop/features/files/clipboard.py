@@ -27,7 +27,7 @@ class Clipboard(QObject):
         self.paste = Action(
             self,
             "&Paste",
-            "Open SGF, a HexWorld link, a move list, a Tic-Tac-Toe board or a saved game from the clipboard",
+            "Open SGF, a link, a move list, a diagram or a saved game from the clipboard",
             lambda: self._take(QGuiApplication.clipboard().mimeData()),
             icon="content-paste",
             shortcut="Ctrl+V",

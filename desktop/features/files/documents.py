@@ -83,7 +83,7 @@ class Documents(QObject):
     def _note_opened(self, path: Path, record: Record) -> None:
         if path.parent == self._store.folder:
             return
-        # Another program's file may hold more games, or marks that are not kept, so Save never replaces it.
+        # Another program's file may hold more games, or be in a dialect of its own, so Save never replaces it.
         if path.suffix.lower() == ".json" and record.seats:
             self._files[record.game] = record.root, path
         self._remember(path)

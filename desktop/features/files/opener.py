@@ -73,7 +73,8 @@ class Opener(QObject):
             self._show(collection.records[0], path, source)
             return
         self._window.banner.hide()
-        chooser = GameChooser(self._window, source, collection, self._window.tab_of("hex").board)
+        board = self._window.tab_of(collection.records[0].game).board
+        chooser = GameChooser(self._window, source, collection, board)
         chooser.chosen.connect(lambda record: self._show(record, path, source))
         chooser.finished.connect(chooser.deleteLater)
         chooser.open()
