@@ -43,6 +43,11 @@ VARIANTS = {
         {"rave": 3000.0, "exploration": 0.2, "expand_after": 4},
     ),
     "puct": Variant("PUCT", "The game's heuristic is a prior that guides selection.", {"selection": "puct"}),
+    "ucb1_tuned": Variant(
+        "UCB1-Tuned",
+        "A move whose rewards vary little is explored less.",
+        {"selection": "ucb1_tuned", "exploration": 1.0},
+    ),
     "strongest": Variant("Strongest", "The best measured combination for this game.", {}),
 }
 
