@@ -27,11 +27,15 @@ class _Fragment(codegen.JITCodeLibrary):  # type: ignore[misc]
 
     inlined = True
 
-    def _optimize_functions(self, module: Any) -> None:
-        module.data_layout = self._codegen._data_layout
+    def add_ir_module(self, module: Any) -> None:
+        # Before it is parsed: llvmlite 0.45 would put the attribute on a parsed function's result.
         for function in module.functions:
             if self.inlined and not function.is_declaration:
-                function.add_function_attribute("alwaysinline")
+                function.attributes.add("alwaysinline")
+        super().add_ir_module(module)
+
+    def _optimize_functions(self, module: Any) -> None:
+        module.data_layout = self._codegen._data_layout
 
     def finalize(self) -> None:
         self._finalized = True
