@@ -1,9 +1,12 @@
 import io
+import subprocess
+import sys
 from random import Random
+from types import SimpleNamespace
 
 import pytest
 
-from mcts.games.hex.gtp.server import Server
+from mcts.games.hex.gtp.server import READ_AHEAD, Server, lines_of
 
 
 @pytest.fixture
@@ -105,3 +108,62 @@ def test_an_interrupt_ends_a_search_that_would_take_days():
     out, lines = io.StringIO(), ["", "# hello", "1 genmove b", "# interrupt", "2 quit", "3 name"]
     Server("uct", {"seconds": 10**6}).serve(lines, out)
     assert [reply.split()[0] for reply in out.getvalue().strip().split("\n\n")] == ["=1", "=2"]
+
+
+def test_a_swap_as_hexgui_0_9_and_benzene_mean_it(server):
+    say(server, "boardsize 5 5", "play black b3", "play white swap-pieces", "play white c2")
+    assert board(server) == [".....", "..W..", ".B...", ".....", "....."]
+    say(server, "undo", "undo")
+    assert board(server) == [".....", ".....", ".B...", ".....", "....."]
+    assert say(server, "play white swap-pieces", "genmove white") not in ("b3", "swap-pieces")
+    assert board(server)[2][1] == "B"
+    say(server, "undo", "play black b3")  # Black goes on, so for this controller the stone was mirrored
+    assert board(server) == [".....", "..W..", ".B...", ".....", "....."]
+
+
+def test_every_command_that_the_specification_requires_is_there(server):
+    required = "protocol_version name version known_command list_commands quit boardsize clear_board komi play genmove"
+    assert set(required.split()) <= set(say(server, "komi -6.5", "list_\rcommands").split())
+
+
+def test_a_parameter_without_effect_is_logged(server, capsys):
+    say(server, "param_mcts temperature 2")
+    assert "temperature has no effect" in capsys.readouterr().err
+
+
+def test_a_line_without_end_gets_one_reply_and_the_next_is_read(server):
+    out = io.StringIO()
+    server.serve(lines_of(io.BytesIO(b"1 name " + b"x" * 10**6 + b"\n2 name #" + b"y" * 10**6 + b"\n")), out)
+    assert out.getvalue() == "?1 syntax error: a command has at most 4096 characters\n\n=2 MCTS Lab\n\n"
+
+
+def test_a_flood_waits_for_the_answers(server):
+    answered, ahead = [], []
+
+    def flood():
+        for sent in range(20 * READ_AHEAD):
+            ahead.append(sent - len(answered))
+            yield "name"
+
+    server.serve(flood(), SimpleNamespace(write=answered.append, flush=lambda: None))
+    assert len(answered) == 20 * READ_AHEAD
+    assert max(ahead) <= READ_AHEAD + 1
+
+
+def test_no_library_of_scipy_loads_once_input_is_being_read():
+    program = """
+import io, sys
+from mcts.games.hex.gtp.server import Server
+
+def libraries():
+    return {name for name in list(sys.modules) if name.startswith("scipy.")}
+
+def lines():
+    before.update(libraries())
+    yield from ("boardsize 3", "genmove b")
+
+before = set()
+Server("uct", {"iterations": 9}).serve(lines(), io.StringIO())
+print("scipy.linalg" in before, libraries() - before)
+"""
+    assert subprocess.check_output([sys.executable, "-c", program], text=True).strip() == "True set()"

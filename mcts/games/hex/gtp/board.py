@@ -5,6 +5,7 @@ from mcts.games.cells import cell_name
 from mcts.position import Position
 
 _COLOURS = {"b": "black", "black": "black", "w": "white", "white": "white"}
+_SWAPS = ("swap", "swap-pieces", "swap-sides")
 _OTHER = {"black": "white", "white": "black"}
 
 
@@ -16,7 +17,9 @@ def colour_named(word: str) -> str:
 
 class Board:
     def __init__(self, size: int | str, swap: bool) -> None:
-        self._positions = [new_game("hex", size=size, swap=swap)]
+        self.start = new_game("hex", size=size, swap=swap)
+        self._positions = [self.start]
+        self._moves: list[str] = []
         self.size: int = self.position.options["size"]
 
     @property
@@ -24,16 +27,24 @@ class Board:
         return self._positions[-1]
 
     def with_turn(self, colour: str) -> Position:
-        """The same stones with this colour to move."""
+        """The same stones with this colour to move.
+
+        Controllers disagree about swap-pieces. For some the stone is mirrored and Black moves on; for Benzene and
+        HexGui 0.9 it stays and White does. The colour that comes next tells which kind this one is.
+        """
+        if colour == "white" and self._moves and self._moves[-1] in _SWAPS:
+            return self._swapped(self._positions[-2], sides=True)
         board = self.position.to_dict()
         return self.position if board["to_move"] == colour else self._set_up(board, colour)
 
     def play(self, colour: str, move: str) -> None:
-        move, board = move.lower(), self.position.to_dict()
-        if move in ("swap", "swap-pieces", "swap-sides"):
-            position = self._swapped(move == "swap-sides")
+        move, board = move.lower(), self.with_turn(colour).to_dict()
+        if move in _SWAPS:
+            if any(earlier in _SWAPS for earlier in self._moves):
+                raise ValueError("illegal move: there has been a swap already")
+            position = self._swapped(self.position, sides=move == "swap-sides")
         elif move in ("pass", "resign", "forfeit"):
-            position = self.with_turn(_OTHER[colour])
+            position = self._set_up(board, _OTHER[colour])
         elif move in board["black"] or move in board["white"]:
             raise ValueError(f"illegal move: {move} is occupied")
         elif move not in (cell_name(cell, self.size) for cell in range(self.size**2)):
@@ -43,11 +54,13 @@ class Board:
         else:
             position = self.with_turn(colour).play(move)
         self._positions.append(position)
+        self._moves.append(move)
 
     def undo(self) -> None:
         if len(self._positions) == 1:
             raise ValueError("cannot undo: no move has been played")
         self._positions.pop()
+        self._moves.pop()
 
     def __str__(self) -> str:
         letters = " ".join(cell_name(column, self.size)[0] for column in range(self.size))
@@ -59,9 +72,9 @@ class Board:
             ]
         )
 
-    def _swapped(self, sides: bool) -> Position:
+    def _swapped(self, position: Position, sides: bool) -> Position:
         """The controller decides whether there is a swap rule; ours only says whether we would use it."""
-        board = self.position.to_dict()
+        board = position.to_dict()
         if len(board["black"]) != 1 or board["white"]:
             raise ValueError("illegal move: a swap needs one black stone on an otherwise empty board")
         if sides:  # the players change seats, and the board stays as it is

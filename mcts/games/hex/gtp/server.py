@@ -4,22 +4,25 @@ import inspect
 import math
 import queue
 import re
+import sys
 import threading
-from collections.abc import Callable, Iterable, Mapping
-from typing import Any, TextIO
+import time
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import IO, Any, TextIO
 
 import mcts
 from mcts import games
-from mcts.engine import Analysis, Parameters, Search
+from mcts.engine import Analysis, Parameters, ignored
 from mcts.games.hex.gtp.board import Board, colour_named
+from mcts.games.hex.gtp.clock import Clock, TimeSettings
+from mcts.games.hex.gtp.thinking import Thinker
 from mcts.players import SearchSettings
-from mcts.position import Position
 from mcts.schema import fields
 
 USUAL_SECONDS = 2.0
-_SLICE_SECONDS = 0.02
-_MOVES_LEFT = 20
-"""A move gets this fraction of a clock that must last the whole game."""
+LONGEST_LINE = 4096
+READ_AHEAD = 1000
+"""With this many lines waiting for an answer, the controller must wait too."""
 _ANALYZE_COMMANDS = (
     "param/Search parameters/param_mcts",
     "pspairs/Visits in the last search/mcts-visits",
@@ -33,10 +36,9 @@ class Server:
     def __init__(self, variant: str, settings: Mapping[str, Any], size: int = 11, swap: bool = False) -> None:
         self._settings = SearchSettings(variant, settings).or_budget(seconds=USUAL_SECONDS)
         self._parameters, self._swap = self._settings.parameters(games.spec("hex")), swap
-        self._board = Board(size, swap)
-        self._clocks: dict[str, float] = {}
-        self._search: Search | None = None
-        self._analysis: Analysis | None = None
+        self._time = TimeSettings()
+        self._new_game(Board(size, swap))
+        self._log_ignored()
         self._line_number, self._interrupted_at = 0, -1
         self._quit = False
         self._commands: dict[str, Callable[..., str | None]] = {
@@ -50,12 +52,13 @@ class Server:
             "quit": self._leave,
             "boardsize": self._boardsize,
             "clear_board": lambda: self._boardsize(str(self._board.size)),
+            "komi": self._komi,
             "play": lambda color, move: self._board.play(colour_named(color), move),
             "undo": lambda: self._board.undo(),
             "genmove": self._genmove,
             "reg_genmove": self._think,
             "showboard": lambda: f"\n{self._board}",
-            "all_legal_moves": lambda: " ".join(map(_spoken, self._board.position.legal_moves())),
+            "all_legal_moves": self._legal_moves,
             "final_score": self._final_score,
             "time_settings": self._time_settings,
             "time_left": self._time_left,
@@ -67,7 +70,11 @@ class Server:
 
     def serve(self, lines: Iterable[str], out: TextIO) -> None:
         """Answer until `quit` or the end of the input, which a thread reads so as to notice "# interrupt"."""
-        waiting: queue.SimpleQueue[tuple[int, str] | None] = queue.SimpleQueue()
+        # On Windows, loading SciPy's libraries deadlocks while a thread waits for standard input, and Numba
+        # would load them at the first search.
+        import scipy.linalg  # noqa: F401
+
+        waiting: queue.Queue[tuple[int, str] | None] = queue.Queue(READ_AHEAD)
 
         def read() -> None:
             try:
@@ -86,11 +93,13 @@ class Server:
 
     def answer(self, line: str) -> str:
         """The whole reply to a line, which is nothing for an empty one or a comment."""
-        words = re.sub(r"[\x00-\x08\x0e-\x1f\x7f\ufeff]", "", line).partition("#")[0].split()
+        words = re.sub(r"[\x00-\x08\x0b-\x1f\x7f\ufeff]", "", line).partition("#")[0].split()
         if not words:
             return ""
         number = words.pop(0) if words[0].isascii() and words[0].isdigit() else ""
         try:
+            if len(line.partition("#")[0]) > LONGEST_LINE:
+                raise ValueError(f"syntax error: a command has at most {LONGEST_LINE} characters")
             return f"={number} {self._call(*words) or ''}\n\n"
         except Exception as error:  # whatever goes wrong, the controller gets a reply and the game goes on
             return f"?{number} {' '.join(str(error).split()) or type(error).__name__}\n\n"
@@ -113,16 +122,38 @@ class Server:
         if height not in (None, width):
             raise ValueError("unacceptable size: the board must be square")
         try:
-            self._board = Board(width, self._swap)
+            board = Board(width, self._swap)
         except ValueError as error:
             raise ValueError(f"unacceptable size: {error}") from None
-        self._search = self._analysis = None
-        self._clocks.clear()
-        Search(self._board.position, self._parameters).compile()  # now, while no clock is running
+        self._new_game(board)
+        self._thinker.compile()  # now, while no clock is running
+        self._rehearse()
+
+    def _new_game(self, board: Board) -> None:
+        self._board, self._thinker = board, Thinker(board.start, self._parameters)
+        self._analysis: Analysis | None = None
+        self._start_clocks()
+
+    def _start_clocks(self) -> None:
+        self._clocks = {colour: Clock.started(self._time) for colour in ("black", "white")}
+
+    def _rehearse(self) -> None:
+        if any(clock.left < math.inf for clock in self._clocks.values()):
+            self._thinker.rehearse()
+
+    def _komi(self, points: str) -> None:
+        """GTP requires the command of every engine, though Hex has no points to add to."""
+        _number(points.removeprefix("-"))
+
+    def _legal_moves(self, color: str | None = None) -> str:
+        position = self._board.position if color is None else self._board.with_turn(colour_named(color))
+        return " ".join(map(_spoken, position.legal_moves()))
 
     def _genmove(self, color: str) -> str:
-        move = self._think(color)
-        self._board.play(colour_named(color), move)
+        started, colour = time.monotonic(), colour_named(color)
+        move = self._think(colour)
+        self._board.play(colour, move)
+        self._clocks[colour].spend(time.monotonic() - started)
         return move
 
     def _think(self, color: str) -> str:
@@ -130,22 +161,10 @@ class Server:
         position = self._board.with_turn(colour)
         if position.is_over:
             return "resign"
-        search = self._search_of(position)
-        limit = self._clocks.get(colour, math.inf)
-        search.run(iterations=1)
-        while not search.finished and self._interrupted_at < self._line_number:
-            search.run(seconds=min(_SLICE_SECONDS, limit))
-            if (limit := limit - _SLICE_SECONDS) <= 0:
-                break
-        self._analysis = search.snapshot()
+        self._analysis = self._thinker.think(
+            position, self._clocks[colour], lambda: self._interrupted_at >= self._line_number
+        )
         return _spoken(self._analysis.best)
-
-    def _search_of(self, position: Position) -> Search:
-        if self._search is not None:
-            self._search.advance(position)
-        else:
-            self._search = Search(position, self._parameters)
-        return self._search
 
     def _final_score(self) -> str:
         winner = self._board.position.to_dict()["winner"]
@@ -154,15 +173,16 @@ class Server:
         return f"{winner[0].upper()}+"
 
     def _time_settings(self, main_time: str, period: str, stones: str) -> None:
-        main, per_period, moves = map(_number, (main_time, period, stones))
-        self._clocks.clear()
-        if per_period and moves:
-            self._param("seconds", str(per_period / moves))
-        elif main and not per_period:
-            self._clocks = dict.fromkeys(("black", "white"), main / _MOVES_LEFT)
+        settings = TimeSettings(_number(main_time), _number(period), _count(stones))
+        if settings.period and settings.stones:
+            self._param("seconds", str(settings.period / settings.stones))
+        self._time = settings
+        self._start_clocks()
+        self._rehearse()
 
     def _time_left(self, color: str, seconds: str, stones: str = "0") -> None:
-        self._clocks[colour_named(color)] = 0.9 * _number(seconds) / (_number(stones) or _MOVES_LEFT)
+        self._clocks[colour_named(color)].set(_number(seconds), _count(stones))
+        self._rehearse()
 
     def _param(self, name: str | None = None, value: str | None = None) -> str | None:
         if name is None:
@@ -171,8 +191,15 @@ class Server:
             raise ValueError("syntax error: use param_mcts name value")
         settings = self._settings.overlaid({name: None if value == "none" else value})
         parameters = settings.parameters(games.spec("hex"), must_end=True)
-        self._settings, self._parameters, self._search = settings, parameters, None
+        self._settings, self._parameters = settings, parameters
+        self._thinker = Thinker(self._board.start, parameters)
+        self._log_ignored()
+        self._rehearse()
         return None
+
+    def _log_ignored(self) -> None:
+        for sentence in ignored(self._board.start, self._settings.variant, self._settings.overrides):
+            print(f"mcts: {sentence}", file=sys.stderr)
 
     def _last(self) -> Analysis:
         if self._analysis is None:
@@ -184,6 +211,14 @@ class Server:
         return " ".join(f"{move.move} {figure(move)}" for move in cells)
 
 
+def lines_of(stream: IO[bytes]) -> Iterator[str]:
+    """A controller's lines. Of one that is too long, only enough is kept to show that it is."""
+    while line := stream.readline(LONGEST_LINE + 1):
+        yield line.decode("latin-1") if len(line) > LONGEST_LINE else line.decode(errors="replace")
+        while line and not line.endswith(b"\n"):
+            line = stream.readline(LONGEST_LINE)
+
+
 def _spoken(move: str) -> str:
     return "swap-pieces" if move == "swap" else move
 
@@ -192,6 +227,12 @@ def _number(word: str) -> float:
     if not re.fullmatch(r"[0-9]+(\.[0-9]*)?", word):
         raise ValueError(f"syntax error: {word!r} is not a number from 0 up")
     return float(word)
+
+
+def _count(word: str) -> int:
+    if not _number(word).is_integer():
+        raise ValueError(f"syntax error: {word!r} is not a whole number")
+    return int(_number(word))
 
 
 def _listed(parameters: Parameters) -> Iterable[str]:
