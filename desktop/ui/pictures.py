@@ -1,9 +1,10 @@
 """Asks where to export to, and writes pictures on white."""
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
-from PySide6.QtCore import QMarginsF, QPointF, QRectF, QSizeF
+from PySide6.QtCore import QBuffer, QMarginsF, QPointF, QRectF, QSizeF
 from PySide6.QtGui import QColor, QImage, QPageSize, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QFileDialog, QWidget
@@ -17,6 +18,7 @@ PICTURES = {".png": "PNG image", ".svg": "SVG drawing", ".pdf": "PDF document"}
 TABLES = {".csv": "CSV table"}
 MARGIN = 20  # pixels, at 96 to the inch
 PNG_SHARPNESS, PNG_LONGEST = 2, 16_000
+_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")  # Qt writes a name's characters as they are
 
 _folder = Path()  # of the last export
 
@@ -90,14 +92,15 @@ def _write_png(path: Path, draw: Draw, whole: QSizeF) -> None:
 
 
 def _write_svg(path: Path, draw: Draw, whole: QSizeF) -> None:
-    generator = QSvgGenerator()
-    generator.setFileName(str(path))
+    generator, written = QSvgGenerator(), QBuffer()
+    generator.setOutputDevice(written)
     generator.setResolution(96)
     generator.setSize(whole.toSize())
     generator.setViewBox(QRectF(QPointF(), whole))
     generator.setTitle("MCTS Lab")
     with QPainter(generator) as painter:
         _paint(painter, draw, whole)
+    path.write_bytes(_NOT_XML.sub("\ufffd", bytes(written.data().data()).decode()).encode())
 
 
 def _write_pdf(path: Path, pages: Sequence[Draw], whole: QSizeF) -> None:

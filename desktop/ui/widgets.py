@@ -20,6 +20,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from desktop.ui.keys import bindings
 from desktop.ui.theme import appearance, icon
 
 W = TypeVar("W", bound=QWidget)
@@ -105,7 +106,7 @@ class Action(QAction):
         """With `checked` it is a switch, and `run` is told the new state."""
         super().__init__(text, parent)
         self._icon = icon
-        self.setShortcut(QKeySequence(shortcut))
+        self.setShortcuts(bindings(shortcut))
         self.set_tip(tip)
         self.setCheckable(checked is not None)
         self.setChecked(bool(checked))

@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSizeF, Qt
 from PySide6.QtGui import QColor, QImage
 from PySide6.QtWidgets import QInputDialog
 
@@ -110,3 +110,11 @@ def test_what_cannot_be_exported_says_why_and_leaves_nothing(lesson, window, exp
 def test_a_table_keeps_text_from_running_as_a_formula(tmp_path):
     write_table(tmp_path / "it.csv", [["=1+1", "3+4", -2]])
     assert (tmp_path / "it.csv").read_text(encoding="utf-8-sig") == "'=1+1,3+4,-2\n"
+
+
+def test_a_control_character_in_a_name_leaves_an_svg_valid(qtbot, tmp_path):
+    def draw(painter, rect, theme):
+        painter.drawText(rect.center(), "a\x01b\x1bc\ufffe<&é")
+
+    pictures.save_picture(tmp_path / "name.svg", draw, QSizeF(200, 50))
+    assert texts(tmp_path / "name.svg") == ["a\ufffdb\ufffdc\ufffd<&é"]

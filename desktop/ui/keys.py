@@ -1,0 +1,33 @@
+"""A shortcut on each system. Commands name theirs as on Linux and Windows; on macOS Qt makes Ctrl Command."""
+
+import sys
+
+from PySide6.QtGui import QKeySequence
+
+MACOS = sys.platform == "darwin"
+
+_Key = QKeySequence.StandardKey
+_STANDARD = {
+    "Ctrl+N": _Key.New,
+    "Ctrl+O": _Key.Open,
+    "Ctrl+S": _Key.Save,
+    "Ctrl+Shift+S": _Key.SaveAs,
+    "Ctrl+W": _Key.Close,
+    "Ctrl+Q": _Key.Quit,
+    "Ctrl+Z": _Key.Undo,
+    "Ctrl+Shift+Z": _Key.Redo,
+    "Ctrl+C": _Key.Copy,
+    "Ctrl+V": _Key.Paste,
+    "F1": _Key.HelpContents,
+    "F11": _Key.FullScreen,
+}
+# macOS keeps the first for Spotlight, and the second for showing the desktop.
+_ON_MACOS = {"Ctrl+Space": "Ctrl+P", "F11": "Meta+Ctrl+F"}
+
+
+def bindings(keys: str) -> list[QKeySequence]:
+    """The shortcut to show, then any others that this system has for the same command."""
+    taken = _ON_MACOS if MACOS else {}
+    standard = QKeySequence.keyBindings(_STANDARD[keys]) if keys in _STANDARD else []
+    names = dict.fromkeys([taken.get(keys, keys), *(each.toString() for each in standard)])
+    return [QKeySequence(name) for name in names if name and name not in taken]
