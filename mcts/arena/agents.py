@@ -17,6 +17,8 @@ from mcts.position import Position
 class Agent:
     iterations = 0
     playouts = 0
+    notice = ""
+    """What the user should know about it, in words that follow its name."""
 
     def prepare(self, position: Position) -> None:
         """Do whatever should not count as thinking time. Called before every decision."""
@@ -68,6 +70,7 @@ class EngineAgent(Agent):
                 player.command or "", player.setup, seconds=seconds, timeout=player.timeout, seed=self._seed
             )
         self._engine.show(position)
+        self.notice = self._engine.notice
 
     def choose(self, position: Position) -> str:
         assert self._engine is not None

@@ -5,13 +5,14 @@ import itertools
 import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from mcts import games
 from mcts.arena.experiment import Experiment, Player, Sweep
-from mcts.engine import BUDGETS, Parameters
+from mcts.engine import BUDGETS, Parameters, ignored
 from mcts.external import split_command
 from mcts.game import GameSpec
 from mcts.players import SearchSettings, script_named
@@ -104,6 +105,22 @@ class Plan:
             if (plugin := self.plugin_of(player))
             and not any(plugin.called_by(each.parameters) for each in self.entrants if each.player == player)
         }
+
+    @cached_property
+    def cautions(self) -> list[str]:
+        """A sentence for each plug-in or setting of a player that can have no effect."""
+        lines = [f"{name} {plugin.never_called}." for name, plugin in self.idle_plugins.items()]
+        start, sweep = self.start(), self.experiment.sweep
+        for entrant in self.entrants:
+            player, plugin = entrant.player, self.plugin_of(entrant.player)
+            if player.searches:
+                swept = {sweep.parameter: entrant.value} if sweep and entrant.value is not None else {}
+                settings = _settings(player, start.spec, {}, swept)
+                found = ignored(
+                    plugin.adapt(start) if plugin else start, settings.variant, settings.overrides
+                )
+                lines += [f"{player.name}: {sentence}." for sentence in found]
+        return list(dict.fromkeys(lines))
 
     def start(self) -> Position:
         return _start(self.experiment, self.plugins)
@@ -230,15 +247,20 @@ def _pairings(experiment: Experiment, spec: GameSpec, seats: int) -> tuple[tuple
     return tuple(itertools.combinations(first + others, 2))
 
 
+def _settings(
+    player: Player, spec: GameSpec, budget: Mapping[str, Any], swept: Mapping[str, Any]
+) -> SearchSettings:
+    settings = SearchSettings(player.variant)
+    if player.level is not None:
+        settings = SearchSettings.level_named(spec, player.level)
+    return settings.overlaid(player.parameters).overlaid(swept).or_budget(**budget)
+
+
 def _parameters(
     player: Player, spec: GameSpec, budget: Mapping[str, Any], swept: Mapping[str, Any]
 ) -> Parameters:
     try:
-        settings = SearchSettings(player.variant)
-        if player.level is not None:
-            settings = SearchSettings.level_named(spec, player.level)
-        settings = settings.overlaid(player.parameters).overlaid(swept).or_budget(**budget)
-        parameters = settings.parameters(spec, must_end=player.searches)
+        parameters = _settings(player, spec, budget, swept).parameters(spec, must_end=player.searches)
         _check_player(player, spec, parameters, {**player.parameters, **swept})
     except ValueError as error:
         raise ValueError(f"player {player.name!r}: {error}") from None

@@ -49,6 +49,8 @@ class PlayedGame(msgspec.Struct, frozen=True):
     """FORFEIT, RESIGNED, or the game's own word for how it ended."""
     reason: str = ""
     """Why a player forfeited."""
+    notices: dict[str, str] = {}
+    """By player, such as that an external engine refused its time limit."""
 
     @property
     def pair(self) -> int:
@@ -113,6 +115,7 @@ def _play_game(plan: Plan, fixture: Fixture) -> PlayedGame:
         fixture.dice_seed,
         ending or str(position.to_dict().get("ending") or ""),
         reason,
+        {sides[seat].player: agent.notice for seat, agent in agents.items() if agent.notice},
     )
 
 

@@ -1,13 +1,14 @@
 """Results in words, the same in the window, on the command line and in the benchmarks."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Generic, NamedTuple, TypeVar
 
-from mcts.arena.results import Comparison, Results, Row
+from mcts.arena.results import FIELD, Comparison, Results, Row, summarise
 from mcts.arena.statistics import Interval
 
 NOTHING = "–"
+_OVERRUN = 1.25
 Item = TypeVar("Item")
 
 
@@ -99,11 +100,11 @@ def duration(seconds: float | None) -> str:
 
 
 def conclusions(results: Results) -> list[str]:
-    """What the intervals allow one to say, and any forfeits that make them doubtful."""
+    """What the intervals allow one to say, after any forfeits and cautions that make them doubtful."""
     sweep, played = results.plan.experiment.sweep, [row for row in results.rows if row.games]
     reasons = Counter(game.reason for game in results.games if game.reason)
     lines = [f"{count} forfeited by {reason}" for reason, count in reasons.most_common(3)]
-    lines += [f"{name} {plugin.never_called}." for name, plugin in results.plan.idle_plugins.items()]
+    lines += [*results.plan.cautions, *_timekeeping(results)]
     if sweep and len(results.plan.pairings) > 4:
         for opponent in dict.fromkeys(row.opponent for row in played):
             lines.append(_best([row for row in played if row.opponent == opponent]))
@@ -111,11 +112,28 @@ def conclusions(results: Results) -> list[str]:
         lines += map(_compared, results.comparisons)
     else:
         lines += map(_matched, played)
-    if lines and not results.complete:
+    if played and not results.complete:
         lines.append(
             "The run is unfinished. Stopping one as soon as it looks clear overstates the difference."
         )
     return lines
+
+
+def _timekeeping(results: Results) -> Iterator[str]:
+    """An external engine keeps its own time, so say when it was not told its limit or did not keep to it."""
+    notices = {player: notice for game in results.games for player, notice in game.notices.items()}
+    for entrant in results.plan.entrants:
+        name, limit = entrant.label, entrant.parameters.seconds
+        if entrant.player.command is None:
+            continue
+        row = summarise(entrant, None if results.plan.solo else FIELD, results.games_of(name))
+        took = row.seconds_per_decision
+        overran = (
+            f"overran its {duration(limit)} a move" if took and limit and took > _OVERRUN * limit else ""
+        )
+        if notice := notices.get(name, overran):
+            theirs = duration(row.opponent_seconds_per_decision)
+            yield f"{name} {notice}. It took {duration(took)} a move, and its opponents {theirs}."
 
 
 def _best(rows: list[Row]) -> str:

@@ -16,7 +16,7 @@ from mcts.arena.report import duration
 from mcts.arena.results import Results
 from mcts.arena.store import open_store
 from mcts.arena.workers import cores, open_pool
-from mcts.external import check_program
+from mcts.external import command_words
 
 MAX_WORKERS = 61  # the most that a process pool can have on Windows
 _CRASHES_IN_A_ROW = 3
@@ -34,6 +34,10 @@ class Progress:
         left = self.seconds_left
         time_left = f", about {duration(max(1, round(left)))} left" if left else ""
         return f"{self.done:,} of {self.plan.total:,} games{time_left}"
+
+    @property
+    def latest(self) -> PlayedGame | None:
+        return self._games[self.done - 1] if self.done else None
 
     @property
     def results(self) -> Results:
@@ -63,7 +67,7 @@ def run(
         raise ValueError(f"workers must be from 0 to {MAX_WORKERS}, not {workers}")
     for player in plan.experiment.players:
         if player.command and not scheduler:
-            check_program(player.command)
+            command_words(player.command)
     with ExitStack() as stack:
         file = None if store is None else stack.enter_context(open_store(Path(store), plan))
         plan, games = (file.plan, file.games()) if file else (plan, [])

@@ -3,13 +3,14 @@
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future, ProcessPoolExecutor
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from typing import Any, NamedTuple
 
-from mcts.external import kill_engines
+from mcts import extras
 
 CONNECT_SECONDS = 10
 
@@ -37,16 +38,34 @@ class _Here(Executor):
         return future
 
 
+class _Processes(ProcessPoolExecutor):
+    def submit(self, function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Future[Any]:
+        """A worker starts in here. It inherits the mask, or Ctrl+C during its imports would print a traceback."""
+        if sys.platform == "win32":
+            return super().submit(function, *args, **kwargs)
+        earlier = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+        try:
+            return super().submit(function, *args, **kwargs)
+        finally:
+            signal.pthread_sigmask(signal.SIG_SETMASK, earlier)
+
+    def end(self) -> None:
+        """At once, even for a worker that is still starting: a closing window will not wait to free the pool."""
+        for process in list((self._processes or {}).values()):
+            process.terminate()
+        self.shutdown()
+
+
 @contextmanager
 def _processes(workers: int) -> Iterator[Pool]:
     context = multiprocessing.get_context("spawn")  # forking a process that has threads is not safe
     lifeline, held = context.Pipe(duplex=False)
-    executor = ProcessPoolExecutor(workers, context, initializer=_start_worker, initargs=(lifeline,))
+    executor = _Processes(workers, context, initializer=_start_worker, initargs=(lifeline,))
     try:
         yield Pool(executor, lambda: 3 * workers)
     finally:
         held.close()
-        executor.shutdown()
+        executor.end()
         lifeline.close()
 
 
@@ -56,7 +75,6 @@ def _start_worker(lifeline: Any) -> None:
     def watch() -> None:
         with suppress(EOFError, OSError):
             lifeline.recv()
-        kill_engines()
         os._exit(0)
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the parent to act on
@@ -65,15 +83,16 @@ def _start_worker(lifeline: Any) -> None:
 
 @contextmanager
 def _cluster(address: str) -> Iterator[Pool]:
+    extras.require("cluster", "distributed", "a scheduler needs Dask")
+    from distributed import Client, KilledWorker
+
+    class QuietClient(Client):  # type: ignore[misc]
+        def __del__(self) -> None:
+            """Dask's would try to close a client that never connected, and print a traceback."""
+
     try:
-        from distributed import Client, KilledWorker
-    except ImportError:
-        raise ValueError(
-            "a scheduler needs Dask: in the project's folder, pip install '.[cluster]'"
-        ) from None
-    try:
-        client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
-    except (OSError, ValueError) as error:
+        client = QuietClient(address, timeout=CONNECT_SECONDS, set_as_default=False)
+    except Exception as error:  # each kind of address fails in its own way
         raise ValueError(f"cannot reach a Dask scheduler at {address!r}: {error}") from None
     with client:  # closing it cancels whatever is still queued
         try:

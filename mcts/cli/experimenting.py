@@ -3,8 +3,11 @@
 import dataclasses
 import json
 import re
+import signal
 import sys
-from collections.abc import Collection, Mapping
+import threading
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -41,6 +44,8 @@ def carry_out(request: Request, sweep: Mapping[str, Any] | None) -> None:
     plan = Plan.of(experiment if sweep is None else _swept(experiment, sweep), loaded, stored=resumed)
     for plugin in plan.plugins.values():
         print(plugin.summary, file=sys.stderr)
+    for caution in plan.cautions:  # before the games, which may take hours
+        print(caution, file=sys.stderr)
     path = request.results or path or store.usual_path(plan)
     if request.csv and (request.csv.is_dir() or not request.csv.parent.is_dir()):
         raise ValueError(f"cannot write {request.csv}: it must be a file in a folder that exists")
@@ -152,9 +157,13 @@ def _run(plan: Plan, path: Path, request: Request) -> Results:
     """After Ctrl+C, the results so far."""
     console = Console(stderr=True)
     columns = BarColumn(), TextColumn("{task.description}", markup=False)
-    with Bars(*columns, console=console, transient=True, disable=not console.is_terminal) as bars:
+    with (
+        _ending_as_ctrl_c_does(),
+        Bars(*columns, console=console, transient=True, disable=not console.is_terminal) as bars,
+    ):
         bar = bars.add_task("", total=plan.total)
         told: list[Progress] = []
+        noticed: set[str] = set()
 
         def show(progress: Progress) -> None:
             if not told:
@@ -162,6 +171,10 @@ def _run(plan: Plan, path: Path, request: Request) -> Results:
                 print(f"Results go to {path}{stored}.", file=sys.stderr, flush=True)
                 if progress.plan != plan:
                     print("It keeps its own parameters, which differ from this version's.", file=sys.stderr)
+            for player, notice in progress.latest.notices.items() if progress.latest else ():
+                if (line := f"{player} {notice}.") not in noticed:
+                    noticed.add(line)
+                    print(line, file=sys.stderr, flush=True)
             told[:] = [progress]
             bars.update(bar, completed=progress.done, description=str(progress))
 
@@ -171,6 +184,19 @@ def _run(plan: Plan, path: Path, request: Request) -> Results:
             )
         except KeyboardInterrupt:
             return told[0].results if told else Results(plan, [])
+
+
+@contextmanager
+def _ending_as_ctrl_c_does() -> Iterator[None]:
+    """`kill` and `timeout` would end the process with no results shown and the workers' semaphores left over."""
+    if threading.current_thread() is not threading.main_thread():  # only that one is told of signals
+        yield
+        return
+    earlier = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, earlier)
 
 
 def _plain(results: Results, path: Path) -> dict[str, Any]:

@@ -95,15 +95,22 @@ def stored(path):
 def test_an_interrupted_and_then_killed_run_resumes(tmp_path, outcomes):
     path = tmp_path / "results.sqlite"
     line = [*MCTS, "match", "tictactoe", "random", "random", "--games", "9000", "--workers", "1", "--results"]
-    for number, code in ((signal.SIGINT, 130), (signal.SIGKILL, -signal.SIGKILL)):
+    for number, code in ((signal.SIGINT, 130), (signal.SIGTERM, 130), (signal.SIGKILL, -signal.SIGKILL)):
         wanted = stored(path) + 10
-        with subprocess.Popen([*line, path], cwd=ROOT, stdout=subprocess.PIPE) as process:
+        with subprocess.Popen(
+            [*line, path], cwd=ROOT, stdout=subprocess.PIPE, stderr=subprocess.PIPE
+        ) as process:
             while stored(path) < wanted and process.poll() is None:
                 time.sleep(0.05)
             process.send_signal(number)
-            printed, _ = process.communicate(timeout=30)  # the pipe closes only once the worker has gone too
+            printed, logged = process.communicate(
+                timeout=30
+            )  # the pipe closes only once the worker has gone too
         assert process.returncode == code
-        assert (b"Win rate" in printed) == (number == signal.SIGINT)
+        assert (b"Win rate" in printed) == (number != signal.SIGKILL)
+        assert number == signal.SIGKILL or len(logged.splitlines()) == 2, (
+            logged
+        )  # no word of leaked semaphores
     count = 2 * (len(arena.read_results(path).games) // 2 + 10)
     assert main(["match", str(path), "--games", str(count), "--workers", "0"]) == 0
     resumed = arena.read_results(path)
@@ -140,3 +147,9 @@ def test_deep_nesting_is_refused_in_one_line(deep, table, tmp_path, capsys):
     assert main(["match", str(tmp_path / "deep.toml")]) == 2
     [line] = capsys.readouterr().err.splitlines()
     assert "nested too deeply" in line
+
+
+def test_a_setting_without_effect_is_named_before_and_after_the_games(capsys):
+    line = "match tictactoe A:uct,temperature=2 random --games 2 --iterations 5 --workers 0"
+    assert main(line.split()) == 0
+    assert all("A: temperature has no effect" in text for text in capsys.readouterr())

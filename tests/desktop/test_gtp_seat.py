@@ -1,15 +1,17 @@
+import re
 import shlex
 import sys
 from pathlib import Path
 
 import pytest
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QLabel
 
 from desktop.features.gtp.dialog import EngineDialog
 from desktop.session.seats import PERSON, Seat
 from desktop.ui.panels.players import SeatChoice
 from mcts import external
+from mcts.players import SearchSettings
 from tests.desktop.driving import click, click_cell, wait, wait_for_turn
 
 FAKE = Path(__file__).parents[1] / "arena" / "fake_engine.py"
@@ -69,3 +71,17 @@ def test_a_faulty_engine_is_reported_or_stopped_and_the_game_is_kept(qtbot, wind
     tab.controller.set_seat(1, PERSON)
     qtbot.waitUntil(lambda: not external.running, timeout=10_000)
     assert tab.controller.position.history == ("a1", "b1", "c3")
+
+
+def test_each_sides_time_is_shown_with_a_refused_limit(qtbot, tab):
+    [line] = [each for each in tab.findChildren(QLabel) if each.accessibleName() == "Time taken"]
+    tab.controller.new_game(size=3)
+    tab.controller.set_settings(SearchSettings("uct", {"iterations": 10}))
+    tab.controller.set_seat(1, Seat("gtp", "Fake", options={"command": command("none"), "seconds": 2.0}))
+    assert not line.isVisible()
+    tab.controller.hand_over(0)
+    wait(qtbot, lambda: tab.controller.position.is_over)
+    assert line.isVisible()
+    assert re.match(
+        r"UCT \(Black\) took .*s\. Fake \(White\) took .*s\. It refused time_settings.* 2 s", line.text()
+    )

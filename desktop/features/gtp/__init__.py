@@ -22,11 +22,13 @@ def install(window: MainWindow) -> None:
     def equip(tab: GameTab) -> None:
         if tab.name == "hex":
             from desktop.features.gtp.seated import SeatedEngines
+            from desktop.features.gtp.times import times_line
 
             for earlier in engines:
                 earlier.close()
             engines[:] = [SeatedEngines(tab.controller)]
             window.closing.connect(engines[0].close)
+            tab.add_row(times_line(tab.controller, engines[0], KIND))
 
     def configure(parent: QWidget, seat: Seat | None) -> Seat | None:
         from desktop.features.gtp.dialog import EngineDialog

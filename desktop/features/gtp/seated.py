@@ -2,8 +2,9 @@
 
 import secrets
 import threading
+import time
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 from desktop.session.controller import Controller
 from desktop.session.preferences import like
@@ -46,12 +47,19 @@ class Watch:
                 self._engine.kill()
 
 
+class Turn(NamedTuple):
+    seconds: float
+    notice: str
+
+
 class SeatedEngines:
     def __init__(self, controller: Controller) -> None:
         self._controller = controller
         self._idle: dict[int, tuple[Seat, Engine]] = {}
         """By player. A job takes its engine out while it uses it, so no two threads share one."""
         self._lock = threading.Lock()
+        self.turns: dict[Position, Turn] = {}
+        """The latest, by the position in which it was taken."""
         controller.lineup_changed.connect(self._dismiss_unseated)
 
     def choose(self, seat: Seat, position: Position, job: Job) -> str:
@@ -60,7 +68,10 @@ class SeatedEngines:
         try:
             engine = engine or start_engine(seat.options)
             with Watch(engine, job):
+                engine.show(position)
+                started = time.perf_counter()
                 move = engine.choose(position)
+            self.turns = {position: Turn(time.perf_counter() - started, engine.notice)}
             with self._lock:
                 if not job.cancelled:
                     self._idle[player], engine = (seat, engine), None

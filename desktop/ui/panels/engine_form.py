@@ -1,10 +1,9 @@
 """How to start an external engine, for a seat or for a player in an experiment."""
 
-import shlex
-
 from PySide6.QtWidgets import QFileDialog, QFormLayout, QLineEdit, QPlainTextEdit, QWidget
 
 from desktop.ui.widgets import button, describe, label, row
+from mcts.external import quoted
 
 
 class EngineForm(QWidget):
@@ -33,4 +32,4 @@ class EngineForm(QWidget):
 
     def _browse(self) -> None:
         if path := QFileDialog.getOpenFileName(self, "The engine's program")[0]:
-            self.command.setText(shlex.quote(path))
+            self.command.setText(quoted(path))

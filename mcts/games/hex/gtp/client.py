@@ -1,8 +1,8 @@
 """An external Hex engine: a child process that speaks GTP."""
 
-import contextlib
 import itertools
 from collections.abc import Sequence
+from fractions import Fraction
 from typing import Self
 
 from mcts.external import RESIGN, EngineError, Program
@@ -36,6 +36,7 @@ class Engine:
         self._setup = [fill(line) for line in setup if line.partition("#")[0].strip()]
         self._seconds = None if "{seconds}" in " ".join((command, *setup)) else seconds
         self._timeout = timeout or PATIENCE + 5 * (seconds or 0)
+        self.notice = "was given no time for a move" if seconds is None and not self._setup else ""
         self._size: int | None = None
         self._stones: list[tuple[str, str]] | None = None
         self._program = Program(fill(command))
@@ -100,11 +101,27 @@ class Engine:
         except RefusedError:
             self.send(f"boardsize {size}")
         if self._seconds is not None:
-            with contextlib.suppress(RefusedError):  # the standard way, which few Hex engines know
-                self.send(f"time_settings 0 {self._seconds:g} 1")
+            self._offer_time(self._seconds)
         for line in self._setup:
             self.send(line)
         self._size = size
+
+    def _offer_time(self, seconds: float) -> None:
+        """In the standard way, which few Hex engines know and which counts whole seconds."""
+        period, stones = Fraction(seconds).limit_denominator(1000).as_integer_ratio()
+        try:
+            self.send(f"time_settings 0 {period} {stones}")
+        except RefusedError:
+            self.notice = (
+                f"refused time_settings, so it is not held to {seconds:g} s a move; "
+                "give its own command for that as a set-up command, with {seconds}"
+            )
+        else:
+            if stones > 1:
+                self.notice = (
+                    f"was given {seconds:g} s a move as {period} s for every {stones} moves, "
+                    "since time_settings takes whole seconds"
+                )
 
 
 def _stones(position: Position) -> list[tuple[str, str]]:
