@@ -11,7 +11,7 @@ from mcts.records.text import MAX_GAMES, MAX_NODES, LimitError, Text, check_limi
 
 NOT_A_GAME = "not a saved game, SGF, link or move list"
 _LINE = re.compile(r"(?m)^[^\S\n]*+(?!#|//)\S.*")
-_SIZE = re.compile(r"(?i)\s*+(?:(?:board)?size\W*+)?(\d{1,6}+)(?:\s*+[x×]\s*+(\d{1,6}+))?(?![.)]):?")
+_SIZE = re.compile(r'(?i)[\s"]*+(?:(?:board)?size\W*+)?(\d{1,6}+)(?:\.0\b|\s*+[x×]\s*+(\d{1,6}+))?(?![.)]):?')
 _PAGE_WIDTHS = range(60, 101)
 """At which a mail program or an editor breaks a long line."""
 
@@ -40,13 +40,13 @@ def listed_games(text: Text, players: Sequence[str], words: str = "") -> list[Li
     check_limit(len(found), MAX_GAMES, "lines of moves in a file")
     names = {name.lower()[:length]: seat for seat, name in enumerate(players) for length in (None, 1)}
     token = re.compile(
-        rf"""(?ix) [\s,;]++ | (?P<number>\d{{1,6}}+) [.):…]*+
+        rf"""(?ix) [\s,;'"\[\]]++ | (?P<number>\d{{1,6}}+) [.):…]*+
         | (?: (?P<player>{"|".join(map(re.escape, names))}) [\s:\[]*+ )?
           (?P<move> {words or "(?!)"} | [a-z]\d++ ) (?:\s*+\])? (?:\.\s*+$)?
         | (?P<stray>\S++)"""
     )
     # Where the first line starts with a bare 1, such numbers count moves or games. Elsewhere they are sizes.
-    counted = bool(found and re.match(r"\s*+[01](?![\d.)])", found[0][0]))
+    counted = bool(found and re.match(r'[\s"]*+[01](?![\d.)])', found[0][0]))
     lines = [_read_line(text, line, token, names, sized=not counted) for line in found]
     lines = [line for line in lines if line.moves or line.fault or line.size]
     faults = [line for line in lines if line.fault and not line.moves]
@@ -82,6 +82,7 @@ def _read_line(
             line.moves.append(Move(piece["move"].lower(), names.get((piece["player"] or "").lower())))
             check_limit(len(line.moves), MAX_NODES, "moves in a game")
         elif piece["number"]:
+            check_limit(len(line.numbers), MAX_NODES, "moves in a game")
             line.numbers.append(int(piece["number"]) + piece[0].endswith(("..", "…")))  # 1... follows 1.
         elif piece["stray"]:
             line.fault = f"{text.place(line.offset + piece.start())}: {quoted(piece['stray'])} is not a move"

@@ -6,6 +6,7 @@ import re
 from itertools import groupby
 
 from mcts import storage
+from mcts.records.text import MAX_GAMES, check_limit
 
 _BRACKET = re.compile(rb"\(\s*+;")
 _ROOT_ONLY = re.compile(rb"(?<![A-Z])(?:FF|GM|SZ|CA)\s*+\[[^\[\]\\]{1,40}\]")
@@ -36,6 +37,7 @@ def _games(data: bytes) -> list[bytes]:
         brackets = [bracket.start() for bracket in _BRACKET.finditer(data, searched, found.start())]
         starts += brackets[-1:]
         searched = found.end()
+        check_limit(len(starts) - 1, MAX_GAMES, "games and variations in a file")
     return [
         data[start:end] for start, end in zip(starts, [*starts[1:], len(data)], strict=True) if end > start
     ]

@@ -78,7 +78,7 @@ def parse_records(content: str, board: Position | None = None) -> Collection:
     text = Text(fenced[1] if fenced else content)
     if not text.content.strip():
         raise ValueError("it is empty")
-    if re.match(r'\s*+\{\s*+(?:["}]|\Z)', text.content):
+    if re.match(r'\s*+(?:(?://|#).*+\s++){0,20}+\{\s*+(?:["}]|\Z)', text.content):
         return Collection([read_json(text)])
     for notation in notations().values():
         for marker, cause in notation.unsupported.items():

@@ -69,6 +69,7 @@ def test_isolation_reads_what_it_prints(size):
     assert position(str(played)).to_dict() == played.to_dict()
     assert position(str(played)).legal_moves() == played.legal_moves()
     assert position(f"{played}\nB to move").to_move == 0
+    assert position(f"{played}\nBlue to move".replace(".", " . ").replace(" ", "\xa0")).to_move == 0
 
 
 @pytest.mark.parametrize(

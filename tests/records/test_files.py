@@ -86,6 +86,9 @@ def test_unreadable_files_are_named(tmp_path, record):
     path.write_text(to_json(record)[:-20])
     with pytest.raises(ValueError, match=r"game\.json: line \d+, column \d+: the file is cut off"):
         read_records(path)
+    path.write_text("// my game\n" + to_json(record))
+    with pytest.raises(ValueError, match="line 1, column 1: this is not valid JSON"):
+        read_records(path)
     path.write_text('{"a":' * 100_000)
     with pytest.raises(ValueError, match="20 brackets"):
         read_records(path)

@@ -21,7 +21,17 @@ def games(written, board=None):
 
 @pytest.mark.parametrize(
     "written",
-    ["13,c2d3e4", "#13,c2d3e4", "13, c2 d3 e4", "13 c2d3e4", "13x13: C2 D3 E4", "size 13\nc2\nd3\ne4", B],
+    [
+        "13,c2d3e4",
+        "#13,c2d3e4",
+        "13, c2 d3 e4",
+        "13 c2d3e4",
+        '"13","c2d3e4"',
+        "13.0,c2d3e4",
+        "13x13: C2 D3 E4",
+        "size 13\nc2\nd3\ne4",
+        B,
+    ],
 )
 def test_a_size_before_the_moves(written):
     (record,) = parse_records(written, mcts.new_game("hex", size=9)).records
@@ -44,6 +54,7 @@ def test_a_list_that_says_it_is_hex_opens_from_any_board():
         f"After {A}, b3 is better!",
         f"What of {A}? c4 loses.",
         f"My game ({A}).",
+        "See hexworld.org/board/#11c1, a2f6g5 and tell me",
         f"“{A}”",
         f"[{A}]({A})",
         f'<a href="{A}">my game</a>',
@@ -60,6 +71,7 @@ def test_a_link_wherever_it_stands(written):
         f"{A}\n{B}",
         f"{A} {B}",
         f"{A},{B}",
+        f"{A},{B}".replace("https://", ""),
         f"First {A}, then {B}.",
         "#11,a2f6g5\n#13,c2d3e4",
         "11,a2f6g5\n13,c2d3e4",
@@ -87,7 +99,14 @@ def test_one_game_on_each_line(written):
 
 @pytest.mark.parametrize(
     "written",
-    ["a4\ng7\nh6\nf9", "a4 g7\nh6 f9", "1.a4 2.g7 3.h6\n4.f9", "1,a4\n2,g7\n3,h6\n4,f9", "a4, g7, h6,\nf9."],
+    [
+        "a4\ng7\nh6\nf9",
+        "a4 g7\nh6 f9",
+        "['a4', 'g7', 'h6', 'f9']",
+        "1.a4 2.g7 3.h6\n4.f9",
+        "1,a4\n2,g7\n3,h6\n4,f9",
+        "a4, g7, h6,\nf9.",
+    ],
 )
 def test_one_game_on_several_lines(written):
     assert games(written) == [(11, "a4 g7 h6 f9")]

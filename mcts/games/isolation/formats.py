@@ -15,9 +15,9 @@ from mcts.records.text import Text, quoted
 _QUEENS = ("BO", "12", "XO", "bo", "xo")
 """Pairs of marks for the first and the second player."""
 _FREE, _TAKEN = {"", ".", "_", "·", "0"}, {"x", "X", "#", "*", "×"}
-_ROW = r"[ \t]*+(?:\d\d?|[A-La-l])?(?=.*[^\s\d])[-+|.·_0xX#*×BObo12 \t]{4,80}(?:\d\d?(?:\..{0,40})?)?[ \t]*+$"
+_ROW = r"[ \t\xa0]*+(?:\d\d?|[A-La-l])?(?=.*[^\s\d])[-+|.·_0xX#*×BObo12 \t\xa0]{4,80}(?:\d\d?(?:\..{0,40})?)?[ \t]*+$"
 _MARKER = re.compile(rf"(?m)\A[^\[]{{0,300}}?^{_ROW}(?:\s{{1,200}}?^{_ROW}){{3}}")
-_TO_MOVE = re.compile(r"(?i)(\w+) to (?:move|play)|to move: *(\w+)")
+_TO_MOVE = re.compile(r"(?i)\b(\w+)\s+to\s+(?:move|play)|to\s+move:\s*(\w+)")
 _MAX_LENGTH = 10_000
 
 

@@ -21,6 +21,7 @@ LINK = re.compile(
 SIZED = re.compile(r"(?i)\A\s*+(?:[2-9]|\d\d)(?:x\d++)?,[a-z]\d++(?:[a-z]\d|:[sp]|swap)")
 """What follows the # of a link, which databases store alone."""
 _LINK_END = re.compile(r"""(?i)[\s<>"'`()\[\]|*]|https?:|\Z""")
+_MORE_MOVES = re.compile(r"(?i)(?:[ \t]++(?:[a-z]\d++|:[sp]){2,}+(?:,?(?:[a-z]\d++|:[rf][bw]|:[sp]))*+)?")
 _ONLY_MOVES = re.compile(r"(?i)(?:[ \t,]++|[a-z]\d++|:[rf][bw]|:[sp])*+(?=\n|\Z)")
 _FRAGMENT = re.compile(r"(\d{1,9})(?:[xX](\d{1,9}))?[a-zA-Z0-9]*(?:,([^,]*)(?:,([^,]*))?)?")
 _LINK_MOVE = re.compile(r"(?i)swap|[a-z]\d+|:[rf][bw]|:[sp]|.")
@@ -67,10 +68,12 @@ def read_links(text: Text) -> Iterator[Record | str]:
     starts = list(islice(LINK.finditer(content), MAX_GAMES + 1))
     check_limit(len(starts), MAX_GAMES, "games in a file")
     links = []
-    for start in starts:
-        end = next(_LINK_END.finditer(content, start.end())).start()
+    for start, stop in zip(starts, [*(each.start() for each in starts[1:]), len(content)], strict=True):
+        end = next(_LINK_END.finditer(content, start.end(), stop)).start()
         if content.startswith("](http", end):  # Markdown's label: the link itself comes next
             continue
+        if content.count(",", start.end(), end) == 1 and content[end - 1] == ",":  # a space after the size
+            end = next(_MORE_MOVES.finditer(content, end, stop)).end()
         if "," in content[start.end() : end] and (spaced := _ONLY_MOVES.match(content, end)):
             end = spaced.end()
         links.append(Listed(start.start(), content[start.end() : end]))
