@@ -11,7 +11,7 @@ from mcts.arena.agents import Agent, agent_for
 from mcts.arena.plan import Fixture, Plan, open_seats
 from mcts.external import RESIGN, EngineError
 from mcts.game import CHANCE
-from mcts.plugins.errors import located
+from mcts.plugins import faults
 from mcts.position import IllegalMoveError, Position, UnknownMoveError
 
 FORFEIT = "forfeit"
@@ -74,17 +74,8 @@ class Dice:
         return position.roll(self._streams[next((seat for seat in users if seat in self._streams), seats[0])])
 
 
+@faults()  # here, because a traceback does not leave a worker
 def play_game(plan: Plan, fixture: Fixture) -> PlayedGame:
-    try:
-        return _play_game(plan, fixture)
-    except Exception as error:  # a plug-in's error is told by file and line, while its traceback still exists
-        for plugin in plan.plugins.values():
-            if (blamed := located(error, plugin.path)).line:
-                raise blamed from error
-        raise
-
-
-def _play_game(plan: Plan, fixture: Fixture) -> PlayedGame:
     position = plan.start()
     seats = open_seats(position)
     dice = Dice(fixture.dice_seed, seats)

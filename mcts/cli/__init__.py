@@ -8,6 +8,7 @@ import warnings
 import typer
 
 from mcts.cli import commands, repeats
+from mcts.plugins import blamed
 from mcts.storage import describe_error
 
 BAD_INPUT, INTERRUPTED = 2, 130
@@ -35,9 +36,9 @@ def main(arguments: list[str] | None = None) -> int:
             code = build()(arguments or ["--help"], prog_name="mcts", standalone_mode=False)
     except (KeyboardInterrupt, typer.Abort):
         return INTERRUPTED
-    except (ValueError, OSError) as error:
-        return _refuse(describe_error(error))
     except Exception as error:
+        if isinstance(cause := blamed(error) or error, ValueError | OSError):
+            return _refuse(describe_error(cause))
         if not hasattr(error, "format_message"):  # Typer's usage errors have no public base class
             raise
         return _refuse(error.format_message())

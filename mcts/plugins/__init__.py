@@ -1,7 +1,7 @@
 """A user's own game, heuristic or evaluation, from one Python file. See docs/plug-ins.md."""
 
-from mcts.plugins.errors import PluginError
+from mcts.plugins.errors import PluginError, blamed, faults, interrupt
 from mcts.plugins.plugin import Plugin, installed
 from mcts.plugins.trial import load
 
-__all__ = ["Plugin", "PluginError", "installed", "load"]
+__all__ = ["Plugin", "PluginError", "blamed", "faults", "installed", "interrupt", "load"]

@@ -2,7 +2,13 @@
 
 import re
 import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from types import FrameType
+
+PATHS: set[str] = set()
+"""Of the plug-ins that this process has run."""
 
 
 class PluginError(ValueError):
@@ -25,6 +31,32 @@ def located(error: BaseException, path: str) -> PluginError:
     lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == path]
     cause = " ".join(f"{type(error).__name__}: {error}".split()).rstrip(":")
     return PluginError(path, cause, lines[-1] if lines else None)
+
+
+def blamed(error: BaseException) -> PluginError | None:
+    """The error by file and line, if it came out of any plug-in."""
+    if isinstance(error, PluginError):
+        return error
+    files = [frame.f_code.co_filename for frame, _ in traceback.walk_tb(error.__traceback__)]
+    return next((located(error, file) for file in reversed(files) if file in PATHS), None)
+
+
+@contextmanager
+def faults() -> Iterator[None]:
+    """Raise whatever comes out of a plug-in as a PluginError."""
+    try:
+        yield
+    except Exception as error:
+        if (fault := blamed(error)) and fault is not error:
+            raise fault from error
+        raise
+
+
+def interrupt(frame: FrameType | None) -> None:
+    """For a signal's handler: end the plug-in's call that `frame` is part of, if there is one."""
+    for caller, line in traceback.walk_stack(frame) if frame else ():
+        if caller.f_code.co_filename in PATHS:
+            raise PluginError(caller.f_code.co_filename, "it was interrupted", line)
 
 
 def line_in(report: str, path: str) -> int | None:

@@ -17,7 +17,8 @@ from mcts import games
 from mcts.engine import Parameters
 from mcts.game import Game, GameSpec, with_defaults
 from mcts.native import jitable
-from mcts.plugins.errors import PluginError, line_of, located
+from mcts.plugins import loops
+from mcts.plugins.errors import PATHS, PluginError, line_of, located
 from mcts.position import Position
 
 HOOKS = ("weights", "evaluate", "expert_playout")
@@ -25,7 +26,7 @@ HOOKS = ("weights", "evaluate", "expert_playout")
 _CALLERS = {
     "weights": "the variant biased or puct",
     "evaluate": "the variant cutoff",
-    "expert_playout": "policy=expert without a playout_depth",
+    "expert_playout": "policy=expert",
 }
 
 
@@ -40,6 +41,8 @@ class Plugin(msgspec.Struct, frozen=True):
     """What it replaces in a built-in game; nothing if it is a game of its own."""
     obstacle: str = ""
     """Why it cannot be compiled, if it cannot."""
+    seconds: float = loops.SECONDS
+    """How long one of its loops may run as plain Python, unless the file sets LOOP_SECONDS."""
 
     @property
     def new_game(self) -> bool:
@@ -66,9 +69,10 @@ class Plugin(msgspec.Struct, frozen=True):
             return True
         rules = type(Position.start(self.spec(), {}).game)
         cut_off, expert = parameters.playout_depth is not None, parameters.policy == "expert"
-        # An expert playout that the game lacks, or that must stop early, is drawn by the weights.
-        own_playout = expert and not cut_off and rules.expert_playout is not Game.expert_playout
-        weighed = parameters.policy != "random" and parameters.playout_depth != 0 and not own_playout
+        # An expert playout that the game lacks is drawn by the weights.
+        plays = parameters.playout_depth != 0
+        own_playout = plays and expert and rules.expert_playout is not Game.expert_playout
+        weighed = plays and parameters.policy != "random" and not own_playout
         called = {
             "weights": weighed or (parameters.uses_priors and parameters.selection != "even"),
             "evaluate": cut_off,
@@ -114,6 +118,10 @@ def installed() -> list[Plugin]:
 def identify(path: str, source: str) -> Plugin:
     """Run the file, in this process, to see what it holds."""
     held = vars(_module(path, source))
+    seconds = held.get("LOOP_SECONDS", loops.SECONDS)
+    if type(seconds) not in (int, float) or not seconds > 0:
+        cause = f"LOOP_SECONDS must be a positive number, not {seconds!r}"
+        raise PluginError(path, cause, line_of("LOOP_SECONDS", source))
     if "SPEC" in held:
         if not isinstance(held["SPEC"], GameSpec):
             raise PluginError(path, "SPEC must be a GameSpec", line_of("SPEC", source))
@@ -145,9 +153,10 @@ def _module(path: str, source: str) -> ModuleType:
     digest = hashlib.sha256(f"{path}\n{source}".encode()).hexdigest()[:12]
     module = sys.modules[f"plugin_{digest}"] = ModuleType(f"plugin_{digest}")
     module.__file__ = path
+    PATHS.add(path)
     linecache.cache[path] = (len(source), None, source.splitlines(keepends=True), path)
     try:
-        exec(compile(source, path, "exec", dont_inherit=True), vars(module))
+        loops.execute(source, path, module)
     except (Exception, SystemExit) as error:
         raise located(error, path) from error
     for value in vars(module).values():
@@ -159,6 +168,7 @@ def _module(path: str, source: str) -> ModuleType:
 @functools.cache
 def _spec(plugin: Plugin) -> GameSpec:
     module = _module(plugin.path, plugin.source)
+    loops.limit(module, vars(module).get("LOOP_SECONDS", plugin.seconds))
     base: GameSpec = (
         module if plugin.new_game else importlib.import_module(f"mcts.games.{plugin.game}")
     ).SPEC

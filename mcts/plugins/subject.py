@@ -7,12 +7,13 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 import msgspec
 
 from mcts.conformance import ConformanceError, check
 from mcts.game import Game
+from mcts.plugins import loops
 from mcts.plugins.errors import PluginError, line_in, line_of, located
 from mcts.plugins.plugin import Plugin, identify
 from mcts.plugins.probe import probe
@@ -28,11 +29,22 @@ class Trial:
     def __init__(self, request: Request, log: BinaryIO, stack: BinaryIO) -> None:
         self.request, self.outcome = request, Outcome()
         self._log, self._stack = log, stack
+        self._opened: set[str] = set()
         faulthandler.enable(stack)
+        sys.addaudithook(self._note_opening)
 
     def run(self) -> None:
         try:
-            self.outcome.plugin = self._steps()
+            plugin = self._steps()
+            imported = (
+                vars(module).get("__file__")
+                for module in list(sys.modules.values())
+                if hasattr(module, "__dict__")
+            )
+            files = self._opened | {file for file in imported if isinstance(file, str)}
+            # The plug-in itself counts by its source, and a name that is not text cannot be written down.
+            self.outcome.files = sorted(filter(str.isprintable, files - {plugin.path}))
+            self.outcome.plugin = plugin
         except BaseException as error:
             failure = located(error, self.request.path)
             self.outcome.cause, self.outcome.line = failure.cause, failure.line
@@ -41,6 +53,7 @@ class Trial:
     def _steps(self) -> Plugin:
         with self._step("running the file"):
             plugin = identify(self.request.path, self.request.source)
+            plugin = msgspec.structs.replace(plugin, seconds=max(self.request.seconds, loops.SECONDS))
             plain = Position.start(msgspec.structs.replace(plugin, obstacle="not yet tried").spec(), {})
             notation_of(plain.spec)  # a wrong name here would get in the way of reading any file
         with self._step("checking the rules"):
@@ -70,6 +83,8 @@ class Trial:
             self._allow(self.request.seconds)
             try:
                 probe(position, seed, compiled=compiled)
+            except PluginError:
+                raise
             except Exception:
                 probe(position, seed, compiled=False)  # the same game again, this time with the line
                 raise
@@ -86,6 +101,13 @@ class Trial:
         """After this long, note where Python is and end the process, even from inside native code."""
         faulthandler.dump_traceback_later(seconds, exit=True, file=self._stack)
 
+    def _note_opening(self, event: str, arguments: tuple[Any, ...]) -> None:
+        """A table that the plug-in reads as it loads is part of what is tried."""
+        if event == "open" and not self.outcome.passed and isinstance(arguments[0], str | os.PathLike):
+            file = os.fsdecode(arguments[0])
+            if "__pycache__" not in file:
+                self._opened.add(file)
+
     def _write(self) -> None:
         self._log.write(msgspec.json.encode(self.outcome) + b"\n")
 
@@ -98,6 +120,8 @@ def _obstacle(position: Position, plugin: Plugin) -> str:
         return f"{type(position.game).__name__} is not a NamedTuple"
     try:
         probe(position, 0, compiled=True)
+    except PluginError:
+        raise
     except Exception as error:  # it has just run as plain Python, so the fault is the compiler's
         report = re.sub(r"\x1b\[\d*m", "", str(error))
         line = line_in(report, plugin.path)

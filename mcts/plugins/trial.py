@@ -12,10 +12,11 @@ from pathlib import Path
 
 import msgspec
 
+from mcts.plugins import loops, verdicts
 from mcts.plugins.errors import PluginError, line_in
 from mcts.plugins.plugin import Plugin
 
-SECONDS = 10.0
+SECONDS = loops.SECONDS
 """How long any one step of a trial may take, compilation apart."""
 GAMES = 5
 _POLL_SECONDS = 0.05
@@ -37,6 +38,7 @@ class Outcome(msgspec.Struct):
     plugin: Plugin | None = None
     cause: str = ""
     line: int | None = None
+    files: list[str] = []
 
 
 def load(
@@ -46,16 +48,36 @@ def load(
     seconds: float = SECONDS,
     passed: Callable[[str], object] = lambda step: None,
     cancel: threading.Event | None = None,
+    afresh: bool = False,
 ) -> Plugin:
-    """Read a plug-in and try it, telling `passed` of each step. Raises a PluginError if it fails one."""
+    """Read a plug-in and try it, telling `passed` of each step. Raises a PluginError if it fails one.
+
+    A trial at least as hard that it has passed before counts, unless it is to be tried `afresh`.
+    """
     name = os.path.abspath(path)
-    request = Request(name, _read(name), games, seconds)
+    source = _read(name)
+    verdict = None if afresh else verdicts.recall(name, source)
+    if verdict and verdict.games >= games and verdict.seconds <= seconds:
+        for step in verdict.passed:
+            passed(step)
+    else:
+        started = time.time_ns()
+        verdicts.forget(name, source)
+        verdict = _try(Request(name, source, games, seconds), passed, cancel or threading.Event())
+        verdicts.remember(verdict, started)
+    return msgspec.structs.replace(verdict.plugin, seconds=max(seconds, SECONDS))
+
+
+def _try(request: Request, passed: Callable[[str], object], cancel: threading.Event) -> verdicts.Verdict:
+    name = request.path
     with tempfile.TemporaryDirectory(prefix="mcts-trial-") as temporary:
         folder = Path(temporary)
         (folder / "request").write_bytes(msgspec.json.encode(request))
-        outcome, status = _watch(folder, passed, cancel or threading.Event())
+        outcome, status = _watch(folder, passed, cancel)
         if outcome.plugin is not None:
-            return outcome.plugin
+            return verdicts.Verdict(
+                outcome.plugin, outcome.passed, request.games, request.seconds, outcome.files
+            )
         if outcome.cause:
             raise PluginError(name, outcome.cause, outcome.line)
         stack = (folder / "stack").read_text(errors="replace") if (folder / "stack").exists() else ""

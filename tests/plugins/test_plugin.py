@@ -188,6 +188,7 @@ SPIES = {
 }
 
 
+@pytest.mark.filterwarnings("ignore:policy has no effect")
 @pytest.mark.parametrize("hook", SPIES)
 @pytest.mark.parametrize(("game", "options"), [("tictactoe", {}), ("hex", {"size": 4})])
 def test_called_by_foretells_whether_a_search_calls_the_hook(hook, game, options):

@@ -29,7 +29,7 @@ def check(
         if not as_json:
             print(f"ok  {step}", flush=True)
 
-    plugin = load(file, games=games, seconds=seconds, passed=note)
+    plugin = load(file, games=games, seconds=seconds, passed=note, afresh=True)
     result = {
         "game": plugin.game,
         "hooks": plugin.hooks,
