@@ -10,7 +10,7 @@ import threading
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from types import TracebackType
+from types import FrameType, TracebackType
 
 _PROBE = "from PySide6.QtGui import QGuiApplication; QGuiApplication([])"
 
@@ -48,6 +48,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         from desktop.session.tasks import explain
         from desktop.shell.warmup import WarmUp
         from desktop.shell.window import MainWindow
+        from mcts.plugins import interrupt
     if problem.result():
         print(problem.result(), file=sys.stderr)
         return 1
@@ -60,11 +61,17 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
     def report(kind: type[BaseException], error: BaseException, traceback: TracebackType | None) -> None:
         if isinstance(error, Exception):
-            window.show_error(f"Something went wrong, and the game is kept. {explain(error)}")
+            message = f"Something went wrong, and the game is kept. {explain(error)}"
+            if message != window.banner.text():  # showing it repaints what may have raised it
+                window.show_error(message)
+
+    def leave(number: int, frame: FrameType | None) -> None:
+        QTimer.singleShot(0, application.closeAllWindows)
+        interrupt(frame)  # or a plug-in that hangs would keep the timer from firing
 
     sys.excepthook = report
     for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, lambda *_: QTimer.singleShot(0, application.closeAllWindows))
+        signal.signal(number, leave)
     heartbeat = QTimer(application, interval=300)  # Python hears a signal only while it runs
     heartbeat.timeout.connect(lambda: None)
     heartbeat.start()

@@ -8,7 +8,7 @@ from typing import Any, Generic, TypeVar, cast
 from PySide6.QtCore import QObject, Signal
 
 from desktop.session.coming import ComingMove
-from desktop.session.document import Document
+from desktop.session.document import Document, playable
 from desktop.session.live import LiveSearch
 from desktop.session.seats import ENGINE, PERSON, Lineup, Seat
 from desktop.session.situation import Purpose, Situation, Step, is_decision, next_step
@@ -16,6 +16,7 @@ from desktop.session.worker import Report
 from mcts import Position
 from mcts.engine import Analysis, Search
 from mcts.players import SearchSettings
+from mcts.plugins import PluginError
 from mcts.records import Node, Record
 from mcts.schema import fields
 
@@ -175,6 +176,7 @@ class Controller(QObject):
 
         Without `play_on`, the engine waits for `resume`. Only a `trusted` record may seat an external program.
         """
+        playable(record.root)
         self._note(lineup=self.lineup.under(record, trusted=trusted), paused=False)
         self.document.open(record)
         self._jump(looking_back=not play_on)
@@ -348,7 +350,11 @@ class Controller(QObject):
         self.failed.emit(message)
 
     def _play(self, move: str) -> None:
-        before, is_new = self.position, self.document.play(move)
+        try:
+            before, is_new = self.position, self.document.play(move)
+        except PluginError as error:
+            self._fail(f"The move {move} cannot be played, and the game is kept. {error}")
+            return
         self._leave(looking_back=False)
         if is_new:
             self.tree_changed.emit()
@@ -356,7 +362,9 @@ class Controller(QObject):
         self._arrive()
 
     def _jump(self, *, looking_back: bool) -> None:
-        self._leave(looking_back=looking_back, holds=frozenset())
+        if fault := self.document.retreat():
+            self.failed.emit(f"The game is kept, but is shown only up to a fault. {fault}")
+        self._leave(looking_back=looking_back or bool(fault), holds=frozenset())
         self.jumped.emit()
         self.show_analysis(None)
         self._arrive()

@@ -3,7 +3,15 @@
 from collections.abc import Callable, Iterator
 
 from mcts import Position
+from mcts.plugins import PluginError, faults
 from mcts.records import Node, Record
+
+
+@faults()
+def playable(node: Node, *moves: str) -> None:
+    """Raises a PluginError if the rules fail in this position, or in the one after these moves."""
+    position = node.position.play(*moves)
+    _ = position.legal_moves(), position.chances(), position.rewards
 
 
 class Document:
@@ -33,10 +41,22 @@ class Document:
             node = node.parent
 
     def play(self, move: str) -> bool:
-        """Says whether the move is new to the tree."""
+        """Says whether the move is new to the tree. A PluginError leaves everything as it was."""
+        playable(self.node, move)
         parent, known = self.node, len(self.node.variations)
         self.node = self._followed[parent] = parent.play(move)
         return len(parent.variations) > known
+
+    def retreat(self) -> PluginError | None:
+        """Step back from positions in which a plug-in fails, and say how it did. They stay in the tree."""
+        fault = None
+        while self.node.parent is not None:
+            try:
+                playable(self.node)
+                break
+            except PluginError as error:
+                fault, self.node = error, self.node.parent
+        return fault
 
     def before(self, wanted: Callable[[Position], bool]) -> Node | None:
         """The nearest earlier node whose position is wanted."""

@@ -8,6 +8,7 @@ from typing import Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from mcts.plugins import blamed
 from mcts.storage import describe_error
 
 FRAME_MILLISECONDS = 33
@@ -16,6 +17,7 @@ log = logging.getLogger(__name__)
 
 def explain(error: Exception) -> str:
     """A ValueError or an OSError speaks for itself. Anything else is a bug, and gets a traceback in the log."""
+    error = blamed(error) or error
     if isinstance(error, ValueError | OSError):
         return describe_error(error)
     log.error("Unexpected error", exc_info=error)

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from desktop.session.controller import Controller
 from desktop.ui.cells import Cells
+from desktop.ui.handlers import contained
 from desktop.ui.painting import disc, paint_heat, ring, write
 from desktop.ui.theme import Theme, appearance, translucent
 from mcts import Position
@@ -199,6 +200,7 @@ class Board(QWidget):
     def _repaint_soon(self) -> None:
         self.update()
 
+    @contained
     def paintEvent(self, event: QPaintEvent) -> None:
         cells, position, theme = self.cells, self.position, appearance.theme
         with QPainter(self) as painter:
@@ -253,6 +255,7 @@ class Board(QWidget):
 
     # The mouse and the keyboard
 
+    @contained
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         self._keyboard = False
         self._point(self.cells.at(event.position()), event)
@@ -261,6 +264,7 @@ class Board(QWidget):
         if not self._keyboard:
             self._point(None, None)
 
+    @contained
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._press(self.cells.at(event.position()), event)
 
@@ -274,6 +278,7 @@ class Board(QWidget):
             return True
         return super().event(event)
 
+    @contained
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key, cells = Qt.Key(event.key()), self.cells
         cursor = self.pointed if self._keyboard and self.pointed in cells else None

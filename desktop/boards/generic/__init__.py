@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QFrame, QGridLayout, QMenu, QPushButton, QScrollAr
 
 from desktop.boards.generic.board import GridBoard
 from desktop.session.controller import Controller
+from desktop.ui.handlers import contained
 from desktop.ui.panels.form import Form
 from desktop.ui.theme import pixels
 from desktop.ui.view import GameView
@@ -62,6 +63,7 @@ class GenericView(GameView):
             self._problem.clear()
             self._menu.close()
 
+    @contained
     def resizeEvent(self, event: QResizeEvent) -> None:
         """Keep the buttons under their columns."""
         if self.board.habits.drops:

@@ -1,11 +1,13 @@
 """What can be learned about an unknown game by watching its text grid change."""
 
 from collections import Counter, defaultdict
+from contextlib import suppress
 from dataclasses import dataclass
 from random import Random
 from typing import TypeAlias
 
 from mcts import CHANCE, Position
+from mcts.plugins import PluginError, faults
 
 Square: TypeAlias = tuple[int, int]
 EMPTY, NO_SQUARE = ".", " "
@@ -34,7 +36,10 @@ def targets(position: Position) -> dict[str, Square]:
     """The legal moves that have a square to themselves."""
     if position.to_move == CHANCE:
         return {}
-    landings = {move: landing(position, position.play(move)) for move in position.legal_moves()}
+    landings = {}
+    for move in position.legal_moves():
+        with suppress(PluginError), faults():  # its button stays, and tells of the fault when it is played
+            landings[move] = landing(position, position.play(move))
     claims = Counter(landings.values())
     return {move: square for move, square in landings.items() if square and claims[square] == 1}
 
@@ -50,14 +55,15 @@ class Habits:
     def of(cls, start: Position) -> "Habits":
         dice, position = Random(0), start
         makers, landings = defaultdict(set), defaultdict(set)
-        for _ in range(SAMPLE_MOVES if marks(start) and not start.is_over else 0):
-            move = dice.choice(position.legal_moves())
-            after = position.play(move)
-            for mark in new_marks(position, after).values():
-                makers[mark].add(position.to_move or 0)
-            if square := landing(position, after):
-                landings[move].add(square)
-            position = start if after.is_over else after
+        with suppress(PluginError), faults():  # a fault that no game has reached must not cost the tab
+            for _ in range(SAMPLE_MOVES if marks(start) and not start.is_over else 0):
+                move = dice.choice(position.legal_moves())
+                after = position.play(move)
+                for mark in new_marks(position, after).values():
+                    makers[mark].add(position.to_move or 0)
+                if square := landing(position, after):
+                    landings[move].add(square)
+                position = start if after.is_over else after
         columns = [{x for _, x in squares} for squares in landings.values()]
         own_columns = sum(map(len, columns)) == len(columns) == len(set[int]().union(*columns))
         return cls(

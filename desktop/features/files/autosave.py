@@ -7,10 +7,12 @@ from PySide6.QtCore import QObject, QTimer
 
 from desktop.features.files.opener import load
 from desktop.features.files.store import AutosaveStore
+from desktop.session.document import playable
 from desktop.session.tasks import Task, explain
 from desktop.shell.tab import GameTab
 from desktop.shell.window import MainWindow
 from mcts.locations import data_folder
+from mcts.plugins import faults
 from mcts.records import Record, read_collection
 from mcts.records.json_format import to_json
 
@@ -94,8 +96,10 @@ class Autosave(QObject):
         self.store.close()
 
 
+@faults()
 def _read(path: Path, game: str) -> Record:
     record = read_collection(path).records[0]
     if record.game != game:
         raise ValueError(f"it holds a game of {record.root.spec.title}")
+    playable(record.root)
     return record

@@ -18,6 +18,7 @@ from PySide6.QtWidgets import QAbstractScrollArea, QFrame, QToolTip
 from desktop.features.game.score import DEEPEST_INDENT, Entry, lay_out, name_of
 from desktop.session.controller import Controller
 from desktop.ui.board import Board
+from desktop.ui.handlers import contained
 from desktop.ui.painting import pen
 from desktop.ui.theme import Theme, appearance, blend, font, pixels
 from desktop.ui.widgets import describe, plain_tip
@@ -119,6 +120,7 @@ class MovesView(QAbstractScrollArea):
     def _dot(self) -> int:
         return round(pixels() * 0.65)
 
+    @contained
     def paintEvent(self, event: QPaintEvent) -> None:
         theme, first = appearance.theme, self.verticalScrollBar().value()
         with QPainter(self.viewport()) as painter:

@@ -18,6 +18,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QSizePolicy, QToolTip, QWidget
 
 from desktop.ui.board import ARROWS, CONFIRM, Board
+from desktop.ui.handlers import contained
 from desktop.ui.painting import pen
 from desktop.ui.theme import appearance, pixels
 from desktop.ui.tree.drawing import BOARDS, THUMBNAIL, Drawing
@@ -181,6 +182,7 @@ class TreeView(QWidget):
         self._thumbnails.clear()
         self._aim()
 
+    @contained
     def paintEvent(self, event: QPaintEvent) -> None:
         theme, body, drawing = appearance.theme, self._body(), self.drawing
         with QPainter(self) as painter:

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QDoubleSpinBox, QSizePolicy, QSpinBox, QWidget
 from desktop.session.driver import Driver
 from desktop.ui.board import Board
 from desktop.ui.formatting import plural, whose
+from desktop.ui.handlers import contained
 from desktop.ui.panels.parameters import VARIANT_ITEMS
 from desktop.ui.theme import Theme, appearance, sized_font
 from desktop.ui.tree.page import draw_tree
@@ -37,6 +38,7 @@ class BoardPicture(QWidget):
         analysis = self.moment.analysis if self.moment and not self.line else None
         self.board.draw(painter, rect, self.position.play(*self.line or ()), theme, analysis=analysis)
 
+    @contained
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             self.draw(painter, QRectF(self.rect()), appearance.theme)
