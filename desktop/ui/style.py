@@ -6,6 +6,7 @@ from string import Template
 from PySide6.QtGui import QColor, QPalette
 from PySide6.QtWidgets import QApplication
 
+from desktop.ui.focus import TabOrder
 from desktop.ui.theme import TYPE_SCALE, Theme, appearance, blend, font, pixels
 from mcts.locations import resource
 
@@ -53,10 +54,11 @@ def dress_application() -> None:
 
 
 def follow_appearance() -> None:
-    """Style the application now and on every change. Calling it again does nothing."""
+    """Style the application now and on every change, and order its Tab stops. Calling it again does nothing."""
     application = QApplication.instance()
     assert isinstance(application, QApplication)
     if not application.styleSheet():
         application.setStyle("Fusion")
+        TabOrder(application)
         appearance.changed.connect(dress_application)
         dress_application()
