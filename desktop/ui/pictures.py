@@ -92,7 +92,8 @@ def _write_png(path: Path, draw: Draw, whole: QSizeF) -> None:
 
 
 def _write_svg(path: Path, draw: Draw, whole: QSizeF) -> None:
-    generator, written = QSvgGenerator(), QBuffer()
+    generator = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)  # the default, SVG Tiny, cannot clip
+    written = QBuffer()
     generator.setOutputDevice(written)
     generator.setResolution(96)
     generator.setSize(whole.toSize())

@@ -22,7 +22,7 @@ class Theme:
     blue: str  # the search, its visits and the primary action
     orange: str  # values, and what the pointer is on
     teal: str
-    purple: str
+    purple: str  # reddish, because a bluer one is blue to colour-blind eyes
     red: str
     on_accent: str  # text on any of the five colours above
     board: str  # a board's cells
@@ -40,8 +40,8 @@ class Theme:
 
     @property
     def series(self) -> tuple[str, ...]:
-        """For telling curves, or players, apart."""
-        return self.blue, self.orange, self.teal, self.purple, self.muted
+        """For telling curves, or players, apart, also with each kind of colour blindness."""
+        return self.blue, self.orange, self.teal, self.purple, self.text
 
 
 LIGHT = Theme(
@@ -55,8 +55,8 @@ LIGHT = Theme(
     faint="#a7afbc",
     blue="#2374d4",
     orange="#d9730d",
-    teal="#12958a",
-    purple="#8358cf",
+    teal="#2ea37a",
+    purple="#9e2e79",
     red="#d23c3c",
     on_accent="#ffffff",
     board="#f0e9db",
@@ -74,8 +74,8 @@ DARK = Theme(
     faint="#5b6474",
     blue="#58a6f5",
     orange="#f5a54a",
-    teal="#43c6b4",
-    purple="#b392f0",
+    teal="#5fe0a8",
+    purple="#dc5fa5",
     red="#f26d6d",
     on_accent="#0e1218",
     board="#566075",

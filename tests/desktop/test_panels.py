@@ -86,7 +86,7 @@ def test_the_timing_panel_reports_what_was_measured_or_why_nothing_was(qtbot, ta
     )
     chart.refresh()
     assert chart.caption.text() == "median 500 ns · 99th percentile 500 ns"
-    assert [text.split()[1] for _, text in chart.legend.keys] == ["20%", "0%", "60%", "20%"]
+    assert [key.text.split()[1] for key in chart.legend.keys] == ["20%", "0%", "60%", "20%"]
     tab.controller.show_analysis(replace(analysis, timings=None))
     chart.refresh()
     assert chart.empty

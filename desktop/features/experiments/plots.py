@@ -12,6 +12,7 @@ from PySide6.QtGui import QFontMetrics
 
 from desktop.ui.formatting import count
 from desktop.ui.panels.chart import Figure, count_ticks
+from desktop.ui.panels.legend import Key, Markers
 from desktop.ui.theme import Theme, appearance, font, translucent
 from mcts.arena import Results, Row
 from mcts.arena.plan import SWEEPABLE
@@ -60,9 +61,7 @@ class _Series:
 
     def __init__(self, plot: Any) -> None:
         self.bars, self.curve = pg.PlotCurveItem(connect="pairs"), pg.PlotCurveItem(antialias=True)
-        self.dots = pg.ScatterPlotItem(
-            size=8, pen=None, useCache=False, antialias=True
-        )  # uncached, it exports as vectors
+        self.dots = Markers()
         self.items = (self.bars, self.curve, self.dots)
         for item in self.items:
             plot.addItem(item)
@@ -162,11 +161,11 @@ class RowsFigure(_ResultsFigure):
         ends = self._frame(theme, rows, (0.4 - len(rows), 0.6), upright=False)
         for index, (row, series) in enumerate(zip(rows, self._fresh_series(len(rows)), strict=True)):
             value, low, high = self._numbers([row], ends)
-            colour = colour_of(index, theme)
-            series.bars.setData([*low, *high], [-index] * 2, pen=pg.mkPen(colour, width=2), connect="finite")
-            series.dots.setData(
-                value[np.isfinite(value)], [-index] * int(np.isfinite(value).sum()), brush=colour
+            key = Key.of_series(index, row.title, theme)
+            series.bars.setData(
+                [*low, *high], [-index] * 2, pen=pg.mkPen(key.colour, width=2), connect="finite"
             )
+            series.dots.put(value[np.isfinite(value)], [-index] * int(np.isfinite(value).sum()), key)
         names = [(float(-index), row.title) for index, row in enumerate(rows)]
         self._label("left", _spaced(names, len(rows) / _MOST_NAMES))
         self.legend.set_keys(())
@@ -187,6 +186,7 @@ class RowsFigure(_ResultsFigure):
                 groups[name] = [dataclasses.replace(row, value=value) for value in places]
             else:
                 groups.setdefault(name, []).append(row)
+        keys = [Key.of_series(index, name, theme) for index, name in enumerate(groups)]
         for index, (rows, series) in enumerate(
             zip(groups.values(), self._fresh_series(len(groups)), strict=True)
         ):
@@ -196,15 +196,15 @@ class RowsFigure(_ResultsFigure):
                 (index - (len(groups) - 1) / 2) * margin / max(6, len(groups))
             )  # so that bars do not overlap
             x = np.array([places[row.value] + apart for row in rows])
-            colour, dotted, barred = colour_of(index, theme), np.isfinite(values), np.isfinite(lows)
+            colour, dotted, barred = keys[index].colour, np.isfinite(values), np.isfinite(lows)
             ys = np.column_stack((lows, highs))[barred].ravel()
             series.bars.setData(np.repeat(x[barred], 2), ys, pen=pg.mkPen(colour, width=2), connect="pairs")
             series.curve.setData(x[dotted], values[dotted], pen=pg.mkPen(translucent(colour, 0.5), width=1.5))
-            series.dots.setData(x[dotted], values[dotted], brush=colour)
+            series.dots.put(x[dotted], values[dotted], keys[index])
         self._label(
             "bottom", _spaced([(place, _short(value)) for value, place in places.items()], (right - left) / 9)
         )
-        self.legend.set_keys([(colour_of(index, theme), name) for index, name in enumerate(groups)])
+        self.legend.set_keys(keys)
         self.caption.setText(f"{self.measure.title} by {SWEEPABLE[parameter].title}")
 
 
@@ -229,9 +229,11 @@ class TrendFigure(_ResultsFigure):
         ends = self._frame(theme, settled, (0, most))
         # A row alone keeps the colour that it has in the other plot, where a sweep's rows share one.
         names = series_names(self.results) if self.results and len(trends) == 1 else []
-        colours = {
-            index: colour_of(list(dict.fromkeys(names)).index(names[index]) if names else index, theme)
-            for index in trends
+        keys = {
+            index: Key.of_series(
+                list(dict.fromkeys(names)).index(names[index]) if names else index, trend[-1].title, theme
+            )
+            for index, trend in trends.items()
         }
         while len(self._bands) < len(trends):
             self._bands.append(pg.PlotCurveItem(pen=None, fillLevel="enclosed", antialias=True))
@@ -242,13 +244,14 @@ class TrendFigure(_ResultsFigure):
             trends.items(), self._fresh_series(len(trends)), self._bands, strict=False
         ):
             values, lows, highs = self._numbers(trend, ends)
-            games, colour = np.array([row.games for row in trend], float), colours[index]
+            games, colour = np.array([row.games for row in trend], float), keys[index].colour
             dotted, barred = np.isfinite(values), np.isfinite(lows)
             series.curve.setData(games[dotted], values[dotted], pen=pg.mkPen(colour, width=2))
+            series.dots.put_along(games[dotted], values[dotted], keys[index])
             outline = np.r_[games[barred], games[barred][::-1]], np.r_[lows[barred], highs[barred][::-1]]
             band.setData(*outline, brush=translucent(colour, 0.16))
         self._label("bottom", count_ticks(0, most))
-        self.legend.set_keys([(colours[index], trend[-1].title) for index, trend in trends.items()])
+        self.legend.set_keys(list(keys.values()))
         self.caption.setText(f"{self.measure.title} by games played")
         return ""
 
@@ -270,10 +273,6 @@ class TrendFigure(_ResultsFigure):
         if len(trends) <= _MOST_TRENDS:
             return trends
         return dict([max(trends.items(), key=lambda item: item[1][-1].win_rate.value or 0)])
-
-
-def colour_of(index: int, theme: Theme) -> str:
-    return theme.series[index % len(theme.series)]
 
 
 def series_names(results: Results) -> list[str]:

@@ -11,6 +11,7 @@ from desktop.features.review.wording import signed
 from desktop.session.controller import Controller
 from desktop.ui.formatting import plural, whose
 from desktop.ui.panels.chart import Chart, count_ticks
+from desktop.ui.panels.legend import Key, Markers
 from desktop.ui.theme import Theme, translucent
 
 SNAP = 6  # pixels within which a click goes to a mistake
@@ -23,17 +24,18 @@ class ReviewGraph(Chart):
         super().__init__(
             controller,
             "Review",
-            "How the game stood after each move, always for the same side. Orange marks a mistake, and in a "
-            "game of chance purple marks what the dice did. Click to go to a move.",
+            "How the game stood after each move, always for the same side. A triangle marks a mistake, and in a "
+            "game of chance a diamond marks what the dice did. Click to go to a move.",
         )
         self._review = review
         self.side = 0
         self._curve = pg.PlotCurveItem(antialias=True)
         self._luck = pg.PlotCurveItem(antialias=True, connect="pairs")
         self._drops = pg.PlotCurveItem(antialias=True, connect="pairs")
-        self._dots = pg.ScatterPlotItem(size=8)
+        self._dots = Markers()
         self._cursor = pg.InfiniteLine()
-        for item in (self._cursor, self._curve, self._luck, self._drops, self._dots):
+        self._dice = Markers()
+        for item in (self._cursor, self._curve, self._luck, self._drops, self._dice, self._dots):
             self.plot.addItem(item)
         self.view.viewport().installEventFilter(self)
         self.view.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
@@ -58,8 +60,11 @@ class ReviewGraph(Chart):
         ):
             ends = [index + step for index in starts if index + 1 < len(values) for step in (0, 1)]
             item.setData(ends, [values[index] for index in ends], pen=pg.mkPen(colour, width=2.6))
-        marked = [values[index] for index in review.mistakes]
-        self._dots.setData(review.mistakes, marked, brush=theme.orange, pen=theme.surface)
+        mistakes = Key(theme.orange, plural(len(review.mistakes), "mistake"), "t")
+        self._dots.put(review.mistakes, [values[index] for index in review.mistakes], mistakes)
+        luck = sum(assessment.luck[self.side] for assessment in review.assessments if assessment.luck)
+        dice = Key(theme.purple, f"{whose('Luck', position, self.side)} {signed(headline, luck)}", "d")
+        self._dice.put(rolls, [values[index] for index in rolls], dice)
         self._cursor.setVisible(review.index is not None)
         self._cursor.setPos(review.index or 0)
         self._cursor.setPen(pg.mkPen(theme.muted, style=Qt.PenStyle.DashLine))
@@ -68,14 +73,8 @@ class ReviewGraph(Chart):
         self.plot.setRange(xRange=(-0.02 * last, 1.03 * last), yRange=(-0.06, 1.06), padding=0)
         self.set_ticks("left", [(value, headline.format(value).split()[0]) for value in (0, 0.5, 1)])
         self.set_ticks("bottom", count_ticks(0, last))
-        keys = [
-            (theme.blue, whose(headline.label, position, self.side)),
-            (theme.orange, plural(len(review.mistakes), "mistake")),
-        ]
-        if position.facts.chance:
-            luck = sum(assessment.luck[self.side] for assessment in review.assessments if assessment.luck)
-            keys.append((theme.purple, f"{whose('Luck', position, self.side)} {signed(headline, luck)}"))
-        self.legend.set_keys(keys)
+        curve = Key(theme.blue, whose(headline.label, position, self.side))
+        self.legend.set_keys([curve, mistakes] + [dice] * position.facts.chance)
         return ""
 
     def rows(self) -> list[list[Any]]:

@@ -1,68 +1,19 @@
 """What the live charts share: a title, a legend, a reason for being empty, and export."""
 
 import math
-from collections.abc import Sequence
 from typing import Any
 
 import pyqtgraph as pg
-from PySide6.QtCore import QPointF, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPaintEvent
-from PySide6.QtWidgets import QStackedWidget, QWidget
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QFontMetricsF, QPainter
+from PySide6.QtWidgets import QStackedWidget
 
 from desktop.session.controller import Controller
 from desktop.ui.formatting import count
+from desktop.ui.panels.legend import Legend, paint_legend
 from desktop.ui.panels.panel import Display
 from desktop.ui.theme import Theme, appearance, font
 from desktop.ui.widgets import Line, column, describe, label, row
-
-Key = tuple[str, str]  # a legend's entry: colour and text
-
-
-def paint_legend(painter: QPainter, rect: QRectF, keys: Sequence[Key], theme: Theme) -> None:
-    small = font("small")
-    while True:  # shrinks the type a little rather than lose an entry
-        metrics = QFontMetricsF(small)
-        widths = [metrics.horizontalAdvance(text) + 12 for _, text in keys]
-        if sum(widths) + 7 * (len(keys) - 1) <= rect.width() or small.pixelSize() <= 9:
-            break
-        small.setPixelSize(small.pixelSize() - 1)
-    gap = max(5.0, min(14.0, (rect.width() - sum(widths)) / max(1, len(keys) - 1)))
-    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-    painter.setFont(small)
-    left = rect.left()
-    for (colour, text), width in zip(keys, widths, strict=True):
-        if left + 30 > rect.right():
-            return
-        painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(QColor(colour))
-        painter.drawEllipse(QPointF(left + 4, rect.center().y()), 4, 4)
-        painter.setPen(QColor(theme.muted))
-        room = QRectF(left + 12, rect.top(), rect.right() - left - 11, rect.height())
-        shown = metrics.elidedText(text, Qt.TextElideMode.ElideRight, room.width())
-        painter.drawText(room, Qt.AlignmentFlag.AlignVCenter, shown)
-        left += width + gap
-
-
-class Legend(QWidget):
-    def __init__(self) -> None:
-        super().__init__()
-        self.keys: Sequence[Key] = ()
-
-    def set_keys(self, keys: Sequence[Key]) -> None:
-        if keys != self.keys:
-            self.keys = keys
-            self.setAccessibleName(", ".join(text for _, text in keys))
-            self.update()
-
-    def sizeHint(self) -> QSize:
-        return QSize(40, self.fontMetrics().height())
-
-    def minimumSizeHint(self) -> QSize:
-        return self.sizeHint()
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self) as painter:
-            paint_legend(painter, QRectF(self.rect()), self.keys, appearance.theme)
 
 
 class Bars(pg.BarGraphItem):  # type: ignore[misc]

@@ -10,6 +10,7 @@ from PySide6.QtCore import Qt
 from desktop.session.controller import Controller
 from desktop.ui.formatting import count, whose
 from desktop.ui.panels.chart import Chart
+from desktop.ui.panels.legend import Key, Markers
 from desktop.ui.panels.reference import Reference, no_reference
 from desktop.ui.panels.visits import value_range
 from desktop.ui.theme import Theme
@@ -39,7 +40,8 @@ class ConvergenceChart(Chart):
         self._colours: dict[str, int] = {}
         self._curves = [pg.PlotCurveItem(antialias=True) for _ in range(LEADERS + 1)]
         self._truths = [pg.PlotCurveItem() for _ in self._curves]
-        for curve in (*self._truths, *self._curves):
+        self.markers = [Markers() for _ in self._curves]
+        for curve in (*self._truths, *self._curves, *self.markers):
             self.plot.addItem(curve)
 
     def plot_analysis(self, theme: Theme) -> str:
@@ -51,16 +53,21 @@ class ConvergenceChart(Chart):
         exact, everything = self._reference(position), []
         first, last = (math.log10(self._history[end][0]) for end in (0, -1))
         traced = self._traced()
-        for index, (curve, truth) in enumerate(zip(self._curves, self._truths, strict=True)):
+        keys = {index: Key.of_series(index, move, theme) for index, move in sorted(traced.items())}
+        for index, (curve, truth, markers) in enumerate(
+            zip(self._curves, self._truths, self.markers, strict=True)
+        ):
             move = traced.get(index, "")
             points = np.array(
                 [(math.log10(at), values[move]) for at, values in self._history if move in values]
             )
             curve.setVisible(len(points) > 0)
+            markers.setVisible(len(points) > 0)
             truth.setVisible(move in exact)
             if len(points):
                 width = 3.5 if move == self.controller.hovered else 1.8
                 curve.setData(points[:, 0], points[:, 1], pen=pg.mkPen(theme.series[index], width=width))
+                markers.put_along(points[:, 0], points[:, 1], keys[index])
                 everything += points[len(points) // 3 :, 1].tolist()  # the first guesses are wild
             if move in exact:
                 dashed = pg.mkPen(theme.series[index], style=Qt.PenStyle.DashLine)
@@ -77,7 +84,7 @@ class ConvergenceChart(Chart):
         if last - first < 0.5:
             marks = [self._history[0][0], self._history[-1][0]]
         self.set_ticks("bottom", [(math.log10(mark), count(mark)) for mark in marks])
-        self.legend.set_keys([(theme.series[index], move) for index, move in sorted(traced.items())])
+        self.legend.set_keys(list(keys.values()))
         self.caption.setText(f"{whose(headline.label, position, analysis.player)}, by iterations")
         self.caption.setFixedWidth(self.caption.fontMetrics().horizontalAdvance(self.caption.text()) + 4)
         return ""
@@ -87,7 +94,7 @@ class ConvergenceChart(Chart):
         return [["iterations", *moves], *([at, *map(values.get, moves)] for at, values in self._history)]
 
     def _traced(self) -> dict[int, str]:
-        """The move of each curve. A move keeps its colour for as long as it leads."""
+        """The move of each curve. A move keeps its colour and marker for as long as it leads."""
         analysis = self.controller.analysis
         names = [move.move for move in analysis.moves] if analysis else []
         leaders = names[:LEADERS]

@@ -7,6 +7,7 @@ import numpy as np
 from desktop.session.controller import Controller
 from desktop.ui.formatting import duration
 from desktop.ui.panels.chart import Bars, Chart, count_ticks, round_up
+from desktop.ui.panels.legend import Key
 from desktop.ui.theme import Theme
 from mcts.engine import PHASES
 
@@ -22,7 +23,7 @@ class TimingChart(Chart):
             "Time per iteration",
             "How long recent iterations took, by iteration number. A clock inside the search loop times a sample "
             "of them; each bar is the mean of neighbouring samples, capped at the 99th percentile. The legend "
-            "has each phase's share of the time.",
+            "has each phase's share of the time, in the order in which they are stacked from the bottom.",
         )
         self._bars = [Bars() for _ in PHASES]
         for bars in self._bars:
@@ -49,20 +50,26 @@ class TimingChart(Chart):
         centres = step * (np.arange(len(starts)) + 0.5) - 0.5
         marks = count_ticks(float(numbers.min()), float(numbers.max()))
         tops = means.cumsum(axis=1)
-        for phase, bars in enumerate(self._bars):
-            floor = tops[:, phase] - means[:, phase]
-            bars.setOpts(
-                x=centres, y0=floor, height=means[:, phase], width=step * 0.8, brush=theme.phases[phase]
-            )
-
         top = round_up(float(np.percentile(tops[:, -1], 85)) * 1.1)
+        floors, tops = np.minimum(tops - means, top), np.minimum(tops, top)  # not every SVG reader clips
+        # A hairline parts the phases, which are always stacked in the legend's order.
+        hairline = top / max(self.plot.vb.height(), 1)
+        heights = tops - floors - hairline * (tops - floors > 3 * hairline)
+        for phase, bars in enumerate(self._bars):
+            bars.setOpts(
+                x=centres,
+                y0=floors[:, phase],
+                height=heights[:, phase],
+                width=step * 0.8,
+                brush=theme.phases[phase],
+            )
         self.set_range((-0.5, len(times) - 0.5), (0, top))
         self.set_ticks("left", [(top * share, duration(top * share / 1e9)) for share in (0, 0.5, 1)])
         self.set_ticks("bottom", [(float(np.searchsorted(numbers, mark)), name) for mark, name in marks])
         shares = capped.sum(axis=0) / max(1, capped.sum())
         self.legend.set_keys(
             [
-                (colour, f"{phase} {share:.0%}")
+                Key(colour, f"{phase} {share:.0%}", "s")
                 for colour, phase, share in zip(theme.phases, PHASES, shares, strict=True)
             ]
         )

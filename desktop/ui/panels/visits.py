@@ -12,6 +12,7 @@ from PySide6.QtGui import QFontMetricsF, QMouseEvent
 from desktop.session.controller import Controller
 from desktop.ui.formatting import count, plural, whose
 from desktop.ui.panels.chart import Bars, Chart, round_up
+from desktop.ui.panels.legend import Key
 from desktop.ui.panels.reference import Reference, no_reference
 from desktop.ui.theme import Theme, blend, font
 from mcts import Position
@@ -72,8 +73,11 @@ class VisitsChart(Chart):
         self._plot_values(position, theme)
         self._name_bars(len(rest))
         headline = position.facts.headline
-        keys = [(theme.blue, "visits"), (theme.orange, whose(headline.label, position, analysis.player))]
-        self.legend.set_keys(keys + [(theme.teal, "exact")] * bool(self._reference(position)))
+        keys = [
+            Key(theme.blue, "visits", "s"),
+            Key(theme.orange, whose(headline.label, position, analysis.player)),
+        ]
+        self.legend.set_keys(keys + [Key(theme.teal, "exact", "d")] * bool(self._reference(position)))
         earlier = "" if position is self.controller.position else "before the last move · "
         self.caption.setText(earlier + plural(len(analysis.moves), "move"))
         return ""

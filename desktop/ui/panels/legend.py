@@ -1,0 +1,94 @@
+"""A chart's legend, and the markers by which its curves differ in more than colour."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+import pyqtgraph as pg
+from pyqtgraph.graphicsItems.ScatterPlotItem import Symbols
+from PySide6.QtCore import QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPaintEvent, QTransform
+from PySide6.QtWidgets import QWidget
+
+from desktop.ui.theme import Theme, appearance, font
+
+SHAPES = ("o", "s", "t1", "d", "x", "t", "star")  # pyqtgraph's names; seven, against five colours
+MARKERS = 5  # along a curve
+
+
+class Key(NamedTuple):
+    """An entry of a legend."""
+
+    colour: str
+    text: str
+    shape: str = "o"
+
+    @classmethod
+    def of_series(cls, index: int, text: str, theme: Theme) -> "Key":
+        return cls(theme.series[index % len(theme.series)], text, SHAPES[index % len(SHAPES)])
+
+    @property
+    def size(self) -> float:
+        """At which its shape looks as large as the others, in pixels."""
+        return {"o": 8, "s": 7.5, "t1": 9, "t": 9}.get(self.shape, 11)
+
+
+class Markers(pg.ScatterPlotItem):  # type: ignore[misc]
+    def __init__(self) -> None:
+        super().__init__(pen=None, useCache=False, antialias=True)  # uncached, they export as vectors
+
+    def put(self, xs: Any, ys: Any, key: Key) -> None:
+        self.setData(xs, ys, brush=key.colour, symbol=key.shape, size=key.size, pen=None)
+
+    def put_along(self, xs: Any, ys: Any, key: Key) -> None:
+        """A few on a curve. Each shape has its own places, so that curves which coincide still show."""
+        shares = (np.arange(MARKERS) + 1 - (SHAPES.index(key.shape) * 0.23) % 1) / MARKERS
+        places = xs[0] + (xs[-1] - xs[0]) * shares if len(xs) else []
+        self.put(places, np.interp(places, xs, ys) if len(xs) else [], key)
+
+
+def paint_legend(painter: QPainter, rect: QRectF, keys: Sequence[Key], theme: Theme) -> None:
+    small = font("small")
+    while True:  # shrinks the type a little rather than lose an entry
+        metrics = QFontMetricsF(small)
+        widths = [metrics.horizontalAdvance(key.text) + 12 for key in keys]
+        if sum(widths) + 7 * (len(keys) - 1) <= rect.width() or small.pixelSize() <= 9:
+            break
+        small.setPixelSize(small.pixelSize() - 1)
+    gap = max(5.0, min(14.0, (rect.width() - sum(widths)) / max(1, len(keys) - 1)))
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    painter.setFont(small)
+    left = rect.left()
+    for key, width in zip(keys, widths, strict=True):
+        if left + 30 > rect.right():
+            return
+        placed = QTransform(key.size, 0, 0, key.size, left + 5, rect.center().y())
+        painter.fillPath(placed.map(Symbols[key.shape]), QColor(key.colour))
+        painter.setPen(QColor(theme.muted))
+        room = QRectF(left + 12, rect.top(), rect.right() - left - 11, rect.height())
+        shown = metrics.elidedText(key.text, Qt.TextElideMode.ElideRight, room.width())
+        painter.drawText(room, Qt.AlignmentFlag.AlignVCenter, shown)
+        left += width + gap
+
+
+class Legend(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.keys: Sequence[Key] = ()
+
+    def set_keys(self, entries: Sequence[Key | tuple[str, str]]) -> None:
+        keys = [Key(*entry) for entry in entries]
+        if keys != self.keys:
+            self.keys = keys
+            self.setAccessibleName(", ".join(key.text for key in keys))
+            self.update()
+
+    def sizeHint(self) -> QSize:
+        return QSize(40, self.fontMetrics().height())
+
+    def minimumSizeHint(self) -> QSize:
+        return self.sizeHint()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            paint_legend(painter, QRectF(self.rect()), self.keys, appearance.theme)
