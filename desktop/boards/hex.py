@@ -38,7 +38,7 @@ class HexBoard(Board):
     def arrange(self, rect: QRectF, position: Position) -> Cells:
         size = position.options["size"]
         span = size - 1 + 2 * EDGE
-        margin = 20 * appearance.scale if self._lettered(rect) else 2
+        margin = 24 * appearance.scale if self._lettered(rect) else 2
         width = min(
             (rect.width() - margin) / (1.5 * span), (rect.height() - 2 * margin) / (ROW_HEIGHT * span), 130
         )
@@ -112,18 +112,18 @@ class HexBoard(Board):
             _rounded_corner(before, corner, after, rounding)
             for (before, corner), (_, after) in zip([sides[-1], *sides], sides, strict=False)
         ]
-        rim = theme.board if theme.dark else theme.board_line  # sets the edges off from the page
-        painter.setPen(pen(rim, cells.radius * 0.2))
+        rim = theme.muted if theme.dark else theme.board_line  # sets the edges off from the page
+        painter.setPen(pen(rim, cells.radius * (0.36 if theme.dark else 0.2)))
         painter.drawPolygon(QPolygonF([point for first, second in halves for point in (*first, *second)]))
         painter.setPen(Qt.PenStyle.NoPen)
         for side in range(4):
-            painter.setBrush(blend(STONES[side % 2], rim, 0.16 if side % 2 and theme.dark else 0))
+            painter.setBrush(QColor(STONES[side % 2]))
             outer = [*halves[side][1], *halves[(side + 1) % 4][0]]
             painter.drawPolygon(QPolygonF([cells.frame.center(), *outer]))
 
     def _paint_coordinates(self, painter: QPainter, cells: Cells, size: int, theme: Theme) -> None:
         type_size = max(8.0, min(12 * appearance.scale, cells.radius * 0.8))
-        beyond = EDGE + 0.05 + type_size * 0.52 / cells.radius
+        beyond = EDGE + 0.12 + type_size * 0.52 / cells.radius
         for index in range(size):
             for outside in (-beyond, size - 1 + beyond):
                 write(

@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import QEvent, QRectF, Qt
+from PySide6.QtCore import QEvent, QRectF, Qt, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPixmap
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from desktop.session.controller import Controller
 from desktop.ui.cells import Cells
 from desktop.ui.handlers import contained
-from desktop.ui.painting import disc, paint_heat, ring, write
+from desktop.ui.painting import candidates, disc, paint_heat, ring, write
 from desktop.ui.theme import Theme, appearance, translucent
 from mcts import Position
 from mcts.engine import Analysis
@@ -36,6 +36,9 @@ class Layer:
 
 class Board(QWidget):
     """A game's board overrides `arrange`, `paint_position` and `paint_piece`, and others where it differs."""
+
+    shown = Signal()
+    """`position` or `ghosts` may have changed."""
 
     def __init__(self, controller: Controller) -> None:
         super().__init__()
@@ -85,7 +88,7 @@ class Board(QWidget):
 
     def paint_live(self, painter: QPainter, cells: Cells, position: Position, theme: Theme) -> None:
         """What changes between frames, on screen only: animation, and by default dots on the legal moves."""
-        if self.accepts_moves and self.controller.current_analysis is None:
+        if self.accepts_moves and not cells.numbered:
             for move in position.legal_moves():
                 if move in cells:
                     self.paint_legal_move(painter, cells, move, position.to_move or 0, theme)
@@ -150,6 +153,7 @@ class Board(QWidget):
         """Show another position, or with None the game's, and ghost moves from it, until the game moves."""
         self._shown, self.ghosts = position, tuple(ghosts)
         self.refresh()
+        self.shown.emit()
 
     def show_game(self) -> None:
         self.show_position(None)
@@ -183,6 +187,7 @@ class Board(QWidget):
         painter.save()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         self.paint_position(painter, cells, position, theme)
+        cells.numbered = _numbered(cells, ghosts, analysis)
         if layers:
             self._paint_layers(painter, cells, position, theme)
         if analysis is not None:
@@ -206,12 +211,16 @@ class Board(QWidget):
         with QPainter(self) as painter:
             painter.drawPixmap(0, 0, self._painted_position())
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            ghosts, analysis = self._marks()
+            cells.numbered = _numbered(cells, ghosts, analysis)
             self.paint_live(painter, cells, position, theme)
             self._paint_layers(painter, cells, position, theme)
-            if self.ghosts:
-                self.paint_ghosts(painter, cells, position, self.ghosts, theme)
-            elif self._shown is None:
-                self._paint_search(painter, cells, position, theme)
+            if ghosts:
+                self.paint_ghosts(painter, cells, position, ghosts, theme)
+            elif analysis is not None:
+                self.paint_analysis(painter, cells, position, analysis, theme)
+            if self._shown is None and not self.ghosts:
+                self._paint_pointers(painter, cells, position, theme, previewed=bool(ghosts))
             if self._keyboard:
                 ring(painter, cells, self.pointed, theme.text)
 
@@ -232,26 +241,27 @@ class Board(QWidget):
             layer.paint(painter, cells, position, theme)
             painter.restore()
 
-    def _paint_search(self, painter: QPainter, cells: Cells, position: Position, theme: Theme) -> None:
-        controller = self.controller
-        analysis = controller.current_analysis if self.shows_search else None
-        hovered = (
-            next((move for move in analysis.moves if move.move == controller.hovered), None)
-            if analysis
-            else None
-        )
-        if hovered is not None and len(hovered.line) > 1:
-            self.paint_ghosts(painter, cells, position, hovered.line[:LINE_PREVIEW], theme)
-        else:
-            if analysis is not None:
-                self.paint_analysis(painter, cells, position, analysis, theme)
-            if self._previewing and self.accepts_moves and self.pointed in position.legal_moves():
-                assert self.pointed is not None
+    def _marks(self) -> tuple[Sequence[str], Analysis | None]:
+        """What to write on the cells: numbered moves, such as the line pointed at, or else the analysis."""
+        analysis = self.controller.current_analysis if self.shows_search else None
+        if self.ghosts or self._shown is not None or analysis is None:
+            return self.ghosts, None
+        line = next((move.line for move in analysis.moves if move.move == self.controller.hovered), ())
+        return (line[:LINE_PREVIEW], None) if len(line) > 1 else ((), analysis)
+
+    def _paint_pointers(
+        self, painter: QPainter, cells: Cells, position: Position, theme: Theme, *, previewed: bool
+    ) -> None:
+        """The piece that a click would place, the hint, and the move that is pointed at here or in a chart."""
+        if not previewed:
+            playable = self._previewing and self.accepts_moves and self.pointed in position.legal_moves()
+            if playable and self.pointed is not None:
                 painter.setOpacity(0.5)
                 self.paint_piece(painter, cells, self.pointed, position.to_move or 0, theme)
                 painter.setOpacity(1)
-            ring(painter, cells, controller.hint, theme.orange)
-        ring(painter, cells, hovered.move if hovered else None, theme.orange)
+            ring(painter, cells, self.controller.hint, theme.orange)
+        if self.shows_search and self.controller.current_analysis is not None:
+            ring(painter, cells, self.controller.hovered, theme.orange)
 
     # The mouse and the keyboard
 
@@ -330,3 +340,7 @@ class Board(QWidget):
             self.update()
         elif cell is not None and (event is None or event.button() == Qt.MouseButton.LeftButton):
             self.activate(cell)
+
+
+def _numbered(cells: Cells, ghosts: Sequence[str], analysis: Analysis | None) -> set[str]:
+    return {*filter(cells.__contains__, ghosts), *(candidates(cells, analysis) if analysis else ())}

@@ -17,6 +17,8 @@ class Cells:
     """Of the largest circle that fits in a cell."""
     outlines: dict[str, QPainterPath] = field(default_factory=dict)
     centres: dict[str, QPointF] = field(default_factory=dict)
+    numbered: set[str] = field(default_factory=set)
+    """The cells that will have a number written on them, of which a layer's lines and marks keep clear."""
 
     def add(self, name: str, outline: QPainterPath) -> None:
         self.outlines[name] = outline
@@ -29,6 +31,12 @@ class Cells:
         """A square about the cell's centre; with a `share` of 1 it just holds the largest circle."""
         half = QPointF(self.radius * share, self.radius * share)
         return QRectF(self.centres[name] - half, self.centres[name] + half)
+
+    def mark_box(self, name: str, share: float) -> QRectF:
+        """Where a small mark goes: in the middle of the cell, or above its number."""
+        if name not in self.numbered:
+            return self.box(name, share)
+        return self.box(name, min(share, 0.2)).translated(0, -0.82 * self.radius)
 
     def at(self, point: QPointF) -> str | None:
         return next((name for name, outline in self.outlines.items() if outline.contains(point)), None)

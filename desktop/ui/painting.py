@@ -10,6 +10,7 @@ from mcts import Position
 from mcts.engine import Analysis, MoveAnalysis
 
 FEWEST_LABELS, MOST_LABELS = 3, 6  # candidates that get numbers on a crowded board
+SPARSE = 10  # with fewer moves than this, all get numbers
 MOST_SHADED = 60
 SERIOUS = 0.12  # of the leader's visits
 SMALLEST_TYPE = 7  # pixels
@@ -68,6 +69,19 @@ def paint_square_coordinates(painter: QPainter, cells: Cells, size: int, theme: 
         )
 
 
+def candidates(cells: Cells, analysis: Analysis) -> list[str]:
+    """The moves that show their numbers: all of a few, or the serious ones of many."""
+    moves = [move for move in analysis.moves if move.visits and move.move in cells]
+    return [
+        move.move
+        for rank, move in enumerate(moves)
+        if len(analysis.moves) < SPARSE
+        or rank < FEWEST_LABELS
+        or (rank < MOST_LABELS and move.visits >= moves[0].visits * SERIOUS)
+        or move.move == analysis.best
+    ]
+
+
 def paint_heat(painter: QPainter, cells: Cells, position: Position, analysis: Analysis, theme: Theme) -> None:
     """Shade cells by visits, and give the few serious candidates their value and visits."""
     moves = [move for move in analysis.moves if move.visits and move.move in cells][:MOST_SHADED]
@@ -78,14 +92,13 @@ def paint_heat(painter: QPainter, cells: Cells, position: Position, analysis: An
         min(moves[-1].visits, most - 1) if len(moves) > 20 else 0
     )  # or an even spread would hide the leaders
     shade = blend(theme.blue, theme.surface, 0.0 if theme.dark else 0.15)
-    sparse = len(analysis.moves) < 10
-    for rank, move in enumerate(moves):
-        heat = (move.visits - floor) / (most - floor)
-        serious = rank < FEWEST_LABELS or (rank < MOST_LABELS and move.visits >= most * SERIOUS)
-        if sparse or serious or heat > 0.01:
+    labelled, sparse = candidates(cells, analysis), len(analysis.moves) < SPARSE
+    for move in moves:
+        heat, serious = (move.visits - floor) / (most - floor), move.move in labelled
+        if serious or heat > 0.01:
             shade.setAlphaF((0.3 if serious and not sparse else 0.06) + 0.36 * heat)
             painter.fillPath(cells.outlines[move.move], shade)
-        if sparse or serious or move.move == analysis.best:
+        if serious:
             paint_candidate(painter, cells, position, move, theme, best=move.move == analysis.best)
 
 

@@ -9,8 +9,11 @@ from desktop.features.connections.switches import Switches
 from desktop.ui.widgets import STRETCH, Action, Line, column, label, plain_tip, row, set_role, tool_button
 from mcts.records.gametree import Node
 
-FIRST_END = "Click a stone or an edge to see its connections."
-SECOND_END = "Click a second stone or edge, or Shift-click a cell, to list the connections between the two."
+ADVICE = (  # with no end selected, with one, and with two
+    "Click a stone or an edge to see its connections.",
+    "Click a second stone or edge, or Shift-click a cell, to list the connections between the two.",
+    "Click either end to let go of it, or beside the board to let go of both.",
+)
 
 
 class Bar(QWidget):
@@ -48,7 +51,7 @@ class Bar(QWidget):
         explorer, solving, survey = self._explorer, self._solving, self._explorer.survey
         news = explorer.news() or solving.sentence() or explorer.error
         outlook = sentences.outlook(survey) if survey and self._switches.on("overlay") else ""
-        text = news or outlook or (SECOND_END if len(explorer.ends) == 1 else FIRST_END)
+        text = news or outlook or ADVICE[len(explorer.ends)]
         self.note.setVisible(self._noted is explorer.controller.root)
         self.line.setText(text)
         self.line.setToolTip(plain_tip(text))

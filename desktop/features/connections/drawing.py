@@ -78,11 +78,11 @@ def shade(painter: QPainter, cells: Cells, names: Iterable[str], colour: str, op
 
 
 def outside(cells: Cells, stones: Iterable[str]) -> QPainterPath:
-    """A clip that makes lines pass under these stones."""
+    """A clip that makes lines pass under these stones, and under the board's numbers."""
     clip = QPainterPath()
     clip.addRect(cells.frame)
-    for stone in stones:
-        clip.addEllipse(cells.box(stone, 0.84))
+    for cell in {*stones, *cells.numbered}:
+        clip.addEllipse(cells.box(cell, 0.84))
     return clip
 
 
@@ -100,7 +100,8 @@ def paint_link(painter: QPainter, cells: Cells, route: list[QPointF], link: Conn
 
 def paint_key(painter: QPainter, cells: Cells, cell: str, colour: str, share: float = 0.26) -> None:
     """A diamond."""
-    player, centre, reach = COLOURS.index(colour), cells.centres[cell], cells.radius * share
+    player, box = COLOURS.index(colour), cells.mark_box(cell, share)
+    centre, reach = box.center(), box.width() / 2
     painter.setPen(pen(translucent(STONES[1 - player], 0.6), 1))
     painter.setBrush(QColor(STONES[player]))
     painter.drawPolygon(
@@ -115,13 +116,14 @@ def paint_circle(painter: QPainter, cells: Cells, cell: str, colour: str) -> Non
 
 
 def paint_cross(painter: QPainter, cells: Cells, cell: str, colour: str | QColor, share: float) -> None:
-    box = cells.box(cell, share)
+    box = cells.mark_box(cell, share)
     painter.setPen(pen(colour, max(1.2, box.width() * 0.2)))
     painter.drawLines([QLineF(box.topLeft(), box.bottomRight()), QLineF(box.topRight(), box.bottomLeft())])
 
 
 def paint_tick(painter: QPainter, cells: Cells, cell: str, colour: str, ink: str) -> None:
-    centre, radius = cells.centres[cell], cells.radius * 0.56
+    box = cells.mark_box(cell, 0.4)
+    centre, radius = box.center(), box.width() * 0.7
     disc(painter, centre, radius, colour)
     painter.setPen(pen(ink, max(1.2, radius * 0.2)))
     stroke = ((-0.45, 0.02), (-0.12, 0.36), (0.46, -0.32))

@@ -34,6 +34,7 @@ class Explorer(QObject):
         self.colour = COLOURS[0]
         self.ends: tuple[str, ...] = ()  # none, one or two, all of `colour`
         self.listed: list[Connection] = []
+        self.lists_cells = False  # whether one end's list includes the empty cells that it reaches
         self.selected: Connection | None = None
         self.followed: Strategy | None = None
         self.practice: Practice | None = None
@@ -64,6 +65,23 @@ class Explorer(QObject):
             return self.survey.links if self.survey else []
         moves = _moves_since(self.latest.position, self.controller.position)
         return [] if moves is None else [link for link in self.latest.links if link.carrier.isdisjoint(moves)]
+
+    @property
+    def nearest(self) -> list[Connection]:
+        """Of one end's connections, those worth drawing: to an edge, by a bridge, or implied by no others."""
+        if self.survey is None:
+            return []
+        empty, edges = (
+            self.survey.empty - {*self.ends},
+            {*self.survey.found[self.colour].edges} - {*self.ends},
+        )
+        direct = {frozenset(link.ends) for link in self.survey.links}
+        return [
+            link
+            for link in self.listed
+            if empty.isdisjoint(link.ends)
+            and (len(link.carrier) <= 2 or edges & {*link.ends} or frozenset(link.ends) in direct)
+        ]
 
     @property
     def focus(self) -> Strategy | None:
@@ -121,11 +139,16 @@ class Explorer(QObject):
             self.listed = found.between(*ends)
         elif ends:
             empty = self.survey.empty - {*ends}
-            self.listed = sorted(found.best_from(*ends), key=lambda each: not empty.isdisjoint(each.ends))
+            best = sorted(found.best_from(*ends), key=lambda each: not empty.isdisjoint(each.ends))
+            self.listed = [each for each in best if self.lists_cells or empty.isdisjoint(each.ends)]
         else:
             self.listed = [*filter(None, [self.survey.winning]), *self.survey.links]
         wanted = (each for each in self.listed if len(ends) == 2 and kind in (None, each.kind))
         self.select(next(wanted, None))
+
+    def list_cells(self, on: bool) -> None:
+        self.lists_cells = on
+        self.select_ends(self.colour, *self.ends)
 
     def select(self, connection: Connection | None) -> None:
         self.selected, self.lit = connection, frozenset()

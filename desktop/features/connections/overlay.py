@@ -24,12 +24,12 @@ class Overlay(Layer):
         self._board, self._explorer, self._solving, self._switches = board, explorer, solving, switches
 
     def links(self) -> list[Connection]:
-        """The links to draw: the selected one, else those of the selected end, else the whole skeleton."""
+        """The links to draw: the selected one, else the selected end's nearest, else the whole skeleton."""
         explorer, survey = self._explorer, self._explorer.survey
         if explorer.focus:
             return [explorer.selected] if explorer.selected and not explorer.practice else []
         if survey and explorer.ends:
-            return [link for link in explorer.listed if survey.is_solid(link) and self._shows(link.kind)]
+            return [link for link in explorer.nearest if self._shows(link.kind)]
         if self._solving.progress:
             return []
         return [link for link in explorer.skeleton if self._switches.on("overlay", link.colour, link.kind)]
@@ -39,6 +39,8 @@ class Overlay(Layer):
         if not self._is_about(position):
             return
         places, focus = drawing.Places(self._board, cells), explorer.focus
+        if focus and explorer.intrusion:
+            cells.numbered |= {*sentences.intrusion(focus, explorer.intrusion)[1]}
         if focus:
             self._shade_carrier(painter, cells, focus, theme)
         elif survey and explorer.ends:
@@ -102,7 +104,7 @@ class Overlay(Layer):
                 for cell in survey.captured[colour]:
                     painter.setPen(pen(theme.muted, 1))
                     painter.setBrush(QColor(STONES[player]))
-                    painter.drawEllipse(cells.box(cell, 0.26))
+                    painter.drawEllipse(cells.mark_box(cell, 0.26))
 
     def _shade_reach(self, painter: QPainter, cells: Cells, survey: Survey, theme: Theme) -> None:
         """The empty cells that the selected end is connected to: strongly for full, faintly for semi."""

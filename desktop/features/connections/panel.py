@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QSignalBlocker, Qt, QTimer
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QHeaderView, QScrollArea, QSizePolicy, QTreeWidget, QTreeWidgetItem
+from PySide6.QtWidgets import QCheckBox, QHeaderView, QScrollArea, QSizePolicy, QTreeWidget, QTreeWidgetItem
 
 from desktop.features.connections import sentences
 from desktop.features.connections.explorer import Explorer
@@ -28,6 +28,12 @@ class ConnectionsPanel(QScrollArea):
             "From", "The first end. Clicking a stone or an edge picks it too.", (), self._choose_first
         )
         self.second = Choice("To", "The second end", (), self._choose_second)
+        self.cells = describe(
+            QCheckBox("Empty cells"),
+            "Empty cells",
+            "Also list and shade the empty cells that this end reaches",
+        )
+        self.cells.clicked.connect(explorer.list_cells)
         self.clear = button("Clear", "Select nothing", explorer.clear)
         self.table = describe(QTreeWidget(), "Connections", "Select a connection to see why it holds")
         self.table.setHeaderLabels(["Connection", "Kind", "Key", "Carrier"])
@@ -58,7 +64,9 @@ class ConnectionsPanel(QScrollArea):
         self.detail.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
         self.limits = label(role="small", wrap=True)
 
-        self._ends = boxed(row(label("From"), self.first, label("to"), self.second, STRETCH, self.clear))
+        self._ends = boxed(
+            row(label("From"), self.first, label("to"), self.second, self.cells, STRETCH, self.clear)
+        )
         layout = column(self._ends)
         for part, stretch in ((self.table, 1), (self.placeholder, 1), (self.detail, 0), (self.limits, 0)):
             layout.addWidget(part, stretch)
@@ -100,6 +108,7 @@ class ConnectionsPanel(QScrollArea):
         self._ends.setVisible(browsing)
         self._ends.setEnabled(survey is not None)
         self.clear.setEnabled(bool(explorer.ends or explorer.selected))
+        self.cells.setVisible(len(explorer.ends) == 1)
         self.table.setVisible(browsing and bool(explorer.listed))
         self.placeholder.setVisible(browsing and not explorer.listed)
         self.placeholder.setText(
