@@ -1,13 +1,16 @@
 import msgspec
 import pytest
-from PySide6.QtCore import QPointF, Qt
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QImage, QPainter
 from PySide6.QtTest import QTest
 
 import mcts
+from desktop.boards.generic.board import GridBoard
 from desktop.boards.generic.reading import Habits, targets
 from desktop.features.plugins.bar import PluginBar
 from desktop.features.plugins.menu import PluginMenu
 from desktop.session.seats import PERSON
+from desktop.ui.theme import PAPER
 from mcts.locations import resource
 from mcts.plugins import installed
 from mcts.plugins.plugin import identify
@@ -75,6 +78,19 @@ def test_moves_with_squares_of_their_own_are_not_taken_for_drops():
     position = mcts.new_game("tictactoe")
     assert not Habits.of(position).drops
     assert targets(position)["c2"] == (1, 2)
+
+
+def test_only_a_game_of_drops_is_drawn_as_a_rack(window, menu):
+    use(menu, CONNECT_FOUR.replace('"Orange", "Green"', '"Black", "White"'))
+    rack, flat = window.tab.board, GridBoard(window.tab_of("tictactoe").controller)
+    for board, ground in ((rack, PAPER.surface), (flat, PAPER.board)):
+        image = QImage(400, 400, QImage.Format.Format_RGB32)
+        with QPainter(image) as painter:
+            cells = board.draw(painter, QRectF(image.rect()), board.position, PAPER)
+        move = board.position.legal_moves()[0]
+        assert image.pixelColor(cells.centres[move].toPoint()).name() == ground
+        assert (cells.at(cells.box(move).bottomLeft()) == move) or board is rack
+    assert [QColor(rack.player_colour(player, PAPER)).lightness() > 128 for player in (0, 1)] == [False, True]
 
 
 def test_a_game_without_a_grid_has_its_buttons_and_options(window, menu):

@@ -1,4 +1,4 @@
-"""Draws any game from its text grid: a mark that is one player's own becomes a disc of that player's colour."""
+"""Draws any game from its text grid: as a rack if its pieces drop, else as squares. A player's mark is a disc."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -15,14 +15,20 @@ from desktop.ui.theme import Theme, blend, sized_font, translucent
 from mcts import Position
 
 LARGEST_SQUARE = 130  # pixels
+DISC = 0.43  # its radius, as a share of a square
 MARGIN = 0.18  # of a square
 RECENT_MOVES = 10
+NAMED_COLOURS = {"black": "#15181e", "white": "#f7f7f4", "red": "#d8403a", "yellow": "#f2c230"}
 
 
 @dataclass
 class Grid(Cells):
     squares: dict[Square, QPointF] = field(default_factory=dict)
     by_column: bool = False
+
+    def square(self, square: Square) -> QRectF:
+        half = QPointF(self.radius, self.radius) / (2 * DISC)
+        return QRectF(self.squares[square] - half, self.squares[square] + half)
 
     def at(self, point: QPointF) -> str | None:
         if not (self.by_column and self.frame.contains(point)):
@@ -48,11 +54,14 @@ class GridBoard(Board):
         centres = {
             (y, x): frame.topLeft() + QPointF(x + 0.5 + MARGIN, y + 0.5 + MARGIN) * step for y, x in squares
         }
-        grid = Grid(frame, step * 0.43, squares=centres, by_column=self.habits.drops)
+        grid = Grid(frame, step * DISC, squares=centres, by_column=self.habits.drops)
         for move, square in targets(position).items():
             if square in centres:
                 outline = QPainterPath()
-                outline.addEllipse(centres[square], grid.radius, grid.radius)
+                if self.habits.drops:
+                    outline.addEllipse(centres[square], grid.radius, grid.radius)
+                else:
+                    outline.addRect(grid.square(square))
                 grid.add(move, outline)
         return grid
 
@@ -64,11 +73,17 @@ class GridBoard(Board):
         radius = cells.radius
         painter.setPen(pen(theme.board_line, radius * 0.04))
         painter.setBrush(QColor(theme.board_alternate))
-        painter.drawRoundedRect(cells.frame.adjusted(1, 1, -1, -1), radius * 0.6, radius * 0.6)
+        rounding = radius * (0.6 if self.habits.drops else 0.2)
+        painter.drawRoundedRect(cells.frame.adjusted(1, 1, -1, -1), rounding, rounding)
         for square, mark in marks(position).items():
             centre, owner = cells.squares[square], self.habits.owners.get(mark)
-            disc(painter, centre - QPointF(0, radius * 0.04), radius, theme.board_line)
-            disc(painter, centre, radius * 0.97, theme.surface)
+            if self.habits.drops:
+                disc(painter, centre - QPointF(0, radius * 0.04), radius, theme.board_line)
+                disc(painter, centre, radius * 0.97, theme.surface)
+            else:
+                painter.setPen(pen(theme.board_line, max(0.5, radius * 0.05)))
+                painter.setBrush(QColor(theme.board))
+                painter.drawRect(cells.square(square))
             if mark != EMPTY:
                 _paint_token(
                     painter,
@@ -77,16 +92,25 @@ class GridBoard(Board):
                     theme.muted if owner is None else self.player_colour(owner, theme),
                 )
                 if owner is None or list(self.habits.owners.values()).count(owner) > 1:
-                    write(painter, centre, mark, radius * 0.9, theme.on_accent, bold=True)
+                    ink = theme.on_accent if owner is None else self.ink_on_piece(owner, theme)
+                    write(painter, centre, mark, radius * 0.9, ink, bold=True)
         node = self.controller.node
         last = node.parent and position is node.position and landing(node.parent.position, position)
         if last:
-            disc(painter, cells.squares[last], radius * 0.16, translucent(theme.on_accent, 0.8))
+            disc(painter, cells.squares[last], radius * 0.16, self.ink_on_piece(node.mover or 0, theme))
 
     def player_colour(self, player: int, theme: Theme) -> str:
-        """Never blue, in which the search draws its own discs."""
+        """The colour in its name, if all have one. Never blue, in which the search draws its own discs."""
+        names = [name.lower() for name in self.controller.position.facts.players]
+        if all(name in NAMED_COLOURS for name in names):
+            return NAMED_COLOURS[names[player % len(names)]]
         colours = (theme.orange, theme.teal, theme.purple, theme.red)
         return colours[player % len(colours)]
+
+    def ink_on_piece(self, player: int, theme: Theme) -> str:
+        return NAMED_COLOURS[
+            "black" if QColor(self.player_colour(player, theme)).lightness() > 140 else "white"
+        ]
 
     def paint_piece(self, painter: QPainter, cells: Cells, move: str, player: int, theme: Theme) -> None:
         _paint_token(painter, cells.centres[move], cells.radius, self.player_colour(player, theme))
@@ -107,19 +131,20 @@ class GridBoard(Board):
             if square in cells.squares:
                 centre = cells.squares[square]
                 disc(
-                    painter,
-                    centre,
-                    cells.radius * 0.97,
-                    blend(theme.surface, self.player_colour(player, theme), 0.4),
+                    painter, centre, cells.radius * 0.97, theme.surface if self.habits.drops else theme.board
                 )
-                write(painter, centre, str(number), min(cells.radius * 0.8, 28), theme.text, bold=True)
+                disc(
+                    painter, centre, cells.radius * 0.97, translucent(self.player_colour(player, theme), 0.62)
+                )
+                size, ink = min(cells.radius * 0.8, 28), self.ink_on_piece(player, theme)
+                write(painter, centre, str(number), size, ink, bold=True)
 
 
 def _paint_token(painter: QPainter, centre: QPointF, radius: float, colour: str) -> None:
     shine = QRadialGradient(centre - QPointF(radius, radius) * 0.35, radius * 1.5)
     shine.setColorAt(0, blend(colour, "#ffffff", 0.2))
     shine.setColorAt(1, blend(colour, "#000000", 0.16))
-    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setPen(pen(translucent("#000000", 0.35), max(0.4, radius * 0.03)))
     painter.setBrush(shine)
     painter.drawEllipse(centre, radius * 0.97, radius * 0.97)
     painter.setPen(pen(translucent("#000000", 0.13), radius * 0.07))
