@@ -1,9 +1,10 @@
 """The column beside the board: the search's controls, headline numbers, charts and pages."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QSplitter, QTabWidget, QWidget
 
 from desktop.session.controller import Controller
+from desktop.shell.slot import ChartSlot
 from desktop.ui.panels.chart import Chart
 from desktop.ui.panels.controls import SearchControls
 from desktop.ui.panels.convergence import ConvergenceChart
@@ -13,7 +14,7 @@ from desktop.ui.panels.parameters import ParametersEditor
 from desktop.ui.panels.reference import Reference
 from desktop.ui.panels.timing import TimingChart
 from desktop.ui.panels.visits import VisitsChart
-from desktop.ui.widgets import Action, card, column, plain_tip, tool_button
+from desktop.ui.widgets import Action, boxed, card, column, plain_tip, row, tool_button
 
 GAP = 8
 
@@ -45,14 +46,25 @@ class SideColumn(QWidget):
             icon="arrow-expand-vertical",
             checked=False,
         )
-        self.pages.setCornerWidget(tool_button(self.enlarge, text=False, flat=True))
+        self.pin_action = Action(
+            self,
+            "Pin",
+            "Keep this panel in view, in place of a chart",
+            lambda: self.pin(self.pages.currentWidget()),
+            icon="pin-outline",
+        )
+        corner = (tool_button(action, text=False, flat=True) for action in (self.pin_action, self.enlarge))
+        self.pages.setCornerWidget(boxed(row(*corner, spacing=0)))
+        self._pages: list[QWidget] = []
         self.add_page(self.moves, "Moves", "Every candidate move, with its visits, mean, bonus and proof")
         self.add_page(self.convergence, "Convergence", "How the leading moves' values settle")
         self.add_page(self.parameters, "Parameters", "Every parameter of the search, and its formula")
 
-        self._chart_cards = [card(column(chart), (12, 7, 10, 4)) for chart in (self.visits, self.timing)]
+        self.slots = [ChartSlot(chart) for chart in (self.visits, self.timing)]
+        for slot in self.slots:
+            slot.unpin_requested.connect(self.unpin)
         self.splitter = QSplitter(Qt.Orientation.Vertical, handleWidth=GAP)
-        for index, part in enumerate((*self._chart_cards, card(column(self.pages), (10, 2, 8, 8)))):
+        for index, part in enumerate((*self.slots, card(column(self.pages), (10, 2, 8, 8)))):
             self.splitter.addWidget(part)
             self.splitter.setStretchFactor(index, 1)
         self.splitter.setChildrenCollapsible(False)
@@ -65,17 +77,63 @@ class SideColumn(QWidget):
         """A page has about 500×160 pixels in a 1280×720 window, and 500×430 when enlarged. It cannot demand more."""
         page.setMinimumSize(1, 60)
         page.setContentsMargins(0, 4, 0, 0)
+        self._pages.append(page)
         self.pages.setTabToolTip(self.pages.addTab(page, title), plain_tip(tip))
 
     def show_page(self, page: QWidget, *, enlarged: bool | None = None) -> None:
-        self.pages.setCurrentWidget(page)
+        if page not in self.pinned:
+            self.pages.setCurrentWidget(page)
         if enlarged is not None:
             self.set_enlarged(enlarged)
 
     def set_enlarged(self, enlarged: bool) -> None:
         self.enlarge.setChecked(enlarged)
-        for chart in self._chart_cards:
-            chart.setVisible(not enlarged)
+        for slot in self.slots:
+            slot.setVisible(slot.page is not None or not enlarged)
+        for action in (self.pin_action, self.enlarge):
+            action.setEnabled(len(self.pinned) < len(self.slots))
+
+    def page_titled(self, title: str) -> QWidget | None:
+        return next(
+            (page for index, page in enumerate(self._pages) if self.pages.tabText(index) == title), None
+        )
+
+    @property
+    def pinned(self) -> list[QWidget]:
+        return [slot.page for slot in self.slots if slot.page is not None]
+
+    def pin(self, page: QWidget) -> bool:
+        """Keep a page in view in place of a chart, the lower one first. Says whether that moved it."""
+        free = [slot for slot in self.slots if slot.page is None]
+        if page in self.pinned or not free:
+            return False
+        index = self._pages.index(page)
+        if self.pages.currentIndex() == index:
+            others = (each for each in self._pages if each is not page and each not in self.pinned)
+            self.pages.setCurrentWidget(next(others))
+        self._fill_tab(index, QWidget())  # the hidden tab keeps the page's place
+        self.pages.setTabVisible(index, False)
+        free[-1].hold(page, self.pages.tabText(index))
+        self.set_enlarged(self.enlarge.isChecked())
+        return True
+
+    def unpin(self, page: QWidget) -> None:
+        for slot in self.slots:
+            if slot.page is page:
+                slot.hold(None)
+                self._fill_tab(self._pages.index(page), page).deleteLater()
+        self.set_enlarged(self.enlarge.isChecked())
+
+    def _fill_tab(self, index: int, page: QWidget) -> QWidget:
+        """Returns what the tab held before."""
+        pages, old = self.pages, self.pages.widget(index)
+        assert old is not None
+        title, tip, current = pages.tabText(index), pages.tabToolTip(index), pages.currentIndex()
+        with QSignalBlocker(pages):
+            pages.removeTab(index)
+            pages.setTabToolTip(pages.insertTab(index, page, title), tip)
+            pages.setCurrentIndex(current)
+        return old
 
     def _show_settings(self) -> None:
         self.parameters.show_settings(self._controller.lineup.settings)

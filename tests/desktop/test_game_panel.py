@@ -31,6 +31,37 @@ def test_a_variation_is_indented_between_a_move_and_its_sequel():
     ]
 
 
+def test_a_variation_is_folded_until_the_present_move_is_in_it(window, panel):
+    controller = window.tab.controller
+    fork = controller.root.play("a1", "b2")
+    end, aside = fork.play("c2", "d2", "e2", "a3"), fork.play("e5")
+    controller.tree_changed.emit()
+    variation = lay_out(controller.root, 100, 5, lambda _: 10)[1]
+    assert [(entry.node.move, entry.folded) for entry in variation] == [("b2", 0), ("c2", 0), ("d2", 3)]
+    with pytest.raises(KeyError):
+        panel.moves.box_of(end)
+    QTest.mouseClick(
+        panel.moves.viewport(), Qt.MouseButton.LeftButton, pos=panel.moves.box_of(fork).center().toPoint()
+    )
+    assert panel.moves.box_of(fork).top() < panel.moves.box_of(aside).top() < panel.moves.box_of(end).top()
+
+
+def test_any_page_can_be_pinned_in_place_of_a_chart(window, panel):
+    side = window.tab.side
+    side.set_enlarged(False)
+    side.pin_action.trigger()
+    assert [part.isVisible() for part in (side.visits, side.timing, panel, side.moves)] == [
+        True,
+        False,
+        True,
+        True,
+    ]
+    side.slots[1].button.click()
+    assert [part.isVisible() for part in (side.timing, panel)] == [True, False]
+    side.show_page(panel)
+    assert panel.isVisible()
+
+
 def test_arrow_keys_walk_the_tree_and_the_engine_adds_no_move(window, panel):
     controller = window.tab.controller
     for widget in (window.tab.board, panel.moves):

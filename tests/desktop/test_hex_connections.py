@@ -17,6 +17,7 @@ from desktop.session.seats import PERSON
 from mcts.games.hex import Limits, connections
 from mcts.games.hex.proofs import survey
 from tests.desktop.driving import click, click_cell, press, wait
+from tests.desktop.teaching import command
 
 WORKED = "d2 ∧ (c3 ∨ d3) ∧ (d1 ∨ e1)"
 
@@ -131,7 +132,12 @@ def test_switches_filter_the_links_and_are_remembered(hands, open_window):
 
 def test_selecting_ends(hands):
     hands.start(size=9, black=["e4", "f5"], white=["b7"])
+    plain = hands.colour_at("g6")
     hands.click("f5")
+    assert all(hands.explorer.survey.is_solid(each) for each in hands.explorer.listed)
+    assert hands.colour_at("g6") == plain
+    click(hands.panel.cells)
+    assert hands.colour_at("g6") != plain
     assert {("e4", "f5"), ("f5", "g6")} <= {each.ends for each in hands.explorer.listed}
     centre = hands.tab.board.cells.centres["g6"].toPoint()
     QTest.mouseClick(hands.tab.board, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.ShiftModifier, centre)
@@ -143,6 +149,50 @@ def test_selecting_ends(hands):
     hands.panel.first.choose(("white", "b7"))
     hands.panel.second.choose(("column i",))
     assert hands.panel.placeholder.text().startswith("None found")
+
+
+def test_a_selected_stone_draws_only_its_nearest_links_and_those_to_the_edges(hands):
+    hands.start(size=11, black=["d4", "e5", "f6", "g7"], white=["a11"])
+    hands.click("d4")
+    assert ("d4", "g7") in {each.ends for each in hands.explorer.listed}
+    stones = {end for ends, _ in hands.drawn for end in ends if not end.startswith("row")}
+    assert stones == {"d4", "e5"}
+
+
+def test_no_link_or_key_touches_a_number(hands):
+    hands.start(size=9, black=["e4"], white=["b7", "d7"])
+    board, position = hands.tab.board, hands.tab.controller.position
+    key = next(link.key for link in hands.tools.overlay.links() if link.ends == ("b7", "d7"))
+
+    def middle(*ghosts):
+        board.show_position(None, ghosts)
+        return board.grab(board.cells.box(key, 0.4).toRect()).toImage()
+
+    with_links = middle(), middle(key)
+    hands.tools.overlay.links = list
+    assert with_links[0] != middle()
+    assert with_links[1] == middle(key)
+    analysis = mcts.search(position, iterations=300, seed=1)
+    board.show_game()
+    hands.tab.controller.show_analysis(analysis)
+    board.grab()
+    assert analysis.best in board.cells.numbered
+
+
+def test_the_review_the_moves_and_the_connections_are_in_view_together(hands, window):
+    hands.start(size=7)
+    hands.click("c3", "a1", "d4")
+    side = hands.tab.side
+    titles = [side.pages.tabText(index) for index in range(side.pages.count())]
+    command(window, "Review the game").trigger()
+    hands.click("c3", "d4")
+    for page in map(side.page_titled, ("Review", "Game", "Connections")):
+        assert page.visibleRegion().boundingRect().height() > 80
+    assert side.page_titled("Review").graph.visibleRegion().boundingRect().height() > 70
+    hands.start(size=7)
+    assert side.visits.isVisible()
+    assert side.timing.isVisible()
+    assert [side.pages.widget(index) for index in range(len(titles))] == list(map(side.page_titled, titles))
 
 
 def test_must_play_and_proven_wins(hands):

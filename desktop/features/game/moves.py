@@ -15,7 +15,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QAbstractScrollArea, QFrame, QToolTip
 
-from desktop.features.game.score import DEEPEST_INDENT, Entry, lay_out, name_of
+from desktop.features.game.score import DEEPEST_INDENT, Entry, Word, lay_out, starts_variation
 from desktop.session.controller import Controller
 from desktop.ui.board import Board
 from desktop.ui.handlers import contained
@@ -25,9 +25,18 @@ from desktop.ui.widgets import describe, plain_tip
 from mcts import CHANCE
 from mcts.records import Node
 
-INDENT, PAD, GAP = 12, 4, 3
+INDENT, PAD, GAP = 18, 6, 3
 LONGEST_COMMENT = 600  # characters, in a line or a tooltip; the editor shows all of it
 LEFT = Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine
+
+
+def _number(word: Word | Entry) -> str:
+    """The main line numbers every move, and a variation only its first."""
+    return f"{word.number} " if word.level == 0 or starts_variation(word.node) else ""
+
+
+def _folded(word: Word | Entry) -> str:
+    return f"  +{word.folded:,} more" if word.folded else ""
 
 
 class MovesView(QAbstractScrollArea):
@@ -36,13 +45,18 @@ class MovesView(QAbstractScrollArea):
         self._controller, self._board = controller, board
         self._lines: list[list[Entry]] = []
         self._line_of: dict[Node, int] = {}
-        describe(self, "Moves played", "Click a move to go there. The arrow keys walk the game.")
+        self._opened: set[Node] = set()  # the variations that lead to the present move
+        describe(
+            self,
+            "Moves played",
+            "Click a move to go there, which also unfolds its variation. The arrow keys walk the game.",
+        )
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
         controller.tree_changed.connect(self._lay_out)
-        controller.position_changed.connect(self._reveal)
+        controller.position_changed.connect(self._follow)
         appearance.changed.connect(self._lay_out)
 
     def box_of(self, node: Node) -> QRectF:
@@ -52,7 +66,7 @@ class MovesView(QAbstractScrollArea):
 
     @property
     def _height(self) -> int:
-        return round(pixels() * 1.75)
+        return round(pixels() * 1.9)
 
     def _box(self, line: int, entry: Entry) -> QRectF:
         top = (line - self.verticalScrollBar().value()) * self._height
@@ -70,21 +84,31 @@ class MovesView(QAbstractScrollArea):
             return
         names, numbers = (functools.cache(QFontMetrics(font(r)).horizontalAdvance) for r in ("body", "small"))
 
-        def measure(node: Node, number: int) -> int:
-            lead = numbers(str(number)) + self._dot + 2 * GAP if node.move else 0
-            return lead + names(name_of(node)) + 2 * PAD + 2
+        def measure(word: Word) -> int:
+            lead = numbers(_number(word)) + self._dot + GAP if word.node.move else 0
+            return lead + names(word.node.name) + numbers(_folded(word)) + 2 * PAD
 
-        self._lines = lay_out(self._controller.root, self.viewport().width(), INDENT, measure)
+        self._opened = self._variations_in_hand()
+        self._lines = lay_out(self._controller.root, self.viewport().width(), INDENT, measure, self._opened)
         self._line_of = {entry.node: index for index, line in enumerate(self._lines) for entry in line}
         in_sight = max(1, self.viewport().height() // self._height)
         self.verticalScrollBar().setRange(0, max(0, len(self._lines) - in_sight))
         self.verticalScrollBar().setPageStep(in_sight)
         self._reveal()
 
+    def _variations_in_hand(self) -> set[Node]:
+        return set(filter(starts_variation, self._controller.node.path()))
+
+    def _follow(self) -> None:
+        if self.isVisible() and self._variations_in_hand() != self._opened:
+            self._lay_out()
+        else:
+            self._reveal()
+
     def _reveal(self) -> None:
         bar, line = self.verticalScrollBar(), self._line_of.get(self._controller.node, 0)
         bar.setValue(min(max(bar.value(), line - bar.pageStep() + 1), line))
-        self.setAccessibleDescription(f"At {name_of(self._controller.node)}")
+        self.setAccessibleDescription(f"At {self._controller.node.name}")
         self.viewport().update()
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -112,7 +136,7 @@ class MovesView(QAbstractScrollArea):
             if mover == CHANCE
             else f"{node.position.facts.players[mover]}: "
         )
-        return plain_tip(f"{who}{name_of(node)}\n{node.comment[:LONGEST_COMMENT]}".strip())
+        return plain_tip(f"{who}{node.name}\n{node.comment[:LONGEST_COMMENT]}".strip())
 
     # Painting
 
@@ -129,10 +153,7 @@ class MovesView(QAbstractScrollArea):
             for index in range(first, min(len(self._lines), first + self.verticalScrollBar().pageStep() + 1)):
                 line = self._lines[index]
                 box = self._box(index, line[0])
-                for level in range(min(line[0].level, DEEPEST_INDENT)):
-                    painter.fillRect(
-                        QRectF(level * INDENT + 5, box.top(), 2, box.height()), QColor(theme.border)
-                    )
+                self._paint_branch(painter, box, line[0], theme)
                 for entry in line:
                     self._paint_entry(painter, self._box(index, entry), entry, theme)
             if not self._controller.root.variations:
@@ -140,6 +161,15 @@ class MovesView(QAbstractScrollArea):
                 room = self.viewport().rect().adjusted(PAD, self._height + PAD, -PAD, 0)
                 text = "Moves are listed here. Undo and play another move to start a variation."
                 painter.drawText(room, Qt.TextFlag.TextWordWrap, text)
+
+    def _paint_branch(self, painter: QPainter, box: QRectF, first: Entry, theme: Theme) -> None:
+        """A rule for each level of variation, and a twig where one begins."""
+        levels = min(first.level, DEEPEST_INDENT)
+        for level in range(levels):
+            painter.fillRect(QRectF(level * INDENT + 8, box.top(), 1, box.height()), QColor(theme.faint))
+        if starts_variation(first.node):
+            twig = QRectF((levels - 1) * INDENT + 8, round(box.center().y()), INDENT - 8, 1)
+            painter.fillRect(twig, QColor(theme.faint))
 
     def _paint_entry(self, painter: QPainter, box: QRectF, entry: Entry, theme: Theme) -> None:
         node, text = entry.node, box.adjusted(PAD, 0, 0, 0)
@@ -150,13 +180,17 @@ class MovesView(QAbstractScrollArea):
         if node.move:
             painter.setFont(font("small"))
             painter.setPen(QColor(theme.muted))
-            painter.drawText(text, LEFT, str(entry.number))
-            left = text.left() + painter.fontMetrics().horizontalAdvance(str(entry.number)) + GAP
+            painter.drawText(text, LEFT, _number(entry))
+            left = text.left() + painter.fontMetrics().horizontalAdvance(_number(entry))
             self._paint_mover(painter, QPointF(left + self._dot / 2, box.center().y()), node, theme)
             text.setLeft(left + self._dot + GAP)
+            painter.setPen(QColor(theme.blue))
+            painter.drawText(box.adjusted(0, 0, -PAD, 0), LEFT | Qt.AlignmentFlag.AlignRight, _folded(entry))
         painter.setFont(font())
-        painter.setPen(QColor(theme.text))
-        painter.drawText(text, LEFT, name_of(node))
+        painter.setPen(
+            QColor(theme.muted if entry.level and node is not self._controller.node else theme.text)
+        )
+        painter.drawText(text, LEFT, node.name)
         if node.comment:
             room = QRectF(box.topRight(), QPointF(self.viewport().width(), box.bottom())).adjusted(
                 PAD, 0, 0, 0

@@ -17,6 +17,7 @@ from mcts import Position
 from mcts.engine import resolve
 
 EFFORTS = {"Quick": 0.2, "Careful": 1.0, "Deep": 5.0}  # seconds a position
+HEIGHTS = [1850, 1250, 2200]  # the shares of the graph, the moves and the pages
 MEMORY_MB = 256  # it runs beside the tab's own search
 
 
@@ -31,7 +32,7 @@ class MistakeMarks(Layer):
         if position is self.position:
             if self.played in cells:
                 paint_cross(
-                    painter, cells.box(self.played, 0.45), pen(theme.orange, max(2, cells.radius / 7))
+                    painter, cells.mark_box(self.played, 0.45), pen(theme.orange, max(2, cells.radius / 7))
                 )
             ring(painter, cells, self.better, theme.blue)
 
@@ -40,6 +41,9 @@ class ReviewPanel(QWidget):
     def __init__(self, tab: GameTab) -> None:
         super().__init__()
         self._controller, self._board = tab.controller, tab.board
+        self._side = tab.side
+        self._pinned: list[QWidget] = []
+        self._heights: list[int] = []
         self.review = Review(tab.controller, self)
         self.graph = ReviewGraph(tab.controller, self.review)
         self.graph.heading.hide()
@@ -70,6 +74,7 @@ class ReviewPanel(QWidget):
         )
         self.progress = describe(QProgressBar(textVisible=False), "Progress", "How far the review has come")
         self.progress.setFixedHeight(6)
+        self.progress.setMinimumWidth(24)
         self.remark = Line()
         top = row(tool_button(self.run), self.effort, self.side)
         top.addWidget(self.progress, 100)
@@ -78,20 +83,24 @@ class ReviewPanel(QWidget):
         layout.addWidget(self.graph, 1)
         layout.addWidget(self.remark)
         self.setLayout(layout)
+        self.graph.view.setFocusPolicy(
+            Qt.FocusPolicy.ClickFocus
+        )  # first, or it would be the board's policy too
         self.graph.view.setFocusProxy(tab.board)  # so that after a click the arrow keys walk on from there
-        self.graph.view.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
 
         self._players: tuple[str, ...] = ()
         tab.controller.tree_changed.connect(self._show_controls)
         tab.controller.position_changed.connect(self._show_position)
         self.review.changed.connect(self._show_controls)
         self.review.changed.connect(self._show_position)
+        self.review.changed.connect(self._give_room_back)
         self._show_controls()
 
     def start(self) -> None:
         if self._controller.root.variations:
             spec = self._controller.position.spec
             self.review.start(resolve(spec, "strongest", memory_mb=MEMORY_MB, **self.effort.value))
+            self._take_room()
 
     def go_to_mistake(self, step: int) -> None:
         index = self.review.next_mistake(step)
@@ -104,6 +113,22 @@ class ReviewPanel(QWidget):
     def hideEvent(self, event: QHideEvent) -> None:
         self.marks.position = None
         self._board.update()
+
+    def _take_room(self) -> None:
+        """The graph and the game's moves take the charts' places, and leave the pages below them free."""
+        side = self._side
+        if pinned := [
+            page for page in (side.page_titled("Game"), self) if page is not None and side.pin(page)
+        ]:
+            self._pinned, self._heights = pinned, side.splitter.sizes()
+            side.splitter.setSizes(HEIGHTS)
+
+    def _give_room_back(self) -> None:
+        if self._pinned and not self.review.line:
+            for page in self._pinned:
+                self._side.unpin(page)
+            self._pinned = []
+            self._side.splitter.setSizes(self._heights)
 
     def _start_or_stop(self) -> None:
         if self.review.running:
