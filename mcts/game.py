@@ -226,10 +226,10 @@ class Level:
 
 
 def ladder(easy: int, medium: int, hard: int) -> tuple[Level, ...]:
-    """The usual difficulties: plain UCT at two budgets of iterations, then the strongest search at two."""
+    """The usual difficulties: UCT at two budgets of iterations, then the strongest search at two."""
     return (
-        Level("Easy", f"Plain UCT, {easy:,} iterations a move.", "uct", {"iterations": easy}),
-        Level("Medium", f"Plain UCT, {medium:,} iterations a move.", "uct", {"iterations": medium}),
+        Level("Easy", f"UCT, {easy:,} iterations a move.", "uct", {"iterations": easy}),
+        Level("Medium", f"UCT, {medium:,} iterations a move.", "uct", {"iterations": medium}),
         Level(
             "Hard", f"The strongest search, {hard:,} iterations a move.", "strongest", {"iterations": hard}
         ),

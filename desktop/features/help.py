@@ -37,6 +37,7 @@ def variants(window: MainWindow) -> str:
         ]
         parts.append(f"## {variant.title}\n\n{variant.help}\n\n- score = {formula(parameters)}")
         parts[-1] += f"\n- {'; '.join(own)}" if own else ""
+        parts[-1] += f"\n- In commands and files: `{name}`"
     return "\n\n".join(parts)
 
 

@@ -60,7 +60,7 @@ def test_he_walks_before_anything_happens_and_undo_or_instant_cuts_it_short(qtbo
     view, controller = tab.view, tab.controller
     view.speed.setValue(0)
     click_cell(tab, "mana-2")
-    wait(qtbot, lambda: view.playback.clock > 0)
+    wait(qtbot, lambda: view.board.clock > 0)
     assert view.playback.walking
     assert not controller.can_play
     assert view.gauges.mana.reading == "0/10"

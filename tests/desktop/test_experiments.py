@@ -128,7 +128,7 @@ def test_the_player_dialog_and_the_sweep_change_the_experiment(lab):
     lab.setup.budget.choose("seconds")
     lab.setup.sweep.parameter.choose("playouts")
     experiment = lab.setup.experiment()
-    assert experiment.players[0] == Player("Plain", "rave", {"exploration": 0.25})
+    assert experiment.players[0] == Player("RAVE", "rave", {"exploration": 0.25})
     assert experiment.budget == {"seconds": 0.1}
     assert experiment.sweep == Sweep("playouts", start=1, stop=16, scale="log")
     assert (experiment.title, lab.setup.preset.value) == ("", None)

@@ -8,6 +8,7 @@ from PySide6.QtGui import QColor, QFontMetricsF, QMouseEvent, QPainter, QPaintEv
 
 from desktop.boards.dungeon import figures
 from desktop.boards.dungeon.geometry import MapCells, arrange_map
+from desktop.boards.dungeon.names import paint_names
 from desktop.boards.dungeon.playback import Playback
 from desktop.boards.dungeon.route import paint_numbers, paint_route, paint_walk, steps_of
 from desktop.boards.dungeon.scenery import paint_scenery
@@ -19,7 +20,7 @@ from desktop.ui.painting import pen
 from desktop.ui.theme import Theme, appearance, font, translucent
 from mcts import Position
 from mcts.engine import Analysis, MoveAnalysis
-from mcts.games.dungeon.state import SMITE_COST
+from mcts.games.dungeon.state import CLOCK, SECOND, SMITE_COST, TIME_LIMIT
 from mcts.games.dungeon.story import kind_of, obstacle, preview, target_of, title
 
 LABELLED = 3  # candidates that show their chance of winning
@@ -38,6 +39,16 @@ class DungeonBoard(Board):
             "Type the first letters of an object, or press Enter and use the arrow keys. Enter sends him there."
         )
 
+    @property
+    def pictured(self) -> Position:
+        """The position on the map: one that a feature shows, or the game's as far as the picture has come."""
+        return self.playback.position if self.position is self.controller.position else self.position
+
+    @property
+    def clock(self) -> float:
+        walked = self.playback.walked if self.position is self.controller.position else 0
+        return min(float(self.pictured.state[CLOCK]) / SECOND + walked, TIME_LIMIT / SECOND)
+
     def arrange(self, rect: QRectF, position: Position) -> Cells:
         return arrange_map(rect, position)
 
@@ -50,6 +61,7 @@ class DungeonBoard(Board):
         if cells is not self.cells:  # on screen the figures move, so they are painted at every frame
             figures.paint_ranges(painter, cells, position, theme)
             figures.paint_figures(painter, cells, position, figures.pose_at_rest(cells, position))
+            paint_names(painter, cells)
 
     def paint_live(self, painter: QPainter, cells: Cells, position: Position, theme: Theme) -> None:
         assert isinstance(cells, MapCells)
@@ -57,6 +69,7 @@ class DungeonBoard(Board):
         if scene is None or position is not scene.after:
             figures.paint_ranges(painter, cells, position, theme)
             figures.paint_figures(painter, cells, position, figures.pose_at_rest(cells, position))
+            paint_names(painter, cells)
             return
         position, analysis = self.playback.position, self.controller.analysis
         figures.paint_ranges(painter, cells, position, theme)
@@ -67,6 +80,8 @@ class DungeonBoard(Board):
             figures.paint_figures(painter, cells, position, figures.pose_in_walk(cells, scene, progress))
         else:
             figures.paint_figures(painter, cells, position, figures.pose_in_effect(cells, scene, progress))
+        paint_names(painter, cells)
+        if not self.playback.walking:
             figures.paint_effect(painter, cells, scene, progress)
 
     def paint_piece(self, painter: QPainter, cells: Cells, move: str, player: int, theme: Theme) -> None:
@@ -112,6 +127,7 @@ class DungeonBoard(Board):
         steps = steps_of(position, line)
         paint_route(painter, cells, steps, colour)
         figures.paint_figures(painter, cells, position, figures.pose_at_rest(cells, position), lit=False)
+        paint_names(painter, cells)
         paint_numbers(painter, cells, steps, colour, theme)
 
     def paintEvent(self, event: QPaintEvent) -> None:

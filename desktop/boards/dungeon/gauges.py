@@ -4,7 +4,7 @@ from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QLinearGradient, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from desktop.boards.dungeon.playback import Playback
+from desktop.boards.dungeon.board import DungeonBoard
 from desktop.boards.dungeon.sprites import stamp
 from desktop.ui.theme import appearance, font, pixels
 from desktop.ui.widgets import describe, row
@@ -58,9 +58,9 @@ class Gauge(QWidget):
 
 
 class Gauges(QWidget):
-    def __init__(self, playback: Playback) -> None:
+    def __init__(self, board: DungeonBoard) -> None:
         super().__init__()
-        self._playback = playback
+        self._board = board
         self.hp = Gauge("HP", "Uthgard's hit points. At 0 he dies.", "heart", "#e5384f")
         self.shield = Gauge("Shield", "His shield takes damage before he does.", "shield", "#22b3a3")
         self.mana = Gauge("Mana", "His mana pays for Shield, Teleport and Smite.", "mana", "#2f83f5")
@@ -81,12 +81,13 @@ class Gauges(QWidget):
         for gauge, share in shares.items():
             layout.addWidget(gauge, share)
         self.setLayout(layout)
-        playback.arrived.connect(self._show)
-        playback.advanced.connect(self._show_clock)
+        board.shown.connect(self._show)
+        board.playback.arrived.connect(self._show)
+        board.playback.advanced.connect(self._show_clock)
         self._show()
 
     def _show(self) -> None:
-        now = self._playback.position.to_dict()
+        now = self._board.pictured.to_dict()
         unopened = list(map(kind_of, now["present"])).count("chest")
         self.hp.show_value(now["hp"], now["max_hp"])
         self.shield.show_value(now["shield"], s.FULL_SHIELD)
@@ -97,4 +98,4 @@ class Gauges(QWidget):
         self._show_clock()
 
     def _show_clock(self) -> None:
-        self.clock.show_value(self._playback.clock, s.TIME_LIMIT // s.SECOND, " s")
+        self.clock.show_value(self._board.clock, s.TIME_LIMIT // s.SECOND, " s")

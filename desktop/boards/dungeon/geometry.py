@@ -35,6 +35,8 @@ class MapCells(Cells):
     """The side of one cell of the map."""
     origin: QPointF
     places: dict[str, int]
+    names: dict[str, QRectF] | None = None
+    """Where the objects' names go, once that is worked out."""
 
     @property
     def figure(self) -> float:

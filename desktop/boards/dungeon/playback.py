@@ -59,9 +59,9 @@ class Playback(QObject):
         return self.scene.before if self.scene and self.walking else self._controller.position
 
     @property
-    def clock(self) -> float:
-        walked = self.scene.walk * self.progress if self.scene and self.walking else 0
-        return min(float(self.position.state[s.CLOCK]) / s.SECOND + walked, s.TIME_LIMIT / s.SECOND)
+    def walked(self) -> float:
+        """The seconds of the game that have passed since `position`."""
+        return self.scene.walk * self.progress if self.scene and self.walking else 0
 
     def set_speed(self, speed: int) -> None:
         """Takes effect at once, even in the middle of a walk."""

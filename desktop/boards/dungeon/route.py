@@ -86,7 +86,7 @@ def paint_numbers(
         numbers[step.goal].append(str(number))
     for place, here in numbers.items():
         text = " ".join(here) if len(here) <= MOST_NUMBERS else f"{here[0]}…{here[-1]}"
-        centre = cells.spot(place) + QPointF(0, cells.figure * 0.52)
+        centre = cells.spot(place) + QPointF(-0.4, 0.02) * cells.figure
         fill = colour if here[0] == "1" else blend(colour, theme.surface, 0.65).name()
         ink = theme.on_accent if here[0] == "1" else theme.text
         pill(painter, centre, text, cells.lettering * 0.9, fill, ink, cells.frame)

@@ -26,7 +26,6 @@ from desktop.ui.widgets import (
     button,
     column,
     describe,
-    label,
     row,
     tool_button,
 )
@@ -38,7 +37,7 @@ from mcts.games.dungeon.state import UTHGARD
 from mcts.games.dungeon.story import title
 from mcts.players import SearchSettings
 
-PLAYOUTS = {"uct": "Plain", "multi": "Multiple", "biased": "Biased", "strongest": "Strongest"}
+PLAYOUTS = ("uct", "multi", "biased", "strongest")
 MAP_FILES = "Text maps (*.txt);;All files (*)"
 OPEN_MAP = None  # the last entry in the list of maps
 
@@ -62,14 +61,20 @@ class DungeonView(GameView):
                 "awake", "Awake", "Monsters attack when he stops in their range. Off, they sleep."
             ),
         }
-        self.gauges, self.action_bar = Gauges(self.playback), ActionBar(self.board)
+        self.gauges, self.action_bar = Gauges(self.board), ActionBar(self.board)
         self.diary, self.plan = Diary(controller, self.playback), Plan(controller)
         self.ending = EndingCard(self.board, self.new_game)
 
         self.hand_over = button("Hand over", "Let the search play to the end", self._swap_seat, primary=True)
         self.variants = {
-            name: Action(self, text, VARIANTS[name].help, partial(self._use_variant, name), checked=False)
-            for name, text in PLAYOUTS.items()
+            name: Action(
+                self,
+                VARIANTS[name].title,
+                VARIANTS[name].help,
+                partial(self._use_variant, name),
+                checked=False,
+            )
+            for name in PLAYOUTS
         }
         self.variant_buttons = {name: tool_button(action) for name, action in self.variants.items()}
         self.speed = describe(
@@ -97,7 +102,7 @@ class DungeonView(GameView):
         self.body.removeWidget(self.board)
         self.body.addWidget(self.gauges)
         self.body.addLayout(row(self.board, self.action_bar), 43)
-        variants = row(label("Search ", "small"), *self.variant_buttons.values(), spacing=2)
+        variants = row(*self.variant_buttons.values(), spacing=2)
         strip = row(self.hand_over, variants, STRETCH, spacing=12)
         strip.addWidget(self._speed_caption, 20)
         strip.addWidget(self.speed, 20)
@@ -202,7 +207,8 @@ class DungeonView(GameView):
             action.setChecked(name == self.controller.lineup.settings.variant)
 
     def _show_seat(self) -> None:
-        self._play_controls.setHidden(bool(self.controller.suspended))  # stepping needs the room
+        for controls in (self._play_controls, self.action_bar):
+            controls.setHidden(bool(self.controller.suspended))  # stepping needs the room
         text = "Take over" if self._handed_over else "Hand over"
         if text != self.hand_over.text():
             self.hand_over.setText(text)

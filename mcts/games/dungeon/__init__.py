@@ -70,7 +70,7 @@ SPEC = GameSpec(
     options=Options,
     embed=embed_map,
     levels=(
-        Level("Page", "Plain UCT, 1,000 iterations a decision.", "uct", {"iterations": 1_000}),
+        Level("Page", "UCT, 1,000 iterations a decision.", "uct", {"iterations": 1_000}),
         Level("Squire", "Biased playouts, 1,000 iterations a decision.", "biased", {"iterations": 1_000}),
         Level("Knight", "The strongest search, 20,000 iterations.", "strongest", {"iterations": 20_000}),
         Level("Strongest", "The strongest search, two seconds a decision.", "strongest", {"seconds": 2.0}),
