@@ -1,5 +1,9 @@
 """Stepping in one tab: which search, which step, and which node is being looked at."""
 
+from collections.abc import Mapping
+from typing import Annotated, Any
+
+import msgspec
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from desktop.session.controller import Controller
@@ -8,6 +12,18 @@ from mcts import CHANCE, Position
 from mcts.players import SearchSettings
 from mcts.teaching import Detail, Line, Moment, Stepper
 from mcts.teaching.stepper import STEPS
+
+UNREPEATABLE = (
+    "This search was saved with threads or a reused tree, so its numbers differ from those seen then."
+)
+
+
+class Saved(msgspec.Struct, forbid_unknown_fields=True):
+    """A search is saved as the way to repeat it."""
+
+    search: dict[str, Any]
+    step: Annotated[int, msgspec.Meta(ge=0, le=2**40)]
+    note: str = ""
 
 
 def obstacle(position: Position) -> str:
@@ -73,6 +89,21 @@ class Stepping(QObject):
             self.ended.emit()
             if self.controller.suspended == self._status:
                 self.controller.end_suspension()
+
+    def saved(self) -> dict[str, Any]:
+        """What `restore` needs to come back to this step; nothing unless a search is being stepped."""
+        if self.moment is None:
+            return {}
+        search = self.settings.changed(seed=self.moment.parameters.seed).to_dict()
+        note = UNREPEATABLE if self.moment.earliest else self.note
+        return msgspec.structs.asdict(Saved(search, self.moment.step, note))
+
+    def restore(self, data: Mapping[str, Any]) -> None:
+        """Search the present position up to a saved step. Raises a ValueError if the data is wrong."""
+        saved = msgspec.convert(data, Saved)
+        self.start(SearchSettings.from_dict(self.controller.position.spec, saved.search), note=saved.note)
+        if self.active:
+            self.go_to(saved.step)
 
     def use_settings(self, settings: SearchSettings) -> None:
         """Search anew up to the same step. The seed stays, unless the settings name another."""

@@ -15,7 +15,7 @@ from mcts.registry import spec
 
 FORMAT = "mcts-lab game"
 VERSION = 2
-"""It adds `sgf` to a node. A game without any is written as version 1, which every release opens."""
+"""It adds `sgf` to a node, and `stepping`. A game with neither is written as version 1, which every release opens."""
 MAX_DEPTH = 20
 """Of JSON's own brackets. The nodes are a flat list, so a game of any shape needs about six."""
 
@@ -39,6 +39,7 @@ class _File(msgspec.Struct, kw_only=True, forbid_unknown_fields=True):
     info: dict[str, str] = {}
     seats: list[dict[str, Any]] = []
     search: dict[str, Any] = {}
+    stepping: dict[str, Any] = {}
     current: int | None = None
     nodes: list[_Node]
 
@@ -57,11 +58,12 @@ def to_json(record: Record) -> str:
     check_limit(len(nodes), MAX_NODES * OWN_ROOM, "moves in a game")
     fields = {
         "format": FORMAT,
-        "version": VERSION if any(node.sgf for node in nodes) else 1,
+        "version": VERSION if record.stepping or any(node.sgf for node in nodes) else 1,
         "game": record.game,
         "info": record.info,
         "seats": record.seats,
         "search": record.search,
+        **({"stepping": record.stepping} if record.stepping else {}),
         "current": numbers.get(record.current) if record.current else None,
     }
     head = "".join(f'  "{name}": {_dump(value)},\n' for name, value in fields.items())
@@ -110,7 +112,7 @@ def read_json(text: Text) -> Record:
     if saved.current is not None and not 0 <= saved.current < len(nodes):
         raise ValueError(f"current is {saved.current}, but there is no such node")
     current = None if saved.current is None else nodes[saved.current]
-    return Record(nodes[0], current, saved.info, saved.seats, saved.search)
+    return Record(nodes[0], current, saved.info, saved.seats, saved.search, saved.stepping)
 
 
 def _add(rules: GameSpec, entry: _Node, before: tuple[Node, Position] | None) -> tuple[Node, Position]:

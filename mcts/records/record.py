@@ -18,6 +18,8 @@ class Record:
     """Who plays each side, in seat order. Only data: reading a record starts no player."""
     search: dict[str, Any] = field(default_factory=dict)
     """The search settings."""
+    stepping: dict[str, Any] = field(default_factory=dict)
+    """The search that was being stepped through at the current node, if one was."""
 
     @property
     def game(self) -> str:

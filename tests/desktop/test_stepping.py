@@ -4,15 +4,18 @@ from itertools import pairwise
 from random import Random
 
 import pytest
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QPoint, QRectF, Qt
 from PySide6.QtTest import QTest
 
 import mcts
+from desktop.features.files.documents import Documents
 from desktop.features.teaching.compare.dialog import CompareDialog
+from desktop.features.teaching.stepping import pages
 from desktop.features.tree import LiveTree
 from desktop.ui.theme import appearance
 from desktop.ui.tree.layout import MORE, arrange
-from mcts.teaching import Counts, Node
+from mcts.players import SearchSettings
+from mcts.teaching import Counts, Explanation, Node
 from tests.desktop.driving import click, click_cell, hurry, press, wait, wait_for_turn
 from tests.desktop.teaching import Lesson, command
 
@@ -144,6 +147,87 @@ def test_nodes_are_clicked_folded_panned_zoomed_and_fitted(lesson):
     assert all(view.rect().contains(view.on_screen(line).toPoint()) for line in view.drawing.places)
 
 
+def is_whole(view):
+    """Whether all of the tree is in sight, at a size that can be read."""
+    bounds = view.drawing.bounds
+    tree = QRectF(view.origin + bounds.topLeft() * view.zoom, bounds.size() * view.zoom)
+    return view.zoom >= 0.55 and QRectF(view.rect()).adjusted(-1, -1, 1, -30).contains(tree)
+
+
+@pytest.mark.parametrize("game", ["tictactoe", "hex", "dungeon"])
+def test_the_trees_fit_and_account_for_what_they_leave_out(window, qtbot, game):
+    lesson = Lesson(window, qtbot, game)
+    lesson.session.start(SearchSettings("uct", {"seed": 1}), 150)
+    for _ in range(4):
+        lesson.key(DOWN)
+        drawn, whole = lesson.view.drawing.outline, lesson.moment.outline
+        assert is_whole(lesson.view)
+        assert lesson.view.drawing.marks.path in drawn.nodes
+        for line, node in drawn.nodes.items():
+            assert (
+                len(
+                    {
+                        each.hidden_visits + sum(child.counts.visits for child in each.children)
+                        for each in (node, whole.nodes[line])
+                    }
+                )
+                == 1
+            )
+        assert lesson.stage.panel.tree.summary.text() == drawn.summary
+    lesson.stage.panel.tree.limit.choose(50)
+    lesson.settle()
+    assert lesson.view.drawing.outline is lesson.moment.outline
+    command(window, "Compare two searches…").trigger()
+    sides = window.findChild(CompareDialog).sides
+    wait(qtbot, lambda: all(side.moment for side in sides))
+    assert all(is_whole(side.tree.view) for side in sides if len(side.moment.outline.nodes) > 1)
+
+
+def test_a_long_formula_wraps_and_the_chosen_move_comes_first(lesson, monkeypatch):
+    sums = "12/30 + 1·√(ln 200 ÷ 30 · min(0.25, 0.240 + √(2·ln 200 ÷ 30)))" * 2
+    rows = tuple((f"smite-{number}", sums, "= 0.40 + 0.21 =", "0.61") for number in range(9))
+    told = Explanation("Why.", ("move", "mean + bonus", "", "score"), rows, 8)
+    monkeypatch.setattr(pages, "explain", lambda *_: told)
+    lesson.key(DOWN)
+    page = lesson.stage.panel.explanation
+    assert page.document().size().width() <= page.viewport().width()
+    assert page.toPlainText().index("smite-8") < page.toPlainText().index("smite-0")
+    assert page.document().find("= 0.40 + 0.21 =").block().layout().lineCount() == 1
+
+
+def test_the_dungeons_gauges_follow_the_position_on_the_map(window, qtbot):
+    lesson = Lesson(window, qtbot, "dungeon")
+    gauges, board = lesson.tab.view.gauges, lesson.tab.board
+    lesson.session.start(SearchSettings("uct", {"seed": 1}), 20)
+    lesson.settle()
+    assert board.position.history
+    assert gauges.clock.reading != "0/200 s"
+    assert gauges.hp.reading == "{hp}/{max_hp}".format(**board.position.to_dict())
+    click(lesson.stage.bar.done)
+    assert gauges.clock.reading == "0/200 s"
+
+
+def test_a_game_saved_while_stepping_opens_at_that_step_of_the_same_search(lesson, window, qtbot, tmp_path):
+    lesson.key(DOWN, CONTROL)
+    lesson.stage.panel.variant.choose("rave")
+    lesson.key(DOWN)
+    before, file = lesson.moment, tmp_path / "lesson.json"
+    window.findChild(Documents).save_to(lesson.tab, file)
+    window.show_game("hex")
+    window.open_requested.emit(file)
+    wait(qtbot, lambda: window.tab.stepping.moment)
+    assert lesson.settle() == 41
+    assert (lesson.moment.parameters, lesson.moment.analysis.moves) == (
+        before.parameters,
+        before.analysis.moves,
+    )
+
+    file.write_text(file.read_text().replace('"step": 41', '"step": -1'))
+    window.open_requested.emit(file)
+    wait(qtbot, lambda: "was left out" in window.banner.text())
+    assert not lesson.session.active
+
+
 def test_the_layout_keeps_order_and_never_overlaps():
     chance = Random(1)
     for _ in range(30):
@@ -191,7 +275,7 @@ def test_compare_runs_two_real_searches(lesson, window, qtbot):
     for side, c, seed in zip(dialog.sides, (0.3, 50), (1, 9), strict=True):
         expected = mcts.search(lesson.tab.controller.position, iterations=300, exploration=c, seed=seed)
         assert side.moment.analysis.moves == expected.moves
-        assert side.best.text() == f"Plays {expected.best}"
+        assert side.best.text() == f"Best move: {expected.best}"
 
 
 def test_an_example_keeps_the_game_that_it_replaces(lesson, window, qtbot):

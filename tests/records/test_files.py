@@ -38,6 +38,12 @@ def test_version_2_is_still_read(tmp_path):
     assert written.endswith("RE[B+Resign]TM[600];B[c3]LB[c3:A\\:1][b2:B];W[pass];B[b4];W[resign])")
 
 
+def test_a_stepped_search_is_kept_and_needs_version_2(record):
+    record.stepping = read_records(SAMPLES / "version-2.json")[0].stepping
+    assert json.loads(to_json(record))["version"] == 2
+    assert parse_records(to_json(record)).records[0].stepping["step"] == 42
+
+
 def test_a_dungeon_carries_its_map_and_never_reads_one(tmp_path):
     plan = tmp_path / "map.txt"
     plan.write_text("#####\n#@.$#\n#####\n")

@@ -1,6 +1,7 @@
 """The File menu: open, recent files, save and save as."""
 
 import re
+from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 
@@ -60,15 +61,21 @@ class Documents(QObject):
         window.for_each_tab(lambda tab: tab.controller.tree_changed.connect(self._show_title))
 
     def save_to(self, tab: GameTab, path: Path) -> None:
+        record = replace(tab.controller.record(), stepping=tab.stepping.saved())
         try:
-            write_record(tab.controller.record(), path)
+            write_record(record, path)
         except (OSError, ValueError) as error:
             cause = getattr(error, "strerror", None) or error
             self._window.show_error(f"Cannot save {path}: {cause}. Nothing on the disk was changed.")
             return
         self._files[tab.name] = tab.controller.root, path
         self._remember(path)
-        self._window.show_message(f"Saved {path.name}.")
+        kept = (
+            ", with the search at this step."
+            if path.suffix.lower() == ".json"
+            else ". This format has no place for the search."
+        )
+        self._window.show_message(f"Saved {path.name}{kept if record.stepping else '.'}")
 
     def _file_of(self, tab: GameTab) -> Path | None:
         root, path = self._files.get(tab.name, (None, None))

@@ -82,6 +82,11 @@ class Opener(QObject):
     def _show(self, record: Record, path: Path | None, source: str) -> None:
         tab = self._window.show_game(record.game)
         problem = load(tab.controller, record)
+        try:
+            if record.stepping:
+                tab.stepping.restore(record.stepping)
+        except ValueError as error:
+            problem = f"{problem} The search that was being stepped through was left out: {error}".lstrip()
         tab.board.setFocus()
         moves = plural(sum(node.move is not None for node in record.root.line()), "move")
         size = record.root.position.options.get("size")

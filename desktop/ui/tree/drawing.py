@@ -18,6 +18,8 @@ from mcts import Position
 from mcts.teaching import Line, Node, Outline
 
 LEVEL = 92.0  # from a node to its children; all lengths here are pixels at a zoom of 1
+TUCKED = 50.0  # from a node to the count of its children, if all of them are hidden
+ABOVE, BENEATH = 30.0, 42.0  # the room for a node's labels
 SLOT, ROLL_SLOT = 50.0, 66.0
 TYPE = 13
 READABLE, BOARDS = 0.42, 2.0  # the zooms from which there is text, and a board in each node
@@ -32,14 +34,23 @@ class Drawing:
     ) -> None:
         """`tags` marks the move that would be played, and the child that would be selected."""
         self.outline, self.board, self.marks, self.tags = outline, board, marks or Marks(), tags
-        widths = {line: _slot(node) for line, node in outline.nodes.items()}
+        widths = {line: _slot(node, self.marks.notes.get(line, "")) for line, node in outline.nodes.items()}
         xs = arrange(outline.root, lambda line: widths.get(line, SLOT))
-        self.places = {line: QPointF(x, len(line) * LEVEL) for line, x in xs.items()}
+        self.places = {
+            line: QPointF(x, (len(line) - 1) * LEVEL + TUCKED if self._is_tucked(line) else len(line) * LEVEL)
+            for line, x in xs.items()
+        }
+        bottom = max(
+            place.y() + (12 if self._is_tucked(line) else BENEATH) for line, place in self.places.items()
+        )
         left = min(x - widths.get(line, SLOT) / 2 for line, x in xs.items())
         right = max(x + widths.get(line, SLOT) / 2 for line, x in xs.items())
         left, right = min(left, -100), max(right, 100)  # room for the root's note
-        self.bounds = QRectF(QPointF(left - 14, -30), QPointF(right + 14, max(map(len, xs)) * LEVEL + 42))
+        self.bounds = QRectF(QPointF(left - 14, -ABOVE), QPointF(right + 14, bottom))
         self._positions: dict[Line, Position] = {(): outline.position}
+
+    def _is_tucked(self, line: Line) -> bool:
+        return line[-1:] == (MORE,) and not self.outline.nodes[line[:-1]].children
 
     def position(self, line: Line) -> Position:
         if line not in self._positions:
@@ -48,10 +59,8 @@ class Drawing:
 
     def at(self, point: QPointF) -> Line | None:
         """The node or stub there."""
-        near = (
-            line for line, place in self.places.items() if (place - point).manhattanLength() < RADIUS * 1.5
-        )
-        return next(near, None)
+        distance, line = min(((place - point).manhattanLength(), line) for line, place in self.places.items())
+        return line if distance < RADIUS * 1.5 else None
 
     def fitting_zoom(self, rect: QRectF) -> float:
         return max(1e-3, min(rect.width() / self.bounds.width(), rect.height() / self.bounds.height()))
@@ -80,7 +89,8 @@ class Drawing:
         area = (visible or self.bounds).adjusted(-2 * SLOT, -LEVEL, 2 * SLOT, LEVEL)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         for line, place in places.items():
-            if line and area.intersects(QRectF(places[line[:-1]], place).normalized().adjusted(-1, 0, 1, 0)):
+            span = QRectF(places[line[:-1]], place).normalized().adjusted(-1, 0, 1, 0)
+            if line and area.intersects(span) and not self._is_tucked(line):
                 self._paint_edge(painter, line, places[line[:-1]], place, theme, zoom)
         for line, place in places.items():
             if area.contains(place):
@@ -117,10 +127,11 @@ class Drawing:
         stroke.setDashPattern([3, 3])
         painter.setPen(stroke)
         painter.setBrush(QColor(theme.surface))
-        painter.drawRoundedRect(QRectF(-21, -15, 42, 30), 7, 7)
+        tall = bool(parent.children)
+        painter.drawRoundedRect(QRectF(-21, -15, 42, 30) if tall else QRectF(-19, -8, 38, 16), 7, 7)
         if zoom >= READABLE:
-            write(painter, QPointF(0, -5), f"+{parent.hidden}", 12, theme.muted, bold=True)
-            write(painter, QPointF(0, 7), "hidden", 9, theme.muted)
+            write(painter, QPointF(0, -5 * tall), f"+{parent.hidden}", 12, theme.muted, bold=tall)
+            write(painter, QPointF(0, 7), "hidden" * tall, 9, theme.muted)
 
     def _paint_node(
         self, painter: QPainter, node: Node, theme: Theme, zoom: float, thumbnail: Thumbnail | None
@@ -185,10 +196,10 @@ class Drawing:
                 tag(painter, QPointF(0, above - 16 - 15 * row), text, 11, theme.surface, colour, bold=True)
 
 
-def _slot(node: Node) -> float:
+def _slot(node: Node, note: str) -> float:
     """The width that a node takes. A roll always has a label beneath, which its neighbour's note must not cover."""
     name = text_width(node.line[-1], TYPE) + 10 if node.line else 0
-    return max(SLOT if node.probability is None else ROLL_SLOT, name)
+    return max(SLOT if node.probability is None else ROLL_SLOT, name, text_width(note, 12, bold=True) + 10)
 
 
 def _shape(node: Node) -> QPainterPath:

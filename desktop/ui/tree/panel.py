@@ -22,10 +22,11 @@ class TreePanel(QWidget):
         self.limit = Choice(
             "Nodes shown",
             "How many of the most visited nodes to draw",
-            [(f"{each} nodes", each) for each in LIMITS],
-            lambda limit: view.set_detail(replace(view.detail, limit=limit)),
+            [("What fits", None), *((f"{each} nodes", each) for each in LIMITS)],
+            self._set_limit,
         )
-        self.limit.show_value(USUAL_LIMIT)
+        self._remark = ""
+        view.drawn.connect(self._summarise)
         commands = (
             ("Zoom out", "Zoom out (−)", lambda: view.zoom_by(1 / 1.4), "magnify-minus-outline"),
             (
@@ -53,10 +54,18 @@ class TreePanel(QWidget):
         self.setLayout(layout)
 
     def show_outline(self, outline: Outline, marks: Marks | None = None, remark: str = "") -> None:
+        self._remark = remark
         self.view.show_outline(outline, marks)
-        self.summary.setText(remark + outline.summary)
-        self.summary.setToolTip(plain_tip(f"{self.summary.text()}. The most visited are shown."))
 
     def clear(self, reason: str) -> None:
         self.view.clear(reason)
         self.summary.setText("")
+
+    def _set_limit(self, limit: int | None) -> None:
+        self.view.trims = limit is None
+        self.view.set_detail(replace(self.view.detail, limit=limit or USUAL_LIMIT))
+
+    def _summarise(self) -> None:
+        assert self.view.drawing is not None
+        self.summary.setText(self._remark + self.view.drawing.outline.summary)
+        self.summary.setToolTip(plain_tip(f"{self.summary.text()}. The most visited are shown."))

@@ -3,11 +3,12 @@
 from dataclasses import replace
 from typing import Literal
 
-from PySide6.QtCore import QEasingCurve, QEvent, QPointF, QRectF, Qt, QVariantAnimation, Signal
+from PySide6.QtCore import QEasingCurve, QEvent, QPointF, QRectF, QSizeF, Qt, QVariantAnimation, Signal
 from PySide6.QtGui import (
     QColor,
     QHelpEvent,
     QKeyEvent,
+    QLinearGradient,
     QMouseEvent,
     QPainter,
     QPaintEvent,
@@ -19,9 +20,10 @@ from PySide6.QtWidgets import QSizePolicy, QToolTip, QWidget
 
 from desktop.ui.board import ARROWS, CONFIRM, Board
 from desktop.ui.handlers import contained
-from desktop.ui.painting import pen
-from desktop.ui.theme import appearance, pixels
-from desktop.ui.tree.drawing import BOARDS, THUMBNAIL, Drawing
+from desktop.ui.painting import pen, write
+from desktop.ui.theme import Theme, appearance, pixels, translucent
+from desktop.ui.tree.drawing import ABOVE, BOARDS, LEVEL, THUMBNAIL, TUCKED, Drawing
+from desktop.ui.tree.fitting import only, trimmed, with_ancestors
 from desktop.ui.tree.footer import LINES, paint_legend, paint_playout
 from desktop.ui.tree.layout import MORE
 from desktop.ui.tree.marks import Marks
@@ -31,7 +33,8 @@ from desktop.ui.widgets import plain_tip
 from mcts.teaching import Detail, Line, Outline
 from mcts.teaching.outlines import WIDE
 
-LEGIBLE, LARGEST_FIT, CLOSEST = 0.74, 1.2, 6.0  # zooms
+SMALLEST, LEGIBLE, LARGEST_FIT, CLOSEST = 0.55, 0.74, 1.2, 6.0  # zooms
+FADE = 28  # pixels at an edge beyond which the tree goes on
 GLIDE = 200  # milliseconds
 DRAG = 4  # pixels that a click may move
 
@@ -41,11 +44,15 @@ class TreeView(QWidget):
     """The line of the node that was clicked, or None for the background."""
     detail_changed = Signal()
     """The owner should show a new outline, made with `detail`."""
+    drawn = Signal()
+    """There is a new `drawing`."""
 
     def __init__(self, board: Board, limit: int) -> None:
         super().__init__()
         self.board, self.detail = board, Detail(limit)
         self.drawing: Drawing | None = None
+        self.trims = True  # whether to draw only as much of an outline as fits
+        self._given: tuple[Outline, Marks] | None = None
         self.placeholder = ""
         self.current: Line | None = None
         self.camera: Literal["follow", "fit", "free"] = "follow"
@@ -69,13 +76,13 @@ class TreeView(QWidget):
             self._thumbnails.clear()
         else:
             self._start_glide()
-        self.drawing = Drawing(outline, self.board, marks)
+        self._given = outline, marks or Marks()
         self.current = self.current if self.current in outline.nodes and not first else None
-        self._aim()
+        self._draw()
 
     def clear(self, reason: str) -> None:
         """Show why there is no tree, and forget what was folded."""
-        self.drawing, self.placeholder, self.current = None, reason, None
+        self.drawing, self._given, self.placeholder, self.current = None, None, reason, None
         self.detail, self.camera = Detail(self.detail.limit), "follow"
         self.update()
 
@@ -119,6 +126,32 @@ class TreeView(QWidget):
     def shows_boards(self) -> bool:
         return self.zoom >= BOARDS * appearance.scale
 
+    def _draw(self) -> None:
+        if self._given is not None:
+            outline, marks = self._given
+            self.drawing = Drawing(
+                self._trimmed(outline, marks) if self.trims else outline, self.board, marks
+            )
+            self.drawn.emit()
+        self._aim()
+
+    def _trimmed(self, outline: Outline, marks: Marks) -> Outline:
+        """What fits at a legible size. The phase's own nodes stay, and so does what the user asked for."""
+        body, detail = self._body(), self.detail
+        named = [(move,) for move in (outline.played, outline.selected) if move is not None]
+        opened = [line for line in outline.nodes if line[:-1] in detail.opened]
+        lit = marks.lit if len(marks.lit) <= WIDE else ()
+        wanted = (marks.path or (), self.current or (), *lit, *named, *opened, *detail.kept, *detail.folded)
+        needed = with_ancestors(wanted) & outline.nodes.keys()
+
+        def size(part: Outline) -> QSizeF:
+            return Drawing(part, self.board, marks).bounds.size()
+
+        least = Drawing(only(outline, needed), self.board, marks).fitting_zoom(body)
+        zoom = max(SMALLEST * appearance.scale, min(LEGIBLE * appearance.scale, least))
+        depth = max(1, int((body.height() / zoom - ABOVE - TUCKED - 12 + 1e-6) / LEVEL))
+        return trimmed(outline, needed, depth, lambda part: size(part).width() * zoom <= body.width() + 1e-6)
+
     # The camera
 
     def _body(self) -> QRectF:
@@ -136,7 +169,7 @@ class TreeView(QWidget):
             return
         self.zoom = min(self.drawing.fitting_zoom(body), LARGEST_FIT * appearance.scale)
         if self.camera == "follow":
-            self.zoom = max(self.zoom, LEGIBLE * appearance.scale)
+            self.zoom = max(self.zoom, (SMALLEST if self.trims else LEGIBLE) * appearance.scale)
         self.origin = QPointF()
         focus, tree = (
             self.on_screen(path or ()),
@@ -145,7 +178,8 @@ class TreeView(QWidget):
         x = body.center().x() - tree.center().x()
         if tree.width() > body.width():
             x = max(body.right() - tree.right(), min(-tree.left(), body.center().x() - focus.x()))
-        self.origin = QPointF(x, min(-tree.top(), body.bottom() - focus.y() - 2.2 * RADIUS * self.zoom))
+        lowest = min(tree.bottom(), focus.y() + (TUCKED + 12) * self.zoom)
+        self.origin = QPointF(x, min(-tree.top(), body.bottom() - lowest))
 
     def _take_camera(self) -> None:
         self.camera = "free"
@@ -171,7 +205,7 @@ class TreeView(QWidget):
         return zoom + (self.zoom - zoom) * share, origin + (self.origin - origin) * share, places
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self._aim()
+        self._draw()
 
     # Painting
 
@@ -180,7 +214,7 @@ class TreeView(QWidget):
 
     def _restyle(self) -> None:
         self._thumbnails.clear()
-        self._aim()
+        self._draw()
 
     @contained
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -203,7 +237,7 @@ class TreeView(QWidget):
             visible = QRectF(-origin / zoom, body.size() / zoom)
             thumbnail = self._paint_thumbnail if self.shows_boards else None
             drawing.paint(painter, theme, zoom, visible=visible, places=places, thumbnail=thumbnail)
-            if self.current is not None:
+            if self.current is not None and self.current in places:
                 painter.setPen(pen(theme.orange, 2 / zoom))
                 painter.setBrush(Qt.BrushStyle.NoBrush)
                 half = QPointF(26 if self.current else 38, 41 if self.current else 30)
@@ -211,6 +245,8 @@ class TreeView(QWidget):
                     QRectF(places[self.current] - half, places[self.current] + half), 8, 8
                 )
             painter.restore()
+            tree = QRectF(origin + drawing.bounds.topLeft() * zoom, drawing.bounds.size() * zoom)
+            _paint_overflow(painter, body, tree, theme)
             footer = QRectF(body.bottomLeft(), QRectF(self.rect()).bottomRight())
             if drawing.marks.playout and drawing.marks.playout.start in places:
                 leaf = origin + (places[drawing.marks.playout.start] + QPointF(0, RADIUS)) * zoom
@@ -309,7 +345,8 @@ class TreeView(QWidget):
 
     def _walk(self, right: int, down: int) -> None:
         assert self.drawing is not None
-        nodes, line = self.drawing.outline.nodes, self.current or ()
+        nodes = self.drawing.outline.nodes
+        line = self.current if self.current is not None and self.current in nodes else ()
         if down > 0:
             line = max(nodes[line].children, key=lambda node: node.counts.visits, default=nodes[line]).line
         elif down < 0:
@@ -322,3 +359,20 @@ class TreeView(QWidget):
             self._take_camera()
         self.setAccessibleDescription(describe_node(self.drawing.outline, line))
         self._choose(line)
+
+
+def _paint_overflow(painter: QPainter, body: QRectF, tree: QRectF, theme: Theme) -> None:
+    """Where the tree goes on out of sight it fades, under an arrow, instead of being cut off."""
+    x, y = body.center().x(), body.center().y()
+    for beyond, edge, inwards, arrow in (
+        (body.left() - tree.left(), QPointF(body.left(), y), QPointF(FADE, 0), "◂"),
+        (tree.right() - body.right(), QPointF(body.right(), y), QPointF(-FADE, 0), "▸"),
+        (body.top() - tree.top(), QPointF(x, body.top()), QPointF(0, FADE), "▴"),
+        (tree.bottom() - body.bottom(), QPointF(x, body.bottom()), QPointF(0, -FADE), "▾"),
+    ):
+        if beyond > FADE / 3:
+            fade = QLinearGradient(edge, edge + inwards)
+            fade.setColorAt(0.2, QColor(theme.surface))
+            fade.setColorAt(1, translucent(theme.surface, 0))
+            painter.fillRect(body, fade)
+            write(painter, edge + inwards / 5, arrow, 16, theme.muted)

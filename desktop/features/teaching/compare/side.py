@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QDoubleSpinBox, QSizePolicy, QSpinBox, QWidget
 
 from desktop.session.driver import Driver
 from desktop.ui.board import Board
-from desktop.ui.formatting import plural, whose
+from desktop.ui.formatting import plural, sequence, whose
 from desktop.ui.handlers import contained
 from desktop.ui.panels.parameters import VARIANT_ITEMS
 from desktop.ui.theme import Theme, appearance, sized_font
@@ -82,8 +82,8 @@ class Side(QWidget):
         upper.addWidget(self.picture, 1)
         upper.addLayout(words, 1)
         layout = column(row(self.variant, self.exploration, self.seed, STRETCH))
-        layout.addLayout(upper, 2)
-        layout.addWidget(self.tree, 3)
+        layout.addLayout(upper, 9)
+        layout.addWidget(self.tree, 10)
         self.setLayout(layout)
 
     @property
@@ -137,13 +137,13 @@ class Side(QWidget):
         self.picture.moment = moment
         self.picture.update()
         self.tree.show_outline(moment.outline)
-        self.best.setText(f"Plays {analysis.best}")
+        self.best.setText(f"Best move: {analysis.best}")
         shares = ", ".join(f"{move.move} {move.visits / total:.0%}" for move in analysis.moves[:3])
         lines = [
             f"{whose(headline.label, self.position, analysis.player)}: {headline.format(chosen.headline)}",
             f"Share of visits: {shares}",
             f"Tree: {plural(analysis.nodes, 'node')}, {plural(analysis.selection_depth, 'move')} deep",
-            f"Line: {' '.join(analysis.line[:6])}",
+            f"Best sequence: {sequence(self.position, analysis.line[:6])}",
         ]
         proof = [f"Proven after {plural(analysis.iterations, 'iteration')}"] * analysis.proven
         self.figures.setText("\n".join(proof + lines))

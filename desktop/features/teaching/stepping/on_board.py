@@ -17,6 +17,8 @@ from mcts.engine import SELECT
 from mcts.teaching import Line, Moment
 from mcts.teaching.explanation import short_place
 
+MOST_SCORES = 16  # on the board; the table has them all
+
 
 @dataclass(frozen=True)
 class Scene:
@@ -42,7 +44,12 @@ def scene_of(moment: Moment, focus: Line | None) -> Scene:
     iteration, depth = moment.iteration, choice_depth(moment, focus)
     if iteration is not None and depth is not None and focus in (None, iteration.selection[depth].at):
         choice = iteration.selection[depth]
-        labels = {move: text for move, text in scores(choice).items() if text != "∞" or move == choice.move}
+        ranked = sorted(choice.candidates, key=lambda each: -each.score)[:MOST_SCORES]
+        labels = {
+            move: text
+            for move, text in scores(choice).items()
+            if move == choice.move or (text != "∞" and any(each.move == move for each in ranked))
+        }
         return Scene(choice.at, f"The choice at {short_place(choice.at)}", SELECT, labels, (choice.move,))
     if focus is not None or iteration is None:
         node = moment.outline.nodes.get(focus or (), moment.outline.root)

@@ -14,6 +14,7 @@ from mcts.teaching import Explanation, Iteration, Moment, compact_trace, explain
 from mcts.teaching.stepper import STEPS
 from mcts.teaching.trace import has_compact_trace
 
+ROWS_IN_SIGHT = 4  # a chosen row that would come later goes first
 ONWARDS = "Press PageDown, or the Phase button, for the next phase."
 
 
@@ -72,11 +73,19 @@ def _table(told: Explanation, phase: int) -> str:
     small = f"color: {theme.muted}; font-size: {max(12, pixels('small'))}px"
     stress = f"background: {blend(theme.surface, theme.phases[phase], 0.22).name()}; font-weight: 600"
 
-    def cells(texts: tuple[str, ...], style: str) -> str:
-        padded = f"padding: 1px 7px; {style}"
-        return "<tr>" + "".join(f"<td style='{padded}'>{html.escape(text)}</td>" for text in texts) + "</tr>"
+    # Only the widest column wraps, which is the formula's if there is one.
+    lengths = [max(map(len, texts)) for texts in zip(told.columns, *told.rows, strict=True)]
+    wrapping = ["normal" if length == max(lengths) else "nowrap" for length in lengths]
 
-    rows = "".join(cells(texts, stress * (index == told.chosen)) for index, texts in enumerate(told.rows))
+    def cells(texts: tuple[str, ...], style: str) -> str:
+        row = (
+            f"<td style='padding: 1px 7px; white-space: {wrap}; {style}'>{html.escape(text)}</td>"
+            for text, wrap in zip(texts, wrapping, strict=True)
+        )
+        return f"<tr>{''.join(row)}</tr>"
+
+    order = sorted(range(len(told.rows)), key=lambda index: index != told.chosen or index < ROWS_IN_SIGHT)
+    rows = "".join(cells(told.rows[index], stress * (index == told.chosen)) for index in order)
     table = f"<table cellspacing=0 style='margin-top: 4px'>{cells(told.columns, small)}{rows}</table>"
     note = f"<div style='margin-top: 4px; white-space: pre-wrap; {small}'>{html.escape(told.note)}</div>"
     return table * bool(rows) + note * bool(told.note)
