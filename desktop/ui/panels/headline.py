@@ -3,6 +3,7 @@
 from PySide6.QtWidgets import QGridLayout
 
 from desktop.session.controller import Controller
+from desktop.session.worker import AUTOMATIC, FRAME
 from desktop.ui.formatting import count, duration, sequence, verdict, whose
 from desktop.ui.panels.panel import Panel
 from desktop.ui.widgets import Line, column, describe, label, plain_tip, set_role
@@ -21,7 +22,9 @@ class HeadlinePanel(Panel):
         self._captions = [Line(role="small") for _ in range(3)]
         self.best.setToolTip(plain_tip("The move that the search would play now."))
         self.iterations.setToolTip(
-            plain_tip("Descents of the tree, and how many the search makes in a second.")
+            plain_tip(
+                "Descents of the tree, and how fast they come: at the pace that is set, or so many in a second."
+            )
         )
         self.statistics = describe(
             Line(role="small"),
@@ -57,7 +60,7 @@ class HeadlinePanel(Panel):
                     analysis.player,
                 ),
                 whose(headline.label, position, analysis.player),
-                f"Iterations · {count(analysis.rate)}/s",
+                f"Iterations · {speed(analysis.rate, self.controller.live.worker.pace)}",
             )
             proof = verdict(chosen, position.facts)
             value = headline.format(chosen.headline) if chosen.visits or chosen.proven else "–"
@@ -84,6 +87,13 @@ class HeadlinePanel(Panel):
         self.sequence.setToolTip(
             plain_tip(self.sequence.text() + "\nDice results are in brackets." * position.facts.chance)
         )
+
+
+def speed(rate: float, pace: int) -> str:
+    """The search's own rate leaves out the waits for the next frame, so it is not what a paced search shows."""
+    if pace == AUTOMATIC:
+        return f"up to {count(rate)}/s"
+    return f"{count(pace)} a frame" if 0 < pace <= rate * FRAME else f"{count(rate)}/s"
 
 
 def remark(analysis: Analysis) -> str:
