@@ -24,7 +24,7 @@ STAMP = ENVIRONMENT / "installed.sha256"
 
 PLATFORMS = (
     "Qt and Numba have ready-made packages for 64-bit Windows, macOS 12 or later, and Linux with glibc 2.28 or later\n"
-    "(2.31 on ARM). There are none for 32-bit systems or Alpine, and Windows on ARM needs Python 3.13 or later.\n"
+    "(2.31 on ARM). There are none for 32-bit systems or Alpine, and Windows on ARM needs Python 3.12 or later.\n"
     "On an Intel Mac, on macOS 12, or with a glibc before 2.34 (2.39 on ARM), use Python 3.11, 3.12 or 3.13."
 )
 TEST_EXTRAS = ("test", "cluster", "peer")
