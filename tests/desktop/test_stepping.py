@@ -183,6 +183,16 @@ def test_the_trees_fit_and_account_for_what_they_leave_out(window, qtbot, game):
     assert all(is_whole(side.tree.view) for side in sides if len(side.moment.outline.nodes) > 1)
 
 
+def test_ucb1_tuneds_sums_take_a_line_each_and_its_root_can_be_brought_into_sight(lesson):
+    lesson.session.start(SearchSettings("ucb1_tuned", {"seed": 1}), 3000)
+    lesson.key(DOWN)
+    lesson.session.look_at(())
+    document = lesson.stage.panel.explanation.document()
+    document.size()  # lays it out
+    assert document.find("min(0.25, 0.").block().layout().lineCount() == 1
+    assert lesson.view.on_screen(()).y() > 10
+
+
 def test_a_long_formula_wraps_and_the_chosen_move_comes_first(lesson, monkeypatch):
     sums = "12/30 + 1·√(ln 200 ÷ 30 · min(0.25, 0.240 + √(2·ln 200 ÷ 30)))" * 2
     rows = tuple((f"smite-{number}", sums, "= 0.40 + 0.21 =", "0.61") for number in range(9))

@@ -174,7 +174,7 @@ class Drawing:
 
     def _paint_labels(self, painter: QPainter, node: Node, theme: Theme, above: float, below: float) -> None:
         marks, line = self.marks, node.line
-        changed, ground = line in marks.changed, translucent(theme.surface, 0.9)
+        changed, ground = line in marks.changed, QColor(theme.surface)
         beneath = QPointF(0, below) if line else QPointF(78, 0)  # under the root there is no room
         if line:
             ink = theme.red if changed else theme.text
@@ -190,10 +190,10 @@ class Drawing:
                 (self.outline.played, "★ play", theme.text),
                 (self.outline.selected, "▼ next", theme.blue),
             ]
-            for row, (text, colour) in enumerate(
-                (text, colour) for move, text, colour in claims if move == line[0]
-            ):
-                tag(painter, QPointF(0, above - 16 - 15 * row), text, 11, theme.surface, colour, bold=True)
+            own = [(text, colour) for move, text, colour in claims if move == line[0]]
+            for index, (text, colour) in enumerate(own):
+                centre = QPointF(SLOT * (index - (len(own) - 1) / 2), above - 16)
+                tag(painter, centre, text, 11, theme.surface, colour, bold=True)
 
 
 def _slot(node: Node, note: str) -> float:

@@ -80,6 +80,13 @@ class TreeView(QWidget):
         self.current = self.current if self.current in outline.nodes and not first else None
         self._draw()
 
+    def show_node(self, line: Line | None) -> None:
+        """Frame a node, and bring it into sight if it is above the top."""
+        if line != self.current and self.drawing is not None:
+            self._start_glide()
+            self.current = line if line in self.drawing.places else None
+            self._aim()
+
     def clear(self, reason: str) -> None:
         """Show why there is no tree, and forget what was folded."""
         self.drawing, self._given, self.placeholder, self.current = None, None, reason, None
@@ -179,6 +186,8 @@ class TreeView(QWidget):
         if tree.width() > body.width():
             x = max(body.right() - tree.right(), min(-tree.left(), body.center().x() - focus.x()))
         lowest = min(tree.bottom(), focus.y() + (TUCKED + 12) * self.zoom)
+        if self.current is not None:
+            lowest = min(lowest, self.on_screen(self.current).y() - 2 * ABOVE * self.zoom + body.height())
         self.origin = QPointF(x, min(-tree.top(), body.bottom() - lowest))
 
     def _take_camera(self) -> None:

@@ -9,12 +9,15 @@ from PySide6.QtWidgets import QCheckBox, QPlainTextEdit, QTextBrowser, QWidget
 from desktop.features.teaching.stepping.on_board import choice_depth
 from desktop.session.stepping import Stepping
 from desktop.ui.theme import appearance, blend, pixels
+from desktop.ui.tree.shapes import text_width
 from desktop.ui.widgets import Line, column, describe, row
 from mcts.teaching import Explanation, Iteration, Moment, compact_trace, explain, readable_trace
 from mcts.teaching.stepper import STEPS
 from mcts.teaching.trace import has_compact_trace
 
 ROWS_IN_SIGHT = 4  # a chosen row that would come later goes first
+SPARE = 30  # pixels, for the scroll bar and the margins
+PADDING = 6  # pixels on each side of a cell
 ONWARDS = "Press PageDown, or the Phase button, for the next phase."
 
 
@@ -37,8 +40,8 @@ class ExplanationPage(QTextBrowser):
         told = explain(iteration, moment.position.facts, moment.parameters, depth)
         lead = "" if depth is None else self._descent(iteration, depth)
         end = " <b>The root is now proven, so the search is over.</b>" * moment.ended
-        body = f"<div>{lead}{html.escape(told.text)}{end}</div>{_table(told, iteration.phase)}"
-        self.setHtml(f"<body style='font-size: {max(14, pixels())}px'>{body}</body>")
+        body = f"<div>{lead}{html.escape(told.text)}{end}</div>{_table(told, iteration.phase, self.width() - SPARE)}"
+        self.setHtml(f"<body style='font-size: {_sizes()[0]}px'>{body}</body>")
 
     def _descent(self, iteration: Iteration, depth: int) -> str:
         """The path, with a link to each of its other choices."""
@@ -68,18 +71,31 @@ def _waiting(moment: Moment | None) -> str:
     )
 
 
-def _table(told: Explanation, phase: int) -> str:
+def _sizes() -> range:
+    """Of the type, in pixels. A table shrinks a little before its sums wrap."""
+    return range(max(14, pixels()), pixels() - 1, -1)
+
+
+def _width(told: Explanation, size: int) -> float:
+    columns = zip(*told.rows, strict=True)
+    return sum(max(text_width(text, size) for text in texts) + 2 * PADDING for texts in columns)
+
+
+def _table(told: Explanation, phase: int, room: int) -> str:
     theme = appearance.theme
     small = f"color: {theme.muted}; font-size: {max(12, pixels('small'))}px"
-    stress = f"background: {blend(theme.surface, theme.phases[phase], 0.22).name()}; font-weight: 600"
+    stress = f"background: {blend(theme.surface, theme.phases[phase], 0.22).name()}"
 
     # Only the widest column wraps, which is the formula's if there is one.
     lengths = [max(map(len, texts)) for texts in zip(told.columns, *told.rows, strict=True)]
     wrapping = ["normal" if length == max(lengths) else "nowrap" for length in lengths]
 
+    size = next((size for size in _sizes() if _width(told, size) <= room), _sizes()[-1])
+
     def cells(texts: tuple[str, ...], style: str) -> str:
+        style = f"padding: 1px {PADDING}px; font-size: {size}px; {style}"
         row = (
-            f"<td style='padding: 1px 7px; white-space: {wrap}; {style}'>{html.escape(text)}</td>"
+            f"<td style='white-space: {wrap}; {style}'>{html.escape(text)}</td>"
             for text, wrap in zip(texts, wrapping, strict=True)
         )
         return f"<tr>{''.join(row)}</tr>"

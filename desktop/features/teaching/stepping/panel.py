@@ -93,8 +93,7 @@ class StepPanel(QWidget):
                 self.seed.setText(f"seed {moment.parameters.seed}")
             self.tree.show_outline(moment.outline, marks_of(moment.iteration))
         self._shown = moment
-        self.tree.view.current = session.focus if moment and session.focus in moment.outline.nodes else None
-        self.tree.view.update()
+        self.tree.view.show_node(session.focus)
 
     def _go_to_phase(self, phase: int) -> None:
         before = max(self._session.driver.target - 1, 0) // STEPS * STEPS
