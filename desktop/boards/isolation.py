@@ -88,10 +88,14 @@ class IsolationBoard(Board):
         first = SIDES.index(begun["to_move"])
         player = (first + len(position.history) - 1) % 2
         visited = [begun["queens"][first], begun["queens"][1 - first], *position.history]
-        painter.setPen(pen(translucent(self.player_colour(player, theme), 0.4), cells.radius * 0.2))
+        painter.setPen(pen(translucent(self.player_colour(player, theme), 0.55), cells.radius * 0.16))
         start, end = cells.centres[visited[-3]], cells.centres[visited[-1]]
-        step = (end - start) / max(abs((end - start).x()), abs((end - start).y()))
-        painter.drawLine(start + step * cells.radius * 0.7, end)
+        pitch = cells.frame.width() / position.options["size"]
+        squares = round(max(abs((end - start).x()), abs((end - start).y())) / pitch)
+        for square in range(squares):  # a dash across each border, which leaves the squares' numbers clear
+            painter.drawLine(
+                *(start + (end - start) * ((square + share) / squares) for share in (0.42, 0.58))
+            )
 
 
 class Queens(Pieces):

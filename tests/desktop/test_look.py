@@ -93,6 +93,17 @@ def test_both_colours_edges_stand_out_on_the_hex_board(window, theme):
     assert contrast(rim, theme.surface) > 2
 
 
+def test_isolations_last_move_leaves_the_middles_of_its_squares_clear(window):
+    board, middles = window.show_game("isolation").board, []
+    for move in ("e1", "a5"):
+        image = QImage(500, 500, QImage.Format.Format_RGB32)
+        image.fill(0)
+        with QPainter(image) as painter:
+            cells = board.draw(painter, QRectF(image.rect()), mcts.new_game("isolation").play(move), LIGHT)
+        middles.append([image.copy(cells.box("c1", share).toRect()) for share in (0.65, 1)])
+    assert [first == second for first, second in zip(*middles, strict=True)] == [True, False]
+
+
 @pytest.mark.parametrize("name", maps.SHIPPED)
 @pytest.mark.parametrize("size", [(470, 460), (600, 390)], ids=["stepping", "playing"])
 def test_every_object_in_the_dungeon_bears_its_moves_name(window, name, size):

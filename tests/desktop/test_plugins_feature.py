@@ -77,6 +77,7 @@ def test_a_click_anywhere_in_a_column_drops_a_disc(window, menu):
 def test_moves_with_squares_of_their_own_are_not_taken_for_drops():
     position = mcts.new_game("tictactoe")
     assert not Habits.of(position).drops
+    assert Habits.of(position).lettered
     assert targets(position)["c2"] == (1, 2)
 
 

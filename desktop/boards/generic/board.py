@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QRadialGradient
 
-from desktop.boards.generic.reading import EMPTY, Habits, Square, landing, marks, targets
+from desktop.boards.generic.reading import EMPTY, Habits, Square, landing, marks, name_of, targets
 from desktop.session.controller import Controller
 from desktop.ui.board import Board
 from desktop.ui.cells import Cells
@@ -16,7 +16,7 @@ from mcts import Position
 
 LARGEST_SQUARE = 130  # pixels
 DISC = 0.43  # its radius, as a share of a square
-MARGIN = 0.18  # of a square
+MARGIN, LETTERED_MARGIN = 0.18, 0.4  # of a square
 RECENT_MOVES = 10
 NAMED_COLOURS = {"black": "#15181e", "white": "#f7f7f4", "red": "#d8403a", "yellow": "#f2c230"}
 
@@ -47,12 +47,13 @@ class GridBoard(Board):
         squares = marks(position)
         if not squares:
             return Grid(rect, 0)
-        rows, columns = (max(axis) + 1 + 2 * MARGIN for axis in zip(*squares, strict=True))
+        margin = LETTERED_MARGIN if self.habits.lettered else MARGIN
+        rows, columns = (max(axis) + 1 + 2 * margin for axis in zip(*squares, strict=True))
         step = min(rect.width() / columns, rect.height() / rows, LARGEST_SQUARE)
         frame = QRectF(0, 0, columns * step, rows * step)
         frame.moveCenter(rect.center())
         centres = {
-            (y, x): frame.topLeft() + QPointF(x + 0.5 + MARGIN, y + 0.5 + MARGIN) * step for y, x in squares
+            (y, x): frame.topLeft() + QPointF(x + 0.5 + margin, y + 0.5 + margin) * step for y, x in squares
         }
         grid = Grid(frame, step * DISC, squares=centres, by_column=self.habits.drops)
         for move, square in targets(position).items():
@@ -94,6 +95,8 @@ class GridBoard(Board):
                 if owner is None or list(self.habits.owners.values()).count(owner) > 1:
                     ink = theme.on_accent if owner is None else self.ink_on_piece(owner, theme)
                     write(painter, centre, mark, radius * 0.9, ink, bold=True)
+        if self.habits.lettered:
+            _paint_coordinates(painter, cells, theme)
         node = self.controller.node
         last = node.parent and position is node.position and landing(node.parent.position, position)
         if last:
@@ -138,6 +141,19 @@ class GridBoard(Board):
                 )
                 size, ink = min(cells.radius * 0.8, 28), self.ink_on_piece(player, theme)
                 write(painter, centre, str(number), size, ink, bold=True)
+
+
+def _paint_coordinates(painter: QPainter, grid: Grid, theme: Theme) -> None:
+    inset = grid.radius / DISC * LETTERED_MARGIN / 2
+    names = {square: name_of(square) for square in grid.squares}
+    letters = {
+        names[square][0]: QPointF(at.x(), grid.frame.top() + inset) for square, at in grid.squares.items()
+    }
+    numbers = {
+        names[square][1:]: QPointF(grid.frame.left() + inset, at.y()) for square, at in grid.squares.items()
+    }
+    for text, centre in (letters | numbers).items():
+        write(painter, centre, text, min(15, inset * 1.25), theme.text)
 
 
 def _paint_token(painter: QPainter, centre: QPointF, radius: float, colour: str) -> None:

@@ -20,6 +20,10 @@ def marks(position: Position) -> dict[Square, str]:
     return {(y, x): mark for y, row in enumerate(rows) for x, mark in enumerate(row) if mark != NO_SQUARE}
 
 
+def name_of(square: Square) -> str:
+    return f"{chr(ord('a') + square[1])}{square[0] + 1}"
+
+
 def new_marks(before: Position, after: Position) -> dict[Square, str]:
     old = marks(before)
     return {square: mark for square, mark in marks(after).items() if mark not in (EMPTY, old.get(square))}
@@ -50,6 +54,8 @@ class Habits:
     """The marks that only one player ever makes."""
     drops: bool
     """Whether a move always lands in the same column, but not always in the same row."""
+    lettered: bool = False
+    """Whether moves are named after their squares, with a1 at the top left."""
 
     @classmethod
     def of(cls, start: Position) -> "Habits":
@@ -73,4 +79,5 @@ class Habits:
                 if len(players) == 1 and CHANCE not in players
             },
             own_columns and any(len(squares) > 1 for squares in landings.values()),
+            bool(landings) and all({move.lower()} == set(map(name_of, at)) for move, at in landings.items()),
         )
