@@ -43,7 +43,8 @@ def details(player: Player) -> str:
         return "does not search"
     if player.command is not None:
         return player.command
-    parts = [f"level {player.level}" if player.level else player.variant]
+    variant = VARIANTS[player.variant].title if player.variant in VARIANTS else player.variant
+    parts = [f"level {player.level}" if player.level else variant]
     parts += [f"{name}={value}" for name, value in player.parameters.items()]
     return ", ".join([*parts, *([Path(player.plugin).name] if player.plugin else [])])
 
@@ -190,7 +191,7 @@ class PlayerList(QWidget):
         self.list.clear()
         height = round(1.6 * self.fontMetrics().height())
         for player in players:
-            item = QListWidgetItem(f"{player.name}  ·  {details(player)}", self.list)
+            item = QListWidgetItem("  ·  ".join(dict.fromkeys([player.name, details(player)])), self.list)
             item.setToolTip(plain_tip(item.text()))
             item.setSizeHint(QSize(0, height))
         self.list.setCurrentRow(min(current, len(players) - 1))

@@ -37,7 +37,7 @@ class ResultsView(QWidget):
         summary.setStretch(0, 5)
         summary.setStretch(1, 2)
         self.pages = QTabWidget()
-        self.pages.tabBar().setAccessibleName("Plots")
+        self.pages.tabBar().setAccessibleName("Tables")
         self.pages.setAccessibleName("Table or games")
         self.pages.addTab(boxed(summary), "Table")
         self.pages.setTabToolTip(0, plain_tip("A row for each pairing, and what one can conclude"))
