@@ -212,7 +212,8 @@ class IsolationView(GameView):
     def _show_start(self) -> None:
         """The card gives way to anything that happens: a move, an opened game, an analysis."""
         controller = self.controller
-        if controller.root.variations or controller.purpose or controller.suspended:
+        set_up = controller.position.options["queens"]
+        if set_up or controller.root.variations or controller.purpose or controller.suspended:
             self._starting = False
         self.start_card.setVisible(self._starting)
         self.board.veiled = self._starting or not self.end_card.isHidden()

@@ -157,6 +157,13 @@ def test_paste_goes_to_the_right_tab_and_copy_suits_it(qtbot, window):
     assert (copies["Move list"], copies["SGF"][-14:]) == ("a1 b2", ";B[a1];W[b2])\n")
 
 
+def test_a_pasted_isolation_diagram_is_ready_to_play(qtbot, window):
+    played = mcts.new_game("isolation", size=4).play("b1", "d3")
+    paste(qtbot, window, str(played))
+    assert window.tab.controller.position.to_dict() == played.to_dict()
+    assert not window.tab.view.start_card.isVisible()
+
+
 def test_a_dropped_file_opens(qtbot, window, tmp_path):
     (tmp_path / "game.sgf").write_text(SGF)
     data, point = QMimeData(), QPointF(50, 50)
