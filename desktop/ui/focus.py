@@ -3,19 +3,47 @@
 from collections.abc import Iterator
 
 from PySide6.QtCore import QEvent, QObject, Qt
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtGui import QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractSlider,
+    QAbstractSpinBox,
     QApplication,
+    QComboBox,
     QFileDialog,
+    QFrame,
     QGridLayout,
     QLayout,
+    QLineEdit,
     QScrollArea,
     QSplitter,
+    QTabBar,
     QTabWidget,
     QWidget,
 )
 
 STEPS = {Qt.Key.Key_Tab.value: 1, Qt.Key.Key_Backtab.value: -1}
+SHOW_THEIR_FOCUS = (QAbstractButton, QAbstractSlider, QAbstractSpinBox, QComboBox, QLineEdit, QTabBar)
+
+
+class FocusRing(QFrame):
+    """Frames a board, a tree or a list that Tab has come to, for as long as it has the focus."""
+
+    def __init__(self, widget: QWidget) -> None:
+        super().__init__(widget)
+        self.setProperty("role", "focus")
+        self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        self.setGeometry(widget.rect())
+        widget.installEventFilter(self)
+        self.show()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if isinstance(event, QResizeEvent):
+            self.resize(event.size())
+        elif event.type() == QEvent.Type.FocusOut:
+            self.hide()
+            self.deleteLater()
+        return False
 
 
 class TabOrder(QObject):
@@ -45,6 +73,8 @@ class TabOrder(QObject):
         following = stops[(stops.index(watched) + step) % len(stops)]
         watched.window().setAttribute(Qt.WidgetAttribute.WA_KeyboardFocusChange)
         following.setFocus(Qt.FocusReason.TabFocusReason)
+        if not isinstance(following, SHOW_THEIR_FOCUS):
+            FocusRing(following)
         for area in watched.window().findChildren(QScrollArea):
             area.ensureWidgetVisible(following)  # does nothing in an area that does not hold it
         return True

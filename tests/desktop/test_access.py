@@ -111,6 +111,15 @@ def test_shift_tab_goes_the_same_way_back(window):
     assert back == stops[::-1]
 
 
+def test_every_stop_shows_that_it_has_the_focus(window):
+    window.show_game("hex")
+    for _ in walk(window):
+        stop = QApplication.focusWidget()
+        focused = stop.grab().toImage()
+        QTest.keyClick(stop, Qt.Key.Key_Tab)
+        assert stop.grab().toImage() != focused, told(stop)
+
+
 def test_stepping(window, qtbot):
     Lesson(window, qtbot, "hex").open_example("The 2×2 worked example")
     assert faults_on_every_page(window) == []
