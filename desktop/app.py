@@ -79,6 +79,6 @@ def main(arguments: Sequence[str] | None = None) -> int:
     QTimer.singleShot(0, lambda: window.start(file))
     tune_interpreter()
     status = application.exec()
-    if any(thread.name in ("search", "task") for thread in threading.enumerate()):
+    if any(thread.name in ("search", "task", "workshop") for thread in threading.enumerate()):
         os._exit(status)  # all is saved; a compilation can be neither interrupted nor shut down under
     return status

@@ -6,7 +6,8 @@ compiles the methods in `COMPILED`, so those use numbers, arrays, loops and `@ji
 allocate. No field may share a name with one of them.
 """
 
-from collections.abc import Callable, Mapping
+import functools
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from random import Random
 from typing import Any, NamedTuple, Protocol, TypeAlias, cast
@@ -15,7 +16,7 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
-from mcts.native import Stream, by_reference, compile_method, jitable, mix
+from mcts.native import Call, Stream, by_reference, compile_method, jitable, mix
 
 CHANCE = -1
 """Whose turn it is when dice are to be rolled."""
@@ -165,24 +166,24 @@ COMPILED = (
 )
 REQUIRED = ("facts", "start", "move_name", "to_move", "legal_moves", "apply", "rewards")
 
-_prepared: set[type] = set()
-
 for _method in COMPILED:
     compile_method(_method)
 
 
 def with_defaults(rules: tuple[Any, ...]) -> Game:
+    give_defaults(type(rules))
+    return cast(Game, rules)
+
+
+@functools.cache
+def give_defaults(cls: type) -> None:
     """Give a game's class the optional methods that it lacks; a NamedTuple cannot inherit them."""
-    cls = type(rules)
-    if cls not in _prepared:
-        by_reference(cls)
-        _prepared.add(cls)
     for name, default in vars(Game).items():
         if not name.startswith("_") and not hasattr(cls, name):
             if name in REQUIRED:
                 raise ValueError(f"{cls.__name__} has no {name} method")
             setattr(cls, name, default)
-    return cast(Game, rules)
+    by_reference(cls)
 
 
 @jitable
@@ -265,3 +266,5 @@ class GameSpec:
     """Where its own file formats are: "module:name" of a `records.formats.Notation`, imported when needed."""
     external: str = ""
     """Likewise, the `external.ExternalEngine` through which other programs play it."""
+    examining: Callable[[Any], Sequence[Call]] = lambda game: ()
+    """The kernels that this game's `examine` calls, so that they are compiled before any clock runs."""

@@ -73,6 +73,7 @@ def backpropagate(node: Node, rewards: tuple[float, ...]) -> None:
     """Each node up to the root gains a visit, and the reward of the player who moved into it."""
     node.visits += 1
     while node.parent is not None:
-        node.wins += rewards[max(node.parent.position.to_move or 0, 0)]  # a roll counts for player 0
+        mover = node.parent.position.to_move
+        node.wins += rewards[0 if mover is None or mover == CHANCE else mover]  # a roll is nobody's move
         node = node.parent
         node.visits += 1

@@ -54,3 +54,26 @@ def open_window(qtbot, home):
 @pytest.fixture
 def window(open_window):
     return open_window()
+
+
+@pytest.fixture
+def cold(monkeypatch):
+    """As if the cache were empty and another process were compiling, until the test calls `cold.end()`."""
+    from concurrent.futures import Future
+    from types import SimpleNamespace
+
+    from mcts.engine.warmup import Kernels
+    from mcts.native import compiling
+
+    compiled, orders = Future(), []
+    monkeypatch.setattr(compiling, "elsewhere", True)
+    monkeypatch.setattr(Kernels, "at_hand", property(lambda _: compiled.done()))
+    monkeypatch.setattr(
+        compiling, "compile_soon", lambda calls, urgent: orders.append((calls, urgent)) or compiled
+    )
+
+    def end():
+        compiling.elsewhere = False
+        compiled.set_result(None)
+
+    return SimpleNamespace(end=end, orders=orders)

@@ -317,7 +317,7 @@ class Controller(QObject):
 
     def _take_step(self) -> None:
         position, found = self.position, self.live.analysis
-        match next_step(self.situation, found, self.live.stage == "finished"):
+        match next_step(self.situation, found, self.live.decided):
             case Step.WAIT:
                 self._coming.cancel()
             case Step.PLAY_BEST if found:

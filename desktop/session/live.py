@@ -45,6 +45,15 @@ class LiveSearch(QObject):
         return waited if self.stage == "preparing" and waited > NOTICEABLE else 0.0
 
     @property
+    def warming_up(self) -> bool:
+        return self.stage == "searching" and self.report is not None and self.report.warming_up
+
+    @property
+    def decided(self) -> bool:
+        """Whether a move or a hint should wait no longer."""
+        return self.report is not None and (self.report.stage == "finished" or self.report.overdue)
+
+    @property
     def analysis(self) -> Analysis | None:
         """The latest of the present request."""
         return self.report.analysis if self.report else None

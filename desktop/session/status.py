@@ -5,6 +5,8 @@ from desktop.session.seats import PERSON
 from mcts import CHANCE, Position
 from mcts.engine import Budget
 
+HASTY = "Played while warming up"  # how the comment of such a move begins
+
 
 def winners(position: Position) -> list[int]:
     """Those with the highest reward in a finished game."""
@@ -63,3 +65,12 @@ def urgent_status(controller: Controller) -> str:
     if waited := controller.live.compiling_for:
         return f"Compiling the search, once only… {waited:.0f} s"
     return controller.suspended
+
+
+def aside(controller: Controller) -> str:
+    """What follows the status while the search is not yet at full speed, or the last move shows it."""
+    if controller.live.warming_up:
+        return " · warming up"
+    return (
+        f" · {controller.node.move} was {HASTY.lower()}" if controller.node.comment.startswith(HASTY) else ""
+    )

@@ -3,6 +3,7 @@
 import math
 import os
 import threading
+import time
 from collections import deque
 from collections.abc import Callable
 from concurrent.futures import Future
@@ -16,6 +17,8 @@ from mcts.engine import NO_BUDGET, Analysis, Budget, Parameters, Search
 
 FRAME = FRAME_MILLISECONDS / 1000
 SLICE = 1.5 * FRAME  # at most; a snapshot takes a millisecond or two from the search
+PLAIN_SLICE = FRAME / 2  # plain Python holds the GIL, so it leaves the rest of each frame to the window
+WARMING_MOVE = 2.0  # seconds, at most, for a move while the search is plain Python
 AUTOMATIC, UNLIMITED = 0, -1  # the paces that are not a number of iterations per frame
 WATCHABLE_FRAMES = 36
 FIRST_MILESTONE, LAST_MILESTONE = 16, 100_000  # iterations; each is twice the one before
@@ -42,6 +45,10 @@ class Report:
     milestones: tuple[Analysis, ...] = ()
     """Early snapshots of a search at full speed, which pass too quickly for the window to read them."""
     error: str = ""
+    warming_up: bool = False
+    """The search runs as plain Python, while another process compiles it."""
+    overdue: bool = False
+    """It has warmed up for so long that a move should not wait for its budget."""
 
 
 def quota(pace: int, budget: Budget, done: int) -> int | None:
@@ -60,27 +67,44 @@ class _Run:
         self.request, self.search = request, search
         self.budget = Budget.of(request.parameters)
         self.spent = 0.0  # seconds; a paced frame counts in full, or a slow pace would stretch the budget
+        self.warmed = 0.0  # seconds as plain Python, which are too slow to count against a time budget
+        self._sliced = time.monotonic()
         self.finished = False
         self.milestones: tuple[Analysis, ...] = ()
 
     def run_slice(self, pace: int) -> tuple[Report, bool]:
         """Search for a frame or so. Also says whether to wait for the window before the next."""
-        crowded = self.request.parameters.threads > CORES  # so the threads rest while the window paints
-        search, done, searched = self.search, self.search.iterations, self.search.seconds
+        search, provisional = self.search, self.search.provisional
+        search.prepare()
+        if provisional and not search.provisional:  # it has started again
+            self.milestones = ()
+        done, searched, warming = search.iterations, search.seconds, search.warming_up
         allowed = quota(pace, self.budget, done)
         milestone = max(FIRST_MILESTONE, done) if allowed is None and done < LAST_MILESTONE else None
         left = self._left()
         most = min(filter(None, (allowed, milestone, left.iterations)), default=None)
-        count = search.run(most, min(SLICE, left.seconds or SLICE), left.total_playouts)
-        paced = count == allowed
-        self.spent += max(search.seconds - searched, FRAME if paced else 0)
+        if warming:
+            count = search.run(most, PLAIN_SLICE, left.total_playouts)
+            earlier_slice, self._sliced = self._sliced, time.monotonic()
+            self.warmed += min(
+                self._sliced - earlier_slice, search.seconds - searched + 5 * FRAME
+            )  # less pauses
+        else:
+            count = search.run(
+                most, min(SLICE, left.seconds or SLICE), left.total_playouts, deadline=left.seconds
+            )
+            self.spent += max(search.seconds - searched, FRAME if count == allowed else 0)
         progress = self.budget.share_spent(search.iterations, self.spent, search.playouts)
-        self.finished = search.finished or (progress or 0) >= 1
+        self.finished = (search.finished or (progress or 0) >= 1) and not search.provisional
         analysis, earlier = search.snapshot(), self.milestones
         if count == milestone:
             self.milestones += (analysis,)
         stage: Stage = "finished" if self.finished else "searching"
-        return Report(self.request, stage, analysis, progress, earlier), paced or crowded
+        patience = min(WARMING_MOVE, self.budget.seconds or WARMING_MOVE)
+        overdue = warming and not self.finished and bool(self.budget.limits) and self.warmed >= patience
+        crowded = self.request.parameters.threads > CORES  # so the threads rest while the window paints
+        report = Report(self.request, stage, analysis, progress, earlier, warming_up=warming, overdue=overdue)
+        return report, count == allowed or crowded or warming
 
     def _left(self) -> Budget:
         """What remains of each limit: always a little, since a borrower may have searched past it."""
@@ -224,7 +248,8 @@ class Worker:
             self._run = None  # frees the old tree before a new one is made
             if search is None:
                 search = Search(request.position, NO_BUDGET.given_to(request.parameters))
-            search.compile()
+            search.warm_up()
+            search.prepare()
             self._run = _Run(request, search)
             self.report = Report(request, "searching")
         return self._run

@@ -12,7 +12,7 @@ from desktop.boards import view_class
 from desktop.session.controller import Controller
 from desktop.session.preferences import like
 from desktop.session.seats import Lineup
-from desktop.session.status import status, urgent_status, winners
+from desktop.session.status import aside, status, urgent_status, winners
 from desktop.session.stepping import Stepping
 from desktop.session.worker import AUTOMATIC, UNLIMITED
 from desktop.shell.commands import CommandRow, Commands
@@ -151,7 +151,7 @@ class GameTab(QWidget):
 
     def _show_state(self) -> None:
         controller, report = self.controller, self.controller.live.report
-        text = urgent_status(controller) or self.view.status() or status(controller)
+        text = urgent_status(controller) or (self.view.status() or status(controller)) + aside(controller)
         if text != self.status.text():
             self.status.setText(text)
             self.status.setToolTip(plain_tip(text))

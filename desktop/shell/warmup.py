@@ -1,32 +1,53 @@
-"""Compiles a game's search while the user is still looking at its board."""
+"""Has another process compile the searches of the tab on show, and marks the moves that could not wait for it."""
 
-from PySide6.QtCore import QObject, QTimer
+from PySide6.QtCore import QObject
 
+from desktop.session.status import HASTY
 from desktop.session.tasks import Task
+from desktop.session.worker import Report
+from desktop.shell.tab import GameTab
 from desktop.shell.window import MainWindow
-from mcts.engine import Search, resolve
-
-DWELL = 1500  # milliseconds. Compilations queue, so a tab that is only passed through must not start one.
+from mcts import CHANCE, Position
+from mcts.engine import Parameters, Search
+from mcts.native import compiling
 
 
 class WarmUp(QObject):
     def __init__(self, window: MainWindow) -> None:
         super().__init__(window)
-        self._window = window
-        self._warm: set[str] = set()
+        compiling.elsewhere = True
+        window.closing.connect(lambda: setattr(compiling, "elsewhere", False))
         self._task = Task(self)  # a failure is left for the real search to report
-        self._timer = QTimer(self, interval=DWELL)
-        self._timer.timeout.connect(self._compile)
-        self._timer.start()
-        window.tab_changed.connect(lambda _: self._timer.start())
-        window.closing.connect(self._timer.stop)
+        window.tab_changed.connect(self._prepare)
+        window.for_each_tab(_mark_hasty_moves)
 
-    def _compile(self) -> None:
-        controller = self._window.tab.controller
-        position = controller.position
-        if position.name in self._warm or controller.live.request is not None:
-            self._timer.stop()
-        elif controller.mover is not None and not self._task.running:
-            self._warm.add(position.name)
-            parameters = resolve(position.spec, memory_mb=1)
-            self._task.start(lambda job: Search(position, parameters).compile())
+    def _prepare(self, tab: GameTab) -> None:
+        lineup, position = tab.controller.lineup, tab.controller.root.position
+        engines = [lineup.settings_of(player) for player in tab.controller.seated]
+        wanted = [each.changed(memory_mb=1).parameters(position.spec) for each in (lineup.settings, *engines)]
+        self._task.start(lambda job: _order(position, wanted))
+
+
+def _order(position: Position, wanted: list[Parameters]) -> None:
+    while position.to_move == CHANCE:
+        position = position.play(position.legal_moves()[0])
+    for parameters in dict.fromkeys(wanted):  # the last is compiled first
+        search = Search(position, parameters)
+        search.warm_up(urgent=True)
+        if not search.warming_up:
+            search.compile()  # from the cache, which also takes a moment
+
+
+def _mark_hasty_moves(tab: GameTab) -> None:
+    controller, latest = tab.controller, dict[str, Report]()
+
+    def mark(before: Position) -> None:
+        report = latest.pop("report", None)
+        if report and report.analysis and report.overdue and report.request.position is before:
+            by_engine = controller.node.move == report.analysis.best and not controller.analysing
+            if by_engine and not controller.situation.person_decides(before) and not controller.node.comment:
+                controller.node.comment = f"{HASTY}, after {report.analysis.iterations:,} iterations."
+                controller.tree_changed.emit()
+
+    controller.live.reported.connect(lambda report: latest.update(report=report))
+    controller.moved.connect(mark)

@@ -2,7 +2,7 @@
 
 from mcts.engine.extensions import backups, pie, proofs, rave, siblings, threads, variance
 from mcts.engine.settings import Settings
-from mcts.engine.tree import NO_EDGE, NONE, Tree
+from mcts.engine.tree import NONE, Tree
 from mcts.engine.walk import Result, Walk
 from mcts.game import Floats
 from mcts.native import jitable, subroutine
@@ -25,10 +25,10 @@ def backpropagate(tree: Tree, walk: Walk, settings: Settings, leaf: int, result:
 
 @subroutine
 def credit_path(tree: Tree, walk: Walk, settings: Settings, rewards: Floats) -> None:
-    """From the leaf up, each node gains a visit, and the move made there gains its player's reward."""
+    """From the leaf up, each node gains a visit. Rewards go to the edges, each for the player who moves."""
     depth = walk.depth()
     for step in range(depth, -1, -1):
-        node, edge = walk.nodes[step], walk.edges[step] if step < depth else NO_EDGE
+        node = walk.nodes[step]
         if node == NONE:  # a leaf that the tree had no room for
             continue
         if settings.shared:
@@ -37,8 +37,8 @@ def credit_path(tree: Tree, walk: Walk, settings: Settings, rewards: Floats) -> 
         walk.tally[0].nodes += tree.nodes[node].visits == 1
         if settings.values:
             backups.average(tree, node, rewards)
-        if edge != NO_EDGE:
-            credit_move(tree, settings, node, edge, rewards[tree.owner(node)])
+        if step < depth:
+            credit_move(tree, settings, node, walk.edges[step], rewards[tree.owner(node)])
         if settings.shared:
             threads.unlock(tree, node)
 

@@ -69,16 +69,21 @@ def new_tree(
     edges = min(held_edges + (iterations + 1) * facts.moves, cap // edge_bytes, 2**31 - 1)
     buckets = 1 << min(2 * nodes, cap // 64, _MOST_BUCKETS).bit_length() - 1 if p.transpositions else 0
 
-    return Tree(
-        root_state=state.copy(),
-        usage=np.array([(ROOT + 1, 0, False)], USAGE),
-        node_bytes=node_bytes,
-        edge_bytes=edge_bytes,
-        room=cap - _BUCKET.itemsize * buckets,
-        table=np.zeros(buckets, _BUCKET),
-        **arrays(NODE_ARRAYS, nodes),
-        **arrays(EDGE_ARRAYS, edges),
-    )
+    try:
+        return Tree(
+            root_state=state.copy(),
+            usage=np.array([(ROOT + 1, 0, False)], USAGE),
+            node_bytes=node_bytes,
+            edge_bytes=edge_bytes,
+            room=cap - _BUCKET.itemsize * buckets,
+            table=np.zeros(buckets, _BUCKET),
+            **arrays(NODE_ARRAYS, nodes),
+            **arrays(EDGE_ARRAYS, edges),
+        )
+    except MemoryError:
+        raise ValueError(
+            f"this machine cannot set {p.memory_mb:,g} MB aside for the tree: lower memory_mb"
+        ) from None
 
 
 def used(tree: Tree) -> tuple[int, int]:

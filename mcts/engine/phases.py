@@ -2,20 +2,14 @@
 
 from typing import NamedTuple
 
-from mcts.engine.backpropagate import backpropagate
-from mcts.engine.expand import expand
 from mcts.engine.extensions import examine
 from mcts.engine.extensions.siblings import EVERY_CHILD
 from mcts.engine.loop import BACKPROPAGATE, EXPAND, SELECT, SIMULATE
 from mcts.engine.searcher import Search
-from mcts.engine.select import select
-from mcts.engine.settings import Settings
-from mcts.engine.simulate import simulate
-from mcts.engine.tree import NONE, Tree
+from mcts.engine.stepping import run_phase
+from mcts.engine.tree import NONE
 from mcts.engine.view import Node
-from mcts.engine.walk import Result, Walk, new_trail
-from mcts.game import Game
-from mcts.native import kernel
+from mcts.engine.walk import new_trail
 
 
 class Playout(NamedTuple):
@@ -32,7 +26,7 @@ class Phases:
     """One iteration of a search with one thread. Call the four in order before the search runs on."""
 
     def __init__(self, search: Search) -> None:
-        search.compile()
+        search.prepare()
         self._search, self._handed = search, (NONE, 0, 0)
         if not len(search.walks[0].trail):
             search.walks[0] = search.walks[0]._replace(trail=new_trail(search.position.facts.length))
@@ -69,7 +63,7 @@ class Phases:
 
     def _run(self, phase: int) -> tuple[int, int, int]:
         search = self._search
-        run = run_phase if search.position.spec.compiled else run_phase.python
+        run = run_phase.form(search.compiled)
         handed = run(search.position.game, search.trees[0], self._walk, search.settings, phase, *self._handed)
         self._handed = int(handed[0]), int(handed[1]), int(handed[2])
         return self._handed
@@ -79,21 +73,3 @@ class Phases:
         for edge in self._walk.edges[: self._walk.depth()].tolist():
             node = Node(node._reader, node, edge)
         return node
-
-
-@kernel
-def run_phase(
-    game: Game, tree: Tree, walk: Walk, settings: Settings, phase: int, node: int, rewards: int, moves: int
-) -> tuple[int, int, int]:
-    """Takes and returns what one phase hands the next: a node, and the lengths of the arrays of a `Result`."""
-    if phase == SELECT:
-        return select(game, tree, walk, settings), 0, 0
-    if phase == EXPAND:
-        return expand(game, tree, walk, settings, node), 0, 0
-    if phase == SIMULATE:
-        result = simulate(game, tree, walk, settings, node)
-        return node, len(result.rewards), len(result.moves)
-    backpropagate(
-        tree, walk, settings, node, Result(walk.rewards[:rewards], walk.outcome, walk.trail[:moves])
-    )
-    return examine.claim_due(tree, walk, settings) if settings.examine_after else NONE, 0, 0

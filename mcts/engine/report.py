@@ -54,6 +54,7 @@ class Reader(NamedTuple):
     scoring: Scoring
     position: Position
     name: Callable[[int], str]
+    compiled: bool
 
     def values(self, node: int, edges: slice) -> Floats:
         """What some of a node's edges are worth to its owner."""
@@ -83,7 +84,7 @@ class Reader(NamedTuple):
         leading = np.argsort(-edges["visits"], kind="stable")[:lines]
         paths = np.full((len(leading), LINE_LENGTH), -1)
         means, scores = np.zeros((2, len(edges) + LANES), np.float32)
-        look(tree, settings, node, means, scores, leading + span.start, paths)
+        look.form(self.compiled)(tree, settings, node, means, scores, leading + span.start, paths)
         means, scores = means[: len(edges)], scores[: len(edges)]
         if settings.try_all_first and not chance:
             scores[count == 0] = np.inf

@@ -29,7 +29,7 @@ def score_moves(tree: Tree, settings: Settings, node: int, estimates: Singles, s
     total = max(tree.nodes[ROOT if settings.count_root else node].visits, 1)
     head_start = np.float32(not settings.try_all_first)
     moves = Moves(mean, n, head_start, total, settings.exploration, tree.prior[first:], tree.variance[first:])
-    if settings.rule:
+    if settings.rule:  # so that a loop for the first rule alone compiles no other
         _any_rule(settings.rule, moves, scores)
     else:
         _first_rule(moves, scores)

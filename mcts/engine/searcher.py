@@ -5,6 +5,7 @@ import functools
 import secrets
 import time
 import warnings
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
@@ -25,13 +26,14 @@ from mcts.engine.tree import NONE, ROOT, Tree
 from mcts.engine.variants import idle, ignored, resolve
 from mcts.engine.view import Node
 from mcts.engine.walk import Walk, new_walk
+from mcts.engine.warmup import Kernels, Thrift
 from mcts.game import CHANCE
-from mcts.native import HAS_CLOCK, nanoseconds
+from mcts.native import HAS_CLOCK, compiling, nanoseconds
 from mcts.position import Position
 
 DEFAULT_ITERATIONS = 10_000
 _BLIND_ITERATIONS = 64  # without a clock in the loop, Python looks at the time this often
-_HAVE_EXAMINED: set[type] = set()
+_AT_ONCE = 1  # a time to hurry from that has always passed
 
 
 def search(position: Position, variant: str = "uct", **parameters: Any) -> Analysis:
@@ -44,13 +46,17 @@ def search(position: Position, variant: str = "uct", **parameters: Any) -> Analy
     for sentence in ignored(position, variant, parameters):
         warnings.warn(sentence, stacklevel=2)
     run = Search(position, asked)
+    run.economise(Budget.of(asked))
     analysis = run.finish().snapshot()
     vars(analysis)["tree"] = run.tree
     return analysis
 
 
 class Search:
-    """One search of one position. Only `interrupt` may be called while another thread is in `run`."""
+    """One search of one position. Only `interrupt` may be called while another thread is in `run`.
+
+    It waits for compiled code, unless `warm_up` or `economise` lets it begin as plain Python.
+    """
 
     def __init__(self, position: Position, parameters: Parameters) -> None:
         beyond = idle(position, parameters).keys() & {"threads", "examine_after"}
@@ -59,14 +65,22 @@ class Search:
         )
         self.settings = _settings(position, self.parameters)
         self.seed = secrets.randbits(31) if parameters.seed is None else parameters.seed
-        with_trail = bool(self.settings.rave or (self.settings.expert and self.settings.cutoff))
-        self.walks = [
-            new_walk(position.state, position.facts, self.seed, thread, with_trail)
-            for thread in range(self.parameters.threads)
-        ]
+        self.walks = self._new_walks(position)
+        self.compiled = False
+        """Whether it runs as compiled code yet."""
+        self.in_phases = False
+        """Whether `Phases` will run it, which takes more compiled code."""
+        self._may_stay_plain: Callable[[int, int], bool] | None = (
+            None  # given the iterations and playouts done
+        )
         self._name = functools.cache(position.game.move_name)
         self._stop = np.zeros(1, np.int64)
         self._begin(position)
+
+    def _new_walks(self, position: Position) -> list[Walk]:
+        with_trail = bool(self.settings.rave or (self.settings.expert and self.settings.cutoff))
+        threads = range(self.parameters.threads)
+        return [new_walk(position.state, position.facts, self.seed, each, with_trail) for each in threads]
 
     def _begin(
         self, position: Position, old_trees: list[Tree] | None = None, moves: list[int] | None = None
@@ -92,7 +106,7 @@ class Search:
             top = reuse.follow(old, moves or []) if old else NONE
             tree = new_tree(position.state, position.facts, self.parameters, self.settings, old)
             if old and top != NONE:
-                self._reused_nodes += reuse.copy_subtree(old, top, tree)
+                self._reused_nodes += reuse.copy_subtree(old, top, tree, self.compiled)
                 root = tree.nodes[ROOT]
                 root.examined = root.proven = False  # the root must prove itself by a move that it can name
                 if self.settings.solver:
@@ -103,7 +117,7 @@ class Search:
     @property
     def tree(self) -> Node:
         """The root; of independent trees, the first's."""
-        self.compile()
+        self.prepare()
         return Node(self._reader(self.trees[0]))
 
     @property
@@ -130,31 +144,80 @@ class Search:
         spent = Budget.of(self.parameters).share_spent(self.iterations, self.seconds, self.playouts) or 0
         return self.proven or (spent >= 1 and self.iterations > 0)
 
+    @property
+    def warming_up(self) -> bool:
+        """Whether it runs as plain Python for the time being."""
+        return self._may_stay_plain is not None
+
+    @property
+    def provisional(self) -> bool:
+        """A game's own analysis is too slow as plain Python. It is left out, and later the search starts again."""
+        return self.warming_up and bool(self.settings.examine_after)
+
+    def warm_up(self, *, exact: bool = False, urgent: bool = False) -> None:
+        """Where another process does the compiling, go on as plain Python until it has done.
+
+        An `exact` search would rather wait than be provisional.
+        """
+        if compiling.elsewhere and self._has_to_compile():
+            done = compiling.compile_soon(self._kernels().all(), urgent=urgent)
+            if not (exact and self.settings.examine_after):
+                self._may_stay_plain = lambda *_: not done.done()
+
+    def economise(self, budget: Budget) -> None:
+        """Stay plain Python for as long as that looks like the quicker way to spend this budget."""
+        slow = budget.seconds or self.settings.examine_after or self.parameters.threads > 1
+        if not slow and self._has_to_compile():
+            self._may_stay_plain = Thrift(self._kernels(), budget)
+
     def compile(self) -> None:
-        """Get ready: seconds for a game's first search ever, and otherwise almost nothing."""
-        if self._ready:
-            return
-        for thread, (tree, walk) in enumerate(zip(self.trees, self.walks, strict=False)):
+        """Wait for compiled code: seconds for a game's first search ever, and otherwise almost nothing."""
+        if self.position.spec.compiled and not self.compiled:
+            self._kernels().load()
+            provisional, self._may_stay_plain, self.compiled = self.provisional, None, True
+            if provisional:
+                self.walks = self._new_walks(self.position)
+                self._begin(self.position)
+        self._open_root()
+
+    def prepare(self) -> None:
+        """Get ready to run or to be read. Between slices, this is where plain Python gives way to compiled code."""
+        if self._may_stay_plain and self._may_stay_plain(self.iterations, self.playouts):
+            self._open_root()
+        else:
+            self.compile()
+
+    def _has_to_compile(self) -> bool:
+        return self.position.spec.compiled and not self.compiled and not self._kernels().at_hand
+
+    def _kernels(self) -> Kernels:
+        return Kernels(
+            self.position, self.parameters, self.settings, self.trees[0], self.walks[0], self.in_phases
+        )
+
+    def _open_root(self) -> None:
+        for thread in () if self._ready else range(len(self.trees)):
             self._run_loop(thread, loop.Limits(0, 0, 0, self._stop))
-            if self.parameters.examine_after:
-                self._examine_root(tree, walk)
+            if self.settings.examine_after and not self.provisional:
+                started = time.perf_counter()  # this is thinking, so it is on the clock
+                examine(self.position.game, self.trees[thread], self.walks[thread], self.settings, ROOT)
+                self.seconds += time.perf_counter() - started
         self._ready = True
 
-    def _examine_root(self, tree: Tree, walk: Walk) -> None:
-        """This is thinking, so it is on the clock; but a game's first call may compile, so that is not."""
-        game = self.position.game
-        if type(game) not in _HAVE_EXAMINED:
-            game.examine(tree.root_state.copy())
-            _HAVE_EXAMINED.add(type(game))
-        started = time.perf_counter()
-        examine(game, tree, walk, self.settings, ROOT)
-        self.seconds += time.perf_counter() - started
-
     def run(
-        self, iterations: int | None = None, seconds: float | None = None, playouts: int | None = None
+        self,
+        iterations: int | None = None,
+        seconds: float | None = None,
+        playouts: int | None = None,
+        *,
+        deadline: float | None = None,
     ) -> int:
-        """Search on for at most this much, within the budget. Returns the iterations done."""
-        self.compile()
+        """Search on for at most this much, within the budget. Returns the iterations done.
+
+        A slice ends between iterations. But in `deadline` seconds, or when the budget's time is up, even the
+        iteration in hand is cut short.
+        """
+        self.prepare()
         p, before, started = self.parameters, self.iterations, time.perf_counter()
         if self.finished:
             return 0
@@ -166,9 +229,13 @@ class Search:
         shares = [(count + i) // p.threads for i in reversed(range(p.threads))]
         playout_shares = [(playouts + i) // p.threads for i in reversed(range(p.threads))]
         jobs = [(*job, started + length) for job in zip(threads, shares, playout_shares, strict=True)]
+        left = min(1e9 if deadline is None else deadline, p.seconds - self.seconds if p.seconds else 1e9)
+        for walk in self.walks if HAS_CLOCK and left < 1e9 else ():
+            walk.hurry[0] = walk.hurry[0] or nanoseconds() + int(left * 1e9)
         try:
-            if p.threads == 1:
-                self._run_thread(*jobs[0])
+            if p.threads == 1 or not self.compiled:  # only compiled code writes atomically
+                for job in jobs:
+                    self._run_thread(*job)
             else:
                 with ThreadPoolExecutor(p.threads - 1, "search") as pool:
                     others = [pool.submit(self._run_thread, *job) for job in jobs[1:]]
@@ -178,7 +245,7 @@ class Search:
         finally:
             self._stop[0] = 0
             for walk in self.walks:
-                walk.hurry[0] = False
+                walk.hurry[0] = 0
             self.seconds += time.perf_counter() - started
         return self.iterations - before
 
@@ -196,14 +263,14 @@ class Search:
 
     def _run_loop(self, thread: int, limits: loop.Limits) -> None:
         game, tree, walk = self.position.game, self.trees[thread % len(self.trees)], self.walks[thread]
-        run = loop.run if self.position.spec.compiled else loop.run.python
-        if (due := run(game, tree, walk, self.settings, self._watches[thread], limits)) != NONE:
+        due = loop.run.form(self.compiled)(game, tree, walk, self.settings, self._watches[thread], limits)
+        if due != NONE and not self.provisional:
             examine(game, tree, walk, self.settings, due)
 
     def finish(self) -> "Search":
         """Spend the whole budget, in slices so that Ctrl+C is heard."""
         while not self.finished:
-            self.run(seconds=0.2)
+            self.run(seconds=0.05 if self.warming_up else 0.2)
         return self
 
     def interrupt(self, hurry: bool = False) -> None:
@@ -213,7 +280,7 @@ class Search:
         """
         self._stop[0] = 1
         for walk in self.walks if hurry else ():
-            walk.hurry[0] = True
+            walk.hurry[0] = _AT_ONCE
 
     def advance(self, position: Position) -> None:
         """Start on another position with a new budget. With `reuse`, keep what the tree knows of it."""
@@ -238,7 +305,7 @@ class Search:
             for old in self.trees
         ]
         for old, new in zip(self.trees, twin.trees, strict=True):
-            reuse.copy_whole(old, new)
+            reuse.copy_whole(old, new, self.compiled)
         return twin
 
     def keep_one_thread(self) -> None:
@@ -248,10 +315,11 @@ class Search:
         self.parameters = msgspec.structs.replace(self.parameters, threads=1)
         self.settings = _settings(self.position, self.parameters)
         self.walks, self.trees = self.walks[:1], self.trees[:1]
+        self.compiled = False  # these settings may take another loop
 
     def snapshot(self, lines: int = 32) -> Analysis:
         """What is known now, with lines for this many of the most visited moves."""
-        self.compile()
+        self.prepare()
         roots = [self._reader(tree).moves_at(ROOT, lines) for tree in self.trees]
         moves = report.merge(roots) if len(roots) > 1 else roots[0]
         moves.sort(key=lambda move: (move.visits, move.value), reverse=True)
@@ -278,7 +346,9 @@ class Search:
         )
 
     def _reader(self, tree: Tree) -> report.Reader:
-        return report.Reader(tree, self.settings, Scoring(self.parameters), self.position, self._name)
+        return report.Reader(
+            tree, self.settings, Scoring(self.parameters), self.position, self._name, self.compiled
+        )
 
     def _total(self, counter: str) -> int:
         return sum(int(walk.tally[counter][0]) for walk in self.walks)

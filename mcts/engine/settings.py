@@ -9,6 +9,7 @@ from mcts.game import Facts
 from mcts.native import hooks, with_methods
 
 UNLIMITED = 2**62
+_LEAST_K = 1e-9  # a lower one acts the same, but 1 ÷ k would overflow a single
 
 
 @with_methods
@@ -43,7 +44,7 @@ class Settings(NamedTuple):
     prior_bias: float
     variance: bool
     siblings: bool
-    """Expansion looks at a leaf's children together, in one of the next three ways."""
+    """Expansion looks at a leaf's children together, for any of the next three."""
     add_all: bool
     simulate_all: bool
     spot_wins: bool
@@ -84,7 +85,7 @@ class Settings(NamedTuple):
             swap=facts.swap or 0,
             rule=list(RULES).index(p.selection),
             guess_untried=not try_all_first and not p.rave,
-            rave=float(p.rave),
+            rave=max(float(p.rave), _LEAST_K) if p.rave else 0.0,
             pie=bool(p.rave) and facts.swap is not None,
             priors=p.uses_priors,
             prior_bias=float(0 if rule.instead else p.prior_bias),

@@ -28,7 +28,7 @@ def playout(game: Game, walk: Walk, settings: Settings) -> int:
     length = heuristics.own_playout(game, walk, settings)  # quicker or wiser, if the game has one
     if length == NO_SHORTCUT:
         length = decisions = 0
-        while length < settings.longest_game:
+        while walk.may_play_on(length, settings.longest_game):
             player = game.to_move(walk.board)
             if player == OVER or (player != CHANCE and decisions == settings.playout_depth):
                 break

@@ -7,7 +7,18 @@ from numpy.typing import NDArray
 
 from mcts.engine.tree import ROOT, Tree
 from mcts.game import Facts, Floats, Game, Ints
-from mcts.native import LANES, Records, Singles, Stream, copy, new_stream, observe, record, with_methods
+from mcts.native import (
+    LANES,
+    Records,
+    Singles,
+    Stream,
+    copy,
+    nanoseconds,
+    new_stream,
+    observe,
+    record,
+    with_methods,
+)
 
 TALLY = record(iterations="i8", playouts="i8", nodes="i8", selection_depth="i8", playout_depth="i8")
 _APART = 32  # spare elements, which keep what other threads write off an array's cache lines
@@ -36,20 +47,25 @@ class Walk(NamedTuple):
     tally: Records
     """One record: the work that this thread has done."""
     hurry: Ints
-    """hurry[0] is set by another thread that cannot wait for all of a leaf's playouts."""
+    """hurry[0], unless it is 0, is the time from which playouts are cut short. Another thread may set it."""
 
     # Room to work in, since compiled code cannot allocate:
     board: Ints
     spare: Ints
+    """Copies of `state` to play on."""
     trail: Ints
     """A playout's moves, as rows of (move, player). Empty unless something wants them."""
     outcome: Floats
     rewards: Floats
+    """The rewards of one playout, and their means over a leaf's playouts."""
     moves: Ints
     odds: Floats
+    """Legal moves, and their weights or chances."""
     estimates: Singles
     scores: Singles
+    """A number for each move of one node."""
     played: Ints
+    """RAVE's note of who played each move."""
     scratch: Ints
 
     def restart(self, tree: Tree) -> int:
@@ -78,8 +94,15 @@ class Walk(NamedTuple):
     def legal_moves_at(self, game: Game, state: Ints) -> Ints:
         return self.moves[: game.legal_moves(state, self.moves)]
 
+    def in_a_hurry(self) -> bool:
+        return self.hurry[0] != 0 and nanoseconds() + 1 >= self.hurry[0]
+
     def wants_playout(self, done: int, wanted: int) -> bool:
-        return done == 0 or (done < wanted and not self.hurry[0])
+        return done == 0 or (done < wanted and not self.in_a_hurry())
+
+    def may_play_on(self, length: int, longest: int) -> bool:
+        """Reading the clock costs as much as a quick move, so it is read only now and then."""
+        return length < longest and (length % 16 != 15 or not self.in_a_hurry())
 
     def count_playout(self, sums: Floats, done: int, length: int) -> int:
         """Add the outcome of a playout to the sums of the `done` before it. Returns how many that makes."""
@@ -93,8 +116,9 @@ class Walk(NamedTuple):
     def mean_result(self, done: int, length: int) -> Result:
         """Turn the sums of `done` playouts, the last of this length, into a result."""
         rewards = self.rewards[: len(self.outcome)]
-        for player in range(len(rewards) if done > 1 else 0):
-            rewards[player] /= done
+        if done > 1:
+            for player in range(len(rewards)):
+                rewards[player] /= done
         return Result(rewards, self.outcome, self.trail[:length])
 
     def count_iteration(self) -> None:

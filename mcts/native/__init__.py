@@ -8,6 +8,7 @@ from mcts.native.atomics import Records, add, observe, publish, record, replace
 from mcts.native.bits import bit_count, lowest_bit, mix
 from mcts.native.clock import HAS_CLOCK, nanoseconds
 from mcts.native.compiler import Kernel, compile_method, jitable, kernel, subroutine, switch, with_methods
+from mcts.native.compiling import Call
 from mcts.native.randomness import (
     Stream,
     draw,
@@ -23,6 +24,7 @@ from mcts.native.vectors import LANES, Singles, argmax, copy, padded
 __all__ = [
     "HAS_CLOCK",
     "LANES",
+    "Call",
     "Kernel",
     "Records",
     "Singles",

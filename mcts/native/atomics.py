@@ -4,6 +4,7 @@ With `shared` false they are ordinary writes. Uncompiled searches have one threa
 """
 
 from collections.abc import Callable
+from operator import itemgetter, setitem
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -18,7 +19,13 @@ Records: TypeAlias = NDArray[Any]
 
 def record(**fields: str) -> np.dtype[Any]:
     """The type of an array whose items have these fields, read as attributes."""
-    return np.dtype((np.record, np.dtype(list(fields.items()), align=True)))
+    # As plain Python, NumPy's own `record` takes five times as long to find an attribute.
+    item = type("Record", (np.void,), {name: _attribute(name) for name in fields})
+    return np.dtype((item, np.dtype(list(fields.items()), align=True)))
+
+
+def _attribute(field: str) -> property:
+    return property(itemgetter(field), lambda record, value: setitem(record, field, value))
 
 
 def add(record: Any, field: str, amount: int, shared: bool) -> int:

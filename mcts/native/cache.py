@@ -6,12 +6,13 @@ entry by everything that went into it, so a stale entry is never found and write
 
 import contextlib
 import hashlib
+import io
 import os
 import pickle
 import sys
 import time
 import uuid
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +22,7 @@ from numba.core import caching, compiler, serialize
 from mcts.locations import cache_folder
 from mcts.native import hooks
 from mcts.native.fingerprint import fingerprint
+from mcts.native.references import Reference
 
 _CHECKSUM_BYTES = 32
 _KEEP_SECONDS = 30 * 24 * 3600
@@ -34,7 +36,7 @@ class KernelCache(caching.NullCache):  # type: ignore[misc]
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:
         target_context.refresh()
-        path = self._path(sig, target_context.codegen())
+        path = self.path(sig, target_context.codegen())
         try:
             stored = path.read_bytes()
         except OSError:
@@ -44,13 +46,14 @@ class KernelCache(caching.NullCache):  # type: ignore[misc]
             return None
         with contextlib.suppress(OSError):
             path.touch()
-        return compiler.CompileResult._rebuild(target_context, *pickle.loads(payload))
+        return compiler.CompileResult._rebuild(target_context, *_Reader(io.BytesIO(payload), sig).load())
 
     def save_overload(self, sig: Any, data: Any) -> None:
-        path = self._path(sig, data.codegen)
+        path = self.path(sig, data.codegen)
         if data.library.has_dynamic_globals:
             return
-        payload = serialize.dumps(data._reduce())
+        _Writer(stream := io.BytesIO(), sig).dump(data._reduce())
+        payload = stream.getvalue()
         with contextlib.suppress(OSError):
             path.parent.mkdir(parents=True, exist_ok=True)
             draft = path.with_name(f"{uuid.uuid4().hex}.kernel")
@@ -60,9 +63,37 @@ class KernelCache(caching.NullCache):  # type: ignore[misc]
                 if other.stat().st_mtime < time.time() - _KEEP_SECONDS:
                     other.unlink()
 
-    def _path(self, sig: Any, codegen: Any) -> Path:
-        classes = [kind.instance_class for kind in sig if hasattr(kind, "instance_class")]
+    def path(self, sig: Any, codegen: Any) -> Path:
         toolchain = (sys.version, numba.__version__, codegen.magic_tuple(), numba.config.BOUNDSCHECK)
-        parts = (fingerprint(self._function, *classes), str(sig), toolchain, sorted(hooks.ON))
+        parts = (fingerprint(self._function, *_classes(sig)), str(sig), toolchain, sorted(hooks.ON))
         digest = hashlib.sha256(repr(parts).encode()).hexdigest()
         return cache_folder() / f"{self._function.__name__}-{digest[:32]}.kernel"
+
+
+def _classes(kinds: Iterable[Any]) -> list[type]:
+    """The tuple classes among these types of arguments, and among their fields."""
+    found = []
+    for kind in kinds:
+        if isinstance(kind, Reference | numba.types.BaseNamedTuple):
+            found += [kind.instance_class, *_classes(kind.contents if isinstance(kind, Reference) else kind)]
+    return found
+
+
+class _Writer(serialize.NumbaPickler):  # type: ignore[misc]
+    """Stores an argument's class as its place in the signature: a plug-in's cannot be imported by name."""
+
+    def __init__(self, stream: io.BytesIO, sig: Any) -> None:
+        super().__init__(stream, protocol=4)
+        self._places = {id(cls): place for place, cls in enumerate(_classes(sig))}
+
+    def persistent_id(self, value: object) -> int | None:
+        return self._places.get(id(value))
+
+
+class _Reader(pickle.Unpickler):
+    def __init__(self, stream: io.BytesIO, sig: Any) -> None:
+        super().__init__(stream)
+        self._classes = _classes(sig)
+
+    def persistent_load(self, place: int) -> type:
+        return self._classes[place]

@@ -1,13 +1,16 @@
 """Decorators that turn plain Python into native code."""
 
 import inspect
+import os
+import pkgutil
 from collections.abc import Callable, Sequence
 from typing import Any, Generic, ParamSpec, TypeVar
 
 import numba
+import numpy as np
 from numba.extending import overload, overload_method, register_jitable
 
-from mcts.native import hooks
+from mcts.native import compiling, hooks
 from mcts.native.cache import KernelCache
 from mcts.native.pipeline import SUBROUTINES, Pipeline
 from mcts.native.references import Reference, Rules, Structure, by_reference
@@ -85,11 +88,39 @@ class Kernel(Generic[P, R]):
         self.python = function
         self.__doc__ = function.__doc__
         self._native = numba.njit(nogil=True, **_OPTIONS)(function)
-        if "cache" in hooks.ON:
-            self._native._cache = KernelCache(function)
+        self._cache = KernelCache(function) if "cache" in hooks.ON else None
+        if self._cache:
+            self._native._cache = self._cache
+            self._native._compile_for_args = self._compile_on_first_call
 
     def __call__(self, *args: P.args, **kwargs: P.kwargs) -> R:
         return self._native(*args, **kwargs)
+
+    def form(self, compiled: bool) -> Callable[P, R]:
+        """Itself, or the same as plain Python, in which NumPy's arithmetic is as silent as the CPU's."""
+        return self if compiled else np.errstate(all="ignore")(self.python)
+
+    def call(self, *args: Any) -> compiling.Call:
+        """A call with arguments of these types, to be compiled ahead."""
+        return compiling.Call(self, tuple(map(self._native.typeof_pyval, args)))
+
+    def has(self, types: tuple[Any, ...]) -> bool:
+        """Whether it is loaded or cached for these types."""
+        if types in self._native.overloads:
+            return True
+        return bool(self._cache and os.path.exists(self._cache.path(types, self._native.targetctx.codegen())))
+
+    def load(self, types: tuple[Any, ...]) -> Any:
+        """From the cache, or else by compiling."""
+        return self._native.compile(types)
+
+    def _compile_on_first_call(self, *args: Any) -> Any:
+        if compiling.elsewhere:
+            compiling.compile_now([self.call(*args)])
+        return type(self._native)._compile_for_args(self._native, *args)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return pkgutil.resolve_name, (f"{self.python.__module__}:{self.python.__qualname__}",)
 
 
 def kernel(function: Callable[P, R]) -> Kernel[P, R]:

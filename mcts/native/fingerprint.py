@@ -3,6 +3,7 @@
 import hashlib
 import sys
 from collections.abc import Iterator
+from enum import Enum
 from operator import itemgetter
 from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
@@ -34,7 +35,7 @@ def fingerprint(*roots: object) -> str:
 def _describe(value: object) -> tuple[bytes, list[object]]:
     """What identifies a value itself, and the values that it holds."""
     match value:
-        case FunctionType() | type() if value.__module__.partition(".")[0] in _FIXED:
+        case FunctionType() | type() if str(value.__module__).partition(".")[0] in _FIXED:
             return f"{value.__module__}.{value.__qualname__}".encode(), []
         case FunctionType():
             cells = [cell.cell_contents for cell in value.__closure__ or ()]
@@ -44,8 +45,10 @@ def _describe(value: object) -> tuple[bytes, list[object]]:
             return value.co_code + repr((value.co_names, value.co_argcount)).encode(), list(value.co_consts)
         case type():
             members = [item for cls in value.__mro__[:-1] for item in vars(cls).items()]
-            methods = [item for item in members if isinstance(item[1], FunctionType)]
-            return repr(getattr(value, "_fields", ())).encode(), [*sorted(methods, key=itemgetter(0))]
+            public = [item for item in members if not item[0].startswith("_")]
+            return repr(getattr(value, "_fields", ())).encode(), [*sorted(public, key=itemgetter(0))]
+        case Enum():
+            return b"enum", [value.value]
         case tuple():
             return repr((len(value), getattr(value, "_fields", ()))).encode(), list(value)
         case frozenset():

@@ -5,7 +5,7 @@ The search works without them. MCTS_LAB_HOOKS_OFF names those to leave out, with
 
 import os
 
-ALL = ("cache", "fragments", "pruning", "uncounted")
+ALL = ("cache", "fragments", "pruning", "shortcuts", "uncounted")
 
 _off = os.environ.get("MCTS_LAB_HOOKS_OFF", "").replace(",", " ").split()
 if unknown := set(_off) - {*ALL, "all"}:

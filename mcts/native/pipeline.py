@@ -1,13 +1,16 @@
-"""Numba's compiler, with three hooks, so that code made of many small functions costs nothing extra.
+"""Numba's compiler, with four hooks, so that code made of many small functions costs nothing extra.
 
 fragments  Numba optimises every function to machine code, callees included, once per level of nesting. Here
            only a kernel is: the functions that it calls stay fragments of LLVM IR until then.
 pruning    A field that is None reads as the constant False, so what it guards is never compiled.
+shortcuts  The type of a call is worked out once, not on every round of inference, and our own code skips the
+           passes for features that it does not use.
 uncounted  Arrays have no reference counts. Numba then forbids returning part of one, in case it was made on
            the spot. Ours never are.
 """
 
 import gc
+from functools import partial
 from types import SimpleNamespace
 from typing import Any
 
@@ -20,6 +23,18 @@ from mcts.native.references import Structure
 
 SUBROUTINES: set[object] = set()
 """The functions that LLVM inlines only where it sees fit. All others are always inlined."""
+
+_NEEDLESS = {
+    *("with_lifting", "inline_closure_likes", "rewrite_semantic_constants", "Rewrite dynamic raises"),
+    *("make_function_op_code_to_jit_function", "inline_inlinables", "find_literally", "literal_unroll"),
+    *(
+        "LiteralPropagation",
+        "nopython_rewrites",
+        "nopython_supported_feature_validation",
+        "dump_parfor_diagnostics",
+    ),
+}
+_call_types: dict[Any, Any] = {}
 
 
 class _Fragment(codegen.JITCodeLibrary):  # type: ignore[misc]
@@ -59,6 +74,9 @@ class _Whole(codegen.JITCodeLibrary):  # type: ignore[misc]
                 libraries += [callee for callee in library._linking_libraries if callee not in libraries]
         super().finalize()
 
+    def _optimize_functions(self, module: Any) -> None:
+        module.data_layout = self._codegen._data_layout
+
     def _optimize_final_module(self) -> None:
         for function in self._final_module.functions:
             if function.linkage == llvm.Linkage.linkonce_odr:
@@ -72,15 +90,29 @@ class _Whole(codegen.JITCodeLibrary):  # type: ignore[misc]
 
 @compiler_machinery.register_pass(mutates_CFG=True, analysis_only=False)
 class _Inference(typed_passes.NopythonTypeInference):  # type: ignore[misc]
-    _name = "inference_allowing_views"
+    _name = "inference_with_hooks"
 
     def run_pass(self, state: Any) -> Any:
-        actual = state.targetctx
-        state.targetctx = actual.subtarget(enable_nrt=True)
+        target, typing = state.targetctx, state.typingctx
+        outermost = "shortcuts" in hooks.ON and "resolve_function_type" not in vars(typing)
+        if outermost:
+            typing.resolve_function_type = partial(_call_type, typing.resolve_function_type)
+        state.targetctx = target.subtarget(enable_nrt=True)
         try:
             return super().run_pass(state)
         finally:
-            state.targetctx = actual
+            state.targetctx = target
+            if outermost:
+                del typing.resolve_function_type
+
+
+def _call_type(resolve: Any, function: Any, args: Any, keywords: Any) -> Any:
+    if keywords or isinstance(function, str):  # static_getitem and its like take values, not types
+        return resolve(function, args, keywords)
+    key = function, tuple(args)
+    if _call_types.get(key) is None:
+        _call_types[key] = resolve(function, args, keywords)
+    return _call_types[key]
 
 
 @compiler_machinery.register_pass(mutates_CFG=False, analysis_only=False)
@@ -123,10 +155,11 @@ class Pipeline(compiler.CompilerBase):  # type: ignore[misc]
         manager = compiler.DefaultPassBuilder.define_nopython_pipeline(state)
         if "pruning" in hooks.ON:
             manager.add_pass_after(_NoneIsFalse, untyped_passes.IRProcessing)
-        if "uncounted" in hooks.ON:
-            manager.passes = [
-                (_Inference if step is typed_passes.NopythonTypeInference else step, description)
-                for step, description in manager.passes
-            ]
+        needless = _NEEDLESS if "shortcuts" in hooks.ON and state.func_id.modname.startswith("mcts.") else ()
+        manager.passes = [
+            (_Inference if step is typed_passes.NopythonTypeInference else step, description)
+            for step, description in manager.passes
+            if step._name not in needless
+        ]
         manager.finalize()
         return [manager]

@@ -5,6 +5,7 @@ import functools
 import hashlib
 import importlib
 import linecache
+import pkgutil
 import re
 import sys
 from pathlib import Path
@@ -191,8 +192,21 @@ def _subclass(original: Any, path: str, source: str, hooks: tuple[str, ...]) -> 
     """Numba tells tuples apart by name, so an edited plug-in would run its old code under its old name."""
     module = _module(path, source)
     members = {name: getattr(module, name) for name in hooks}
+    remake = _remake, (f"{original.__module__}:{original.__qualname__}", path, source, hooks)
     return type(
         f"{original.__name__}_{module.__name__}",
         (original,),
-        {**members, "original_class": original, "__module__": module.__name__, "__slots__": ()},
+        {
+            **members,
+            "remake": remake,
+            "original_class": original,
+            "__module__": module.__name__,
+            "__slots__": (),
+        },
     )
+
+
+def _remake(original: str, path: str, source: str, hooks: tuple[str, ...]) -> Any:
+    """The same class in the process that compiles for this one."""
+    _module(path, source)
+    return _subclass(pkgutil.resolve_name(original), path, source, hooks)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 import msgspec
 
-from mcts.engine import BUDGETS, PHASES, Analysis, Parameters, Search
+from mcts.engine import NO_BUDGET, PHASES, Analysis, Parameters, Search
 from mcts.position import Position
 from mcts.teaching.iteration import Iteration
 from mcts.teaching.outlines import WIDE, Detail, Outline, outline
@@ -44,9 +44,8 @@ class Stepper:
     """`step` counts the phases run, so iteration n is over at step 4n. There is no budget, and one thread."""
 
     def __init__(self, position: Position, parameters: Parameters, *, logged: int = LOGGED) -> None:
-        self.search = Search(
-            position, msgspec.structs.replace(parameters, threads=1, **dict.fromkeys(BUDGETS))
-        )
+        endless = NO_BUDGET.given_to(msgspec.structs.replace(parameters, threads=1))
+        self.search = _for_stepping(Search(position, endless))
         self.parameters = msgspec.structs.replace(self.search.parameters, seed=self.search.seed)
         self.step = self.earliest = 0
         self._logged = logged
@@ -60,8 +59,11 @@ class Stepper:
     def continuing(cls, search: Search) -> "Stepper":
         """Step on from a copy of a paused search."""
         stepper = cls(search.position, msgspec.structs.replace(search.parameters, seed=search.seed))
-        stepper.search = search.copy(**dict.fromkeys(BUDGETS))
+        if search.provisional:  # what it has done would not be repeated
+            return stepper
+        stepper.search = search.copy(**NO_BUDGET._asdict())
         stepper.search.keep_one_thread()
+        _for_stepping(stepper.search)
         stepper.step = STEPS * stepper.search.iterations
         if search.parameters.threads > 1 or search.parameters.reuse:  # the seed alone would not repeat it
             stepper._origin, stepper.earliest = stepper.search.copy(), stepper.step
@@ -81,7 +83,7 @@ class Stepper:
 
     def go_to(self, step: int, seconds: float | None = None) -> bool:
         """Go to a step, or as near as there is one. Returns False if the time ran out first: call it again."""
-        self.search.compile()
+        self.search.prepare()
         deadline = time.monotonic() + (float("inf") if seconds is None else seconds)
         step = max(step, self.earliest)
         if step < self.step:
@@ -149,6 +151,12 @@ class Stepper:
         if self._landmark is not None and STEPS * self._landmark.iterations >= step:
             self._landmark = None
         start = self._landmark or self._origin
-        self.search = start.copy() if start else Search(self.search.position, self.parameters)
-        self.search.compile()
+        self.search = start.copy() if start else _for_stepping(Search(self.search.position, self.parameters))
+        self.search.prepare()
         self.step, self._current = STEPS * self.search.iterations, None
+
+
+def _for_stepping(search: Search) -> Search:
+    search.in_phases = True
+    search.warm_up(exact=True)
+    return search

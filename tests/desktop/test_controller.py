@@ -216,7 +216,7 @@ def test_a_hold_stops_the_game_until_it_is_released(qtbot, start):
 def test_an_error_in_the_worker_is_a_message_and_play_can_go_on(qtbot, start, monkeypatch):
     game = start(tictactoe(), iterations=10)
     with monkeypatch.context() as patch, qtbot.waitSignal(game.failed, timeout=PATIENCE) as failure:
-        patch.setattr(Search, "run", lambda *_: 1 / 0)
+        patch.setattr(Search, "run", lambda *_, **__: 1 / 0)
         game.play("a1")
     assert "ZeroDivisionError" in failure.args[0]
     assert game.position.history == ("a1",)

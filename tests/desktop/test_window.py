@@ -19,11 +19,10 @@ from PySide6.QtWidgets import (
 import mcts
 from desktop.features.help import TOPICS, HelpDialog, show_help
 from desktop.session.seats import ENGINE
-from desktop.shell import warmup
 from desktop.ui.board import Layer
 from desktop.ui.theme import DARK, LIGHT, PAPER, appearance
 from mcts import games
-from mcts.engine import VARIANTS, Search
+from mcts.engine import VARIANTS
 from mcts.players import SearchSettings
 from tests.desktop.driving import click_cell, hurry, wait
 
@@ -44,17 +43,6 @@ def test_a_hidden_tab_stops_searching_and_goes_on_when_it_is_back(qtbot, window)
     assert tab.controller.position.history == ("a1",)
     window.show_game("tictactoe")
     wait(qtbot, lambda: tab.controller.can_play)
-
-
-def test_the_tab_on_show_is_compiled_ahead_of_its_first_search(qtbot, window, monkeypatch):
-    compiled = []
-    monkeypatch.setattr(Search, "compile", lambda search: compiled.append(search.position.name))
-    monkeypatch.setattr(warmup, "DWELL", 20)
-    warmup.WarmUp(window)
-    window.show_game("isolation")
-    window.show_game("tictactoe")
-    wait(qtbot, lambda: compiled)
-    assert compiled == ["tictactoe"]
 
 
 def test_closing_in_mid_search_ends_the_worker(qtbot, window):

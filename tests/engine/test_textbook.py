@@ -9,7 +9,7 @@ import pytest
 import mcts
 from mcts import textbook
 from mcts.game import OVER, Facts, GameSpec
-from tests.engine.truth import value_of
+from tests.engine.truth import begin, value_of
 
 DEPTH, WIDTH = 4, 3
 
@@ -51,7 +51,7 @@ def counts(node):
 def test_the_engine_counts_the_textbook_s_visits_at_every_node(compiled):
     start = mcts.Position.start(GameSpec("fated", "Fated", "", lambda _: Fated(), compiled=compiled), {})
     for iterations in (1, 2, 5, 40, 600):
-        ours = mcts.search(start, iterations=iterations, ties="first").tree
+        ours = begin(start, iterations=iterations, ties="first").finish().tree
         theirs = textbook.search(start, iterations, Random(1))
         assert (ours.visits, counts(ours)) == (theirs.visits, counts(theirs))
     assert len({child.visits for child in ours.children}) == WIDTH

@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 import mcts
+from mcts.engine.extensions import threads
 from mcts.engine.memory import used
 from mcts.engine.tree import FOREVER, NONE, OPEN, ROOT
 from mcts.games import BUILT_IN
@@ -80,6 +81,15 @@ def test_threads_share_an_iteration_budget_exactly(parallel):
     assert search.snapshot().thread_iterations == (3334, 3334, 3333)
     assert len(search.trees) == (1 if parallel == "shared" else 3)
     assert_consistent(search)
+
+
+def test_a_virtual_loss_never_raises_a_mean():
+    search = begin(mcts.new_game("tictactoe"), backup="best", iterations=2000).finish()
+    tree = search.trees[0]
+    before = tree.mean[:9].copy()
+    for edge in range(9):
+        threads.add_virtual_loss(tree, ROOT, edge)
+    assert tree.mean[:9] == pytest.approx(before * tree.edges["visits"][:9] / (tree.edges["visits"][:9] + 1))
 
 
 def test_moves_that_are_ruled_out_while_threads_run_stay_ruled_out():

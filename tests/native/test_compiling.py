@@ -95,7 +95,8 @@ def test_an_edit_while_the_program_runs_never_files_old_code_as_new(
 
 
 def test_with_every_hook_off_the_search_is_the_same():
-    search = "mcts.search(mcts.new_game('tictactoe'), 'strongest', iterations=3000, seed=1).moves"
+    # It ends at the proof. A time budget makes it compile.
+    search = "mcts.search(mcts.new_game('tictactoe'), 'strongest', seconds=60, seed=1).moves"
     environment = {**os.environ, "MCTS_LAB_HOOKS_OFF": "all"}
     command = [sys.executable, "-c", f"import mcts; print({search})"]
     assert subprocess.check_output(command, env=environment, text=True).strip() == str(

@@ -9,7 +9,7 @@ from typing import Annotated, Any
 import typer
 
 from mcts.cli import options
-from mcts.engine import ignored, resolve
+from mcts.engine import Budget, ignored, resolve
 from mcts.teaching import Stepper, compact_trace, readable_trace
 from mcts.teaching.stepper import STEPS
 from mcts.teaching.trace import has_compact_trace, heading
@@ -52,6 +52,7 @@ def trace(
     for sentence in ignored(position, variant, parameters):
         warnings.warn(sentence, stacklevel=1)
     stepper = Stepper(position, resolved, logged=0)
+    stepper.search.economise(Budget(last))
     stepper.go_to(STEPS * (first - 1))
     iterations = stepper.iterations(last - first + 1)
     if as_json:

@@ -11,11 +11,10 @@ from mcts.native import Singles, jitable, subroutine
 @jitable
 def average(tree: Tree, node: int, rewards: Floats) -> None:
     """Take the result of a node's latest visit into its values."""
+    values, visits = tree.values, tree.nodes[node].visits
     if not tree.nodes[node].proven:
-        for player in range(tree.values.shape[1]):
-            tree.values[node, player] += (rewards[player] - tree.values[node, player]) / tree.nodes[
-                node
-            ].visits
+        for player in range(values.shape[1]):
+            values[node, player] += (rewards[player] - values[node, player]) / visits
 
 
 @jitable

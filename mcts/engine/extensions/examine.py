@@ -40,8 +40,8 @@ def examine(game: Game, tree: Tree, walk: Walk, settings: Settings, node: int) -
     ruled_out = np.array([edge_of[move] for move in edge_of.keys() - set(verdict.moves)], np.int64)
     rewards = np.array(verdict.rewards or (), float)
     # Only compiled code can take a lock. The root is examined before the other threads start.
-    write = record_verdict if settings.shared and node != ROOT else record_verdict.python
-    write(tree, node, ruled_out, rewards[:0] if node == ROOT else rewards, verdict.depth)
+    write = record_verdict.form(bool(settings.shared) and node != ROOT)
+    write(tree, int(node), ruled_out, rewards[:0] if node == ROOT else rewards, int(verdict.depth))
 
     # The root must name its move. A lost root stays open instead, to find the most stubborn one.
     if node == ROOT and len(rewards) and rewards[tree.owner(ROOT)] >= settings.best_reward:

@@ -43,10 +43,8 @@ def _weigh(game: Game, walk: Walk, settings: Settings, state: Ints, moves: Ints)
         top = 1e-300
         for i in range(len(odds)):
             top = max(top, odds[i])
-        for i in range(len(odds)):
-            odds[i] = (odds[i] / top) ** (
-                1 / settings.temperature
-            )  # scaled first, so that it cannot overflow
+        for i in range(len(odds)):  # scaled first, so that it cannot overflow
+            odds[i] = (odds[i] / top) ** (1 / settings.temperature)
     total = 1e-300
     for i in range(len(odds)):
         total += odds[i]

@@ -23,7 +23,7 @@ def follow(tree: Tree, moves: Iterable[int]) -> int:
     return node
 
 
-def copy_whole(source: Tree, target: Tree) -> None:
+def copy_whole(source: Tree, target: Tree, compiled: bool) -> None:
     """Copy a tree into an empty one that is no smaller, keeping every index."""
     for names, count in zip((NODE_ARRAYS, EDGE_ARRAYS), used(source), strict=True):
         for name in names:
@@ -33,14 +33,14 @@ def copy_whole(source: Tree, target: Tree) -> None:
     if len(target.table) == len(source.table):
         target.table[:] = source.table
     else:
-        enter_keys(target, used(source)[0])
+        enter_keys.form(compiled)(target, used(source)[0])
 
 
-def copy_subtree(source: Tree, node: int, target: Tree) -> int:
+def copy_subtree(source: Tree, node: int, target: Tree, compiled: bool) -> int:
     """Make `node` the root of the empty tree `target`. Returns how many visited nodes it brings."""
     nodes, edges = used(source)
     new_index, old_nodes, old_edges = (np.zeros(size, np.uint32) for size in (nodes, nodes, edges))
-    renumber(source, node, target, new_index, old_nodes, old_edges)
+    renumber.form(compiled)(source, node, target, new_index, old_nodes, old_edges)
     for names, old, count in zip(
         (NODE_ARRAYS, EDGE_ARRAYS), (old_nodes, old_edges), used(target), strict=True
     ):
@@ -48,7 +48,7 @@ def copy_subtree(source: Tree, node: int, target: Tree) -> int:
             if len(array := getattr(source, name)):
                 array.take(old[:count], axis=0, out=getattr(target, name)[:count], mode="clip")
     if len(target.table):
-        enter_keys(target, used(target)[0])
+        enter_keys.form(compiled)(target, used(target)[0])
     return int(np.count_nonzero(target.nodes["visits"][: used(target)[0]]))
 
 

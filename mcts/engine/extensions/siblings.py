@@ -74,7 +74,7 @@ def simulate_each(
     """The result's rewards are those of one child after another. In a hurry, some children are left out."""
     width, end, length = len(walk.outcome), 0, 0
     for edge in tree.edges_of(walk.nodes[walk.depth()]):
-        if end and walk.hurry[0]:
+        if end and walk.in_a_hurry():
             break
         rewards, done = walk.rewards[end : end + width], 0
         while walk.wants_playout(done, settings.playouts):

@@ -5,7 +5,7 @@ and status of its edges. No thread holds two locks. Selection reads without them
 that are a moment old, but none stays wrong. Edges and children are written once, and then published.
 """
 
-from mcts.engine.tree import Tree
+from mcts.engine.tree import OPEN, Tree
 from mcts.engine.walk import Walk
 from mcts.native import add, jitable, observe, publish, replace
 
@@ -29,7 +29,9 @@ def add_virtual_loss(tree: Tree, node: int, edge: int) -> None:
     if not tree.is_chance(node):
         lock(tree, node)
         add(tree.edges[edge], "pending", 1, True)
-        tree.refresh(edge)
+        if tree.edges[edge].status == OPEN:
+            tree.mean[edge] *= tree.count[edge] / (tree.count[edge] + 1)
+            tree.count[edge] += 1
         unlock(tree, node)
 
 

@@ -39,6 +39,7 @@ from mcts.games.hex.fill import fill_at_random
 from mcts.games.hex.policy.expert import SCRATCH, fill_by_patterns
 from mcts.games.hex.policy.heuristics import move_weights, stones_needed
 from mcts.games.hex.policy.patterns import Patterns, patterns_for
+from mcts.games.hex.proofs import hsearch
 from mcts.games.hex.proofs.examine import examine
 from mcts.native import Stream, jitable
 from mcts.schema import about
@@ -201,6 +202,7 @@ SPEC = GameSpec(
         "reuse": True,
     },
     tuning={"rave": {"exploration": 0.02}},  # the order of moves hardly matters, so RAVE can be trusted
+    examining=lambda game: hsearch.kernels(game.size),
     levels=ladder(1_000, 30_000, 10_000),
     notation="mcts.games.hex.formats:NOTATION",
     external="mcts.games.hex.gtp.client:Engine",

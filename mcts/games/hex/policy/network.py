@@ -61,7 +61,7 @@ def _native_score(network: Network, features: Ints, scratch: Ints) -> float:
     total = 0
     for unit in range(units):
         total += max(hidden[unit], 0) * network[OUTPUT, unit]
-    return total / UNIT**2
+    return total / (UNIT * UNIT)
 
 
 @compiled_as(_native_score)

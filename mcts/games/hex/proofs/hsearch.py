@@ -5,8 +5,17 @@ turned away before they cost anything. When the queues are empty, OR runs on one
 semi connections. Nothing is ever overwritten, so each connection can point to those that it was made from.
 """
 
-from mcts.games.hex.proofs.workspace import FULL, NONE, SEMI, SLOTS, Limits, Workspace, own_workspace
-from mcts.native import jitable, kernel, subroutine
+from mcts.games.hex.proofs.workspace import (
+    FULL,
+    NONE,
+    SEMI,
+    SLOTS,
+    Limits,
+    Workspace,
+    new_workspace,
+    own_workspace,
+)
+from mcts.native import Call, jitable, kernel, subroutine
 from mcts.native.bitsets import first_of, load, size_of, store
 
 FINISHED, OUT_OF_WORK, OUT_OF_MEMORY = 0, 1, 2
@@ -27,6 +36,10 @@ def run(size: int, stones: tuple[int, int], colour: int, limits: Limits, goal: i
     space.queues.fill(NONE)
     space.tally[0] = (0, 0, 2, 0, 0, 0, 0, limits.fulls, limits.semis, limits.largest)
     return space, _search(space, colour, goal, limits.work)
+
+
+def kernels(size: int) -> list[Call]:
+    return [_search.call(new_workspace(size), 0, 0, 0)]
 
 
 @kernel

@@ -1,0 +1,95 @@
+"""What a search needs compiled, and when it is better off as plain Python, which gives the same results."""
+
+import time
+from collections import Counter
+from collections.abc import Hashable
+from functools import partial
+
+import numpy as np
+
+from mcts.engine import loop, report
+from mcts.engine.budget import Budget
+from mcts.engine.extensions import examine, reuse
+from mcts.engine.parameters import Parameters
+from mcts.engine.settings import Settings
+from mcts.engine.stepping import run_phase
+from mcts.engine.timing import new_stopwatch
+from mcts.engine.tree import Tree
+from mcts.engine.walk import Walk
+from mcts.game import give_defaults
+from mcts.native import Call, compiling
+from mcts.position import Position
+
+COMPILE_SECONDS = 3.0  # about the least that compiling a search takes
+TRIAL_SECONDS = 0.05  # as plain Python, before its pace is judged
+
+_loaded: set[Hashable] = set()
+_uncompiled_seconds: Counter[Hashable] = Counter()
+
+
+class Kernels:
+    """All that a search will ever call, so that nothing is left to compile once its clock runs."""
+
+    def __init__(
+        self,
+        position: Position,
+        parameters: Parameters,
+        settings: Settings,
+        tree: Tree,
+        walk: Walk,
+        phases: bool,
+    ) -> None:
+        self._position, self._settings, self._walk = position, settings, walk
+        self._tree = tree
+        self._uses = phases, parameters.reuse, bool(settings.transpositions), bool(settings.examine_after)
+        build = tuple(value is None for value in settings)
+        self._key = type(position.game), position.facts, build, self._uses, settings.shared
+
+    @property
+    def at_hand(self) -> bool:
+        return self._key in _loaded or all(call.at_hand for call in self.all())
+
+    def all(self) -> list[Call]:
+        return [*self._with_game(), *self._others()]
+
+    def load(self) -> None:
+        if self._key not in _loaded:
+            compiling.compile_now(self._with_game(), beside=self._others())
+            _loaded.add(self._key)
+
+    def _with_game(self) -> list[Call]:
+        game, (phases, *_) = self._position.game, self._uses
+        arguments = game, self._tree, self._walk, self._settings
+        calls = [loop.run.call(*arguments, new_stopwatch(), loop.Limits(0, 0, 0, np.zeros(1, np.int64)))]
+        calls += [run_phase.call(*arguments, 0, 0, 0, 0)] if phases else []
+        return [call._replace(preparation=partial(give_defaults, type(game))) for call in calls]
+
+    def _others(self) -> list[Call]:
+        tree, walk, (_, reuses, shares, examines) = self._tree, self._walk, self._uses
+        calls = list(self._position.spec.examining(self._position.game)) if examines else []
+        calls.append(
+            report.look.call(tree, self._settings, 0, walk.scores, walk.scores, walk.moves, walk.trail)
+        )
+        if reuses:
+            calls.append(reuse.renumber.call(tree, 0, tree, walk.nodes, walk.nodes, walk.nodes))
+        if shares:
+            calls.append(reuse.enter_keys.call(tree, 0))
+        if examines and self._settings.shared:
+            calls.append(examine.record_verdict.call(tree, 0, walk.moves, walk.outcome, 0))
+        return calls
+
+
+class Thrift:
+    """Says whether a search will finish sooner without compiling. Small searches add up, so it counts them all."""
+
+    def __init__(self, kernels: Kernels, budget: Budget) -> None:
+        self._key, self._budget = kernels._key, budget
+        self._started = self._asked = time.perf_counter()
+
+    def __call__(self, iterations: int, playouts: int) -> bool:
+        now = time.perf_counter()
+        _uncompiled_seconds[self._key] += now - self._asked  # type: ignore[assignment]
+        self._asked, spent = now, now - self._started
+        share = self._budget.share_spent(iterations, 0, playouts)
+        left = spent / share - spent if share and spent > TRIAL_SECONDS else 0
+        return (share or 0) >= 1 or _uncompiled_seconds[self._key] + left < COMPILE_SECONDS

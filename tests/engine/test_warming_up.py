@@ -1,0 +1,133 @@
+"""Searches that begin as plain Python, and those that never need the compiler."""
+
+import os
+import subprocess
+import sys
+
+import psutil
+import pytest
+
+import mcts
+from mcts.engine import Budget, warmup
+from mcts.games import BUILT_IN
+from mcts.native import Kernel
+from tests.engine.test_search import small
+from tests.engine.truth import begin, outline
+
+
+@pytest.mark.parametrize("variant", ["uct", "strongest"])
+@pytest.mark.parametrize("name", BUILT_IN)
+def test_a_search_that_changes_over_midway_equals_one_compiled_throughout(cold, name, variant):
+    position = mcts.new_game("hex", size=7) if name == "hex" else small(name)
+    search = begin(position, variant, iterations=1500)
+    search.warm_up()
+    assert (search.run(120), search.warming_up, search.compiled) == (120, True, False)
+    assert sum(move.visits for move in search.snapshot().moves) == 120
+    cold.end()
+    search.finish()
+    whole = begin(position, variant, iterations=1500).finish()
+    assert (search.warming_up, search.compiled) == (False, True)
+    assert (search.snapshot().moves, outline(search)) == (whole.snapshot().moves, outline(whole))
+
+
+def test_threads_take_turns_until_they_are_compiled(cold):
+    search = begin(mcts.new_game("tictactoe"), iterations=300, threads=3)
+    search.warm_up()
+    search.run(100)
+    cold.end()
+    assert search.finish().snapshot().thread_iterations == (100, 100, 100)
+    assert search.tree.visits == 300
+
+
+@pytest.mark.parametrize(("size", "features"), [(13, {}), (7, {"swap": True})])
+def test_nothing_is_left_to_compile_once_a_search_is_ready(monkeypatch, size, features):
+    position = mcts.new_game("hex", size=size, **features)
+    search = begin(position, "strongest", iterations=600, examine_after=50, transpositions=True, threads=2)
+    loaded, load, call = set(), Kernel.load, Kernel.__call__
+    monkeypatch.setattr(warmup, "_loaded", set())
+    monkeypatch.setattr(Kernel, "load", lambda self, types: loaded.add((self, types)) or load(self, types))
+    called = set()
+    monkeypatch.setattr(
+        Kernel, "__call__", lambda self, *args: called.add(self.call(*args)[:2]) or call(self, *args)
+    )
+    search.compile()
+    ready = set(loaded)
+    search.advance(position.play(search.finish().snapshot().line[0]))
+    search.advance(search.position.play(search.finish().snapshot().line[0]))
+    search.finish()
+    assert called == ready
+
+
+def test_small_searches_add_up_to_a_compilation(monkeypatch):
+    monkeypatch.setattr(warmup.Kernels, "at_hand", False)
+    monkeypatch.setattr(warmup, "_uncompiled_seconds", warmup.Counter())
+    clock = iter(range(10**6))
+    monkeypatch.setattr(warmup, "time", type("Clock", (), {"perf_counter": lambda: next(clock) / 10}))
+    forms = []
+    for _ in range(40):
+        search = begin(mcts.new_game("tictactoe"), iterations=3)
+        search.economise(Budget(3))
+        forms.append(search.finish().compiled)
+    assert forms == sorted(forms)
+    assert (forms[0], forms[-1]) == (False, True)
+
+
+def python(code, cache, **options):
+    environment = {**os.environ, "MCTS_LAB_CACHE": str(cache)}
+    return subprocess.Popen([sys.executable, "-c", code], env=environment, text=True, **options)
+
+
+def test_the_examples_of_best_move_need_no_compiler(tmp_path):
+    code = (
+        "from mcts.games.tictactoe import best_move\n"
+        "from mcts.engine import warmup; warmup.COMPILE_SECONDS = 60  # a busy machine slows both ways alike\n"
+        "assert best_move([[1, 0, 2], [0, 0, 0], [0, 0, 0]], 1000, 1, 1) in ([1, 0], [2, 0], [2, 2])\n"
+        "assert best_move([[1, 1, 0], [2, 0, 0], [0, 0, 0]], 500, 2) == [0, 2]\n"
+        "assert best_move([[1, 2, 1], [0, 2, 0], [0, 0, 0]], 100, 2) == [2, 1]\n"
+    )
+    assert (python(code, tmp_path).wait(), list(tmp_path.iterdir())) == (0, [])
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="no pseudo-terminals")
+def test_a_long_search_says_once_on_a_terminal_that_it_compiles(tmp_path):
+    terminal, end = os.openpty()
+    code = "import mcts\nfor _ in range(2): mcts.search(mcts.new_game('tictactoe'), iterations=10**6)"
+    assert python(code, tmp_path, stderr=end).wait() == 0
+    os.close(end)
+    assert os.read(terminal, 1000).decode().count("compiling") == 1
+    os.close(terminal)
+
+
+WARMING = """
+import sys, mcts
+from mcts.engine import Search, resolve
+from mcts.locations import resource
+from mcts.native import compiling
+from mcts.plugins.plugin import identify
+
+path = resource("examples/connect_four.py")
+plugin = identify(str(path), path.read_text("utf-8"))
+plugin.install()
+compiling.elsewhere = True
+position = mcts.new_game(plugin.game)
+search = Search(position, resolve(position.spec))
+search.warm_up()
+print(search.run(5), search.warming_up, flush=True)
+"""
+
+
+def test_another_process_compiles_even_a_plugin_and_a_second_run_starts_at_once(tmp_path):
+    ending = "search.compile(); print(search.run(5), len(mcts.engine.loop.run._native.stats.cache_misses))"
+    runs = [python(WARMING + ending, tmp_path, stdout=subprocess.PIPE).communicate()[0] for _ in range(2)]
+    assert [run.split() for run in runs] == [["5", "True", "5", "0"], ["5", "False", "5", "0"]]
+
+
+def test_the_other_process_ends_with_its_caller_even_if_that_is_killed(tmp_path):
+    with python(WARMING + "input()", tmp_path, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as caller:
+        caller.stdout.readline()
+        while not (children := psutil.Process(caller.pid).children()):
+            assert caller.poll() is None
+        caller.kill()
+    _, alive = psutil.wait_procs(children, timeout=60)
+    assert not [each for each in alive if each.status() != psutil.STATUS_ZOMBIE]
+    assert not list(tmp_path.iterdir())  # it did not go on to finish
