@@ -48,4 +48,6 @@ if __name__ == "__main__":
             for variant, features in [*((name, {}) for name in VARIANTS), *(("uct", f) for f in FEATURES)]:
                 case = {"game": game, "variant": variant}
                 case["parameters"] = {"iterations": 3000, "seed": 7, **features}
+                if variant == "rave":  # a game may tune its c
+                    case["parameters"]["exploration"] = resolve(mcts.new_game(game).spec, variant).exploration
                 print(json.dumps(case | {"roots": run(**case)}, separators=(",", ":")), file=file)
