@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
     QDialog,
     QFileDialog,
     QLineEdit,
+    QMenu,
     QPlainTextEdit,
     QSlider,
     QTabBar,
@@ -145,7 +146,9 @@ class Monkey:
         ]
         if offered:
             action = self.dice.choice(offered)
-            self._choose_command(action.menu()) if action.menu() else action.trigger()
+            # Not action.menu(): PySide 6.8 and 6.9 then take the menu for deleted once the action's wrapper goes.
+            opened = [each for each in self.window.findChildren(QMenu) if each.menuAction() is action]
+            self._choose_command(opened[0]) if opened else action.trigger()
 
     def _press_key(self):
         QTest.keyClick(self.window.tab.board, self.dice.choice(KEYS))
