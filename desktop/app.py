@@ -47,6 +47,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
         from desktop.session.tasks import explain
         from desktop.shell.warmup import WarmUp
+        from desktop.shell.welcome import welcome
         from desktop.shell.window import MainWindow
         from mcts.plugins import interrupt
     if problem.result():
@@ -57,6 +58,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     application.setApplicationName("MCTS Lab")
     application.setDesktopFileName("mcts-lab")
     window = MainWindow()
+    welcome(window)
     WarmUp(window)
 
     def report(kind: type[BaseException], error: BaseException, traceback: TracebackType | None) -> None:

@@ -226,11 +226,12 @@ class Level:
     settings: Mapping[str, Any]
 
 
-def ladder(easy: int, medium: int, hard: int) -> tuple[Level, ...]:
+def ladder(easy: int, medium: int, hard: int, *, solver: bool = False) -> tuple[Level, ...]:
     """The usual difficulties: UCT at two budgets of iterations, then the strongest search at two."""
+    variant, words = ("solver", "Solver") if solver else ("uct", "UCT")
     return (
-        Level("Easy", f"UCT, {easy:,} iterations a move.", "uct", {"iterations": easy}),
-        Level("Medium", f"UCT, {medium:,} iterations a move.", "uct", {"iterations": medium}),
+        Level("Easy", f"{words}, {easy:,} iterations a move.", variant, {"iterations": easy}),
+        Level("Medium", f"{words}, {medium:,} iterations a move.", variant, {"iterations": medium}),
         Level(
             "Hard", f"The strongest search, {hard:,} iterations a move.", "strongest", {"iterations": hard}
         ),

@@ -1,30 +1,25 @@
-"""The Isolation board, with its start card and its win or lose screen."""
+"""The Isolation board."""
 
 from collections.abc import Mapping
 from dataclasses import replace
-from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPolygonF, QTransform
-from PySide6.QtWidgets import QFrame, QGridLayout, QLayout, QWidget
+from PySide6.QtWidgets import QWidget
 
 from desktop.session.controller import Controller
-from desktop.session.seats import ENGINE, PERSON
-from desktop.session.status import sole_person, winners
+from desktop.session.status import winners
 from desktop.ui.board import Board
 from desktop.ui.cells import Cells, square_cells
 from desktop.ui.editor import Owners, Pieces, PositionEditor, cells_of
 from desktop.ui.formatting import plural
 from desktop.ui.painting import disc, paint_cross, paint_square_coordinates, pen
 from desktop.ui.theme import Theme, blend, translucent
-from desktop.ui.view import GameView
-from desktop.ui.widgets import Choice, button, column, label, row
+from desktop.ui.view import Ending, GameView
+from desktop.ui.widgets import Choice
 from mcts import Position
-from mcts.game import Level
 from mcts.games.isolation.rules import SIDES
-from mcts.players import SearchSettings
-from mcts.records import Node, Record
 
 # A crown in a box from -1 to 1: its five points, and the valleys between them.
 POINTS = ((-0.62, -0.3), (-0.33, -0.48), (0.0, -0.56), (0.33, -0.48), (0.62, -0.3))
@@ -46,9 +41,6 @@ def crown() -> QPainterPath:
 
 
 class IsolationBoard(Board):
-    veiled = False
-    """Behind a card."""
-
     def arrange(self, rect: QRectF, position: Position) -> Cells:
         return square_cells(rect, position.options["size"], gap=0.05, rounding=0.09)
 
@@ -71,12 +63,6 @@ class IsolationBoard(Board):
             shape = QTransform(scale, 0, 0, scale, centre.x(), centre.y())
             painter.fillPath(shape.map(crown()), QColor(theme.on_accent))
         paint_square_coordinates(painter, cells, described["size"], theme)
-
-    def paint_live(self, painter: QPainter, cells: Cells, position: Position, theme: Theme) -> None:
-        if self.veiled:
-            painter.fillRect(self.rect(), translucent(theme.surface, 0.5))
-        else:
-            super().paint_live(painter, cells, position, theme)
 
     def paint_legal_move(self, painter: QPainter, cells: Cells, move: str, player: int, theme: Theme) -> None:
         colour = self.player_colour(player, theme)
@@ -127,113 +113,35 @@ class Queens(Pieces):
         return {cell: owner for cell, owner in owners.items() if owner != self.TAKEN}
 
 
-def sheet(*items: QWidget | QLayout, width: int) -> QFrame:
-    frame = QFrame()
-    frame.setProperty("role", "sheet")
-    layout = column(*items, spacing=12)
-    layout.setContentsMargins(26, 20, 26, 24)
-    frame.setLayout(layout)
-    frame.setMaximumWidth(width)
-    return frame
-
-
 class IsolationView(GameView):
     board_class = IsolationBoard
-    board: IsolationBoard
+    opens_with_rules = True
 
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
-        spec = controller.position.spec
-        self._starting = True
         sizes = [(f"{size}×{size}", size) for size in range(4, 13)]
-        self.size_choice = Choice("Size", "Start a new game on a board of this size", sizes, self._resize)
+        self.size_choice = Choice(
+            "Size",
+            "Start a new game on a board of this size",
+            sizes,
+            lambda size: controller.new_game(size=size),
+        )
         self.editor = PositionEditor(self.board, SIDES, Queens)
         self.body.addWidget(self.editor)
-        self.level_buttons = {
-            level.name: button(level.name, level.help, partial(self._start, level), primary=True)
-            for level in spec.levels
-        }
-        levels = QGridLayout()
-        levels.setSpacing(10)
-        levels.setColumnStretch(1, 1)
-        for line, level in enumerate(spec.levels):
-            levels.addWidget(self.level_buttons[level.name], line, 0)
-            levels.addWidget(label(level.help, "small", wrap=True), line, 1)
-        self.start_card = sheet(
-            label(spec.title, "display"),
-            label(spec.rules, wrap=True),
-            label("Choose your opponent", "heading"),
-            levels,
-            width=440,
-        )
-        self.verdict, self._reason = label(role="display"), label(role="muted")
-        self.again = button(
-            "Back to the start", "Choose an opponent for a new game", self.new_game, primary=True
-        )
-        look = button("See the board", "Put this away and look at the final position", self._uncover)
-        self.end_card = sheet(self.verdict, self._reason, row(self.again, look), width=520)
-        cards = QGridLayout(self.board)
-        cards.setSizeConstraint(QGridLayout.SizeConstraint.SetNoConstraint)
-        cards.addLayout(row(None, self.start_card, None), 1, 0)
-        cards.addLayout(row(None, self.end_card, None), 2, 0)
-        cards.setRowStretch(0, 1)
-        cards.setRowStretch(3, 1)
-        controller.position_changed.connect(self._show_ending)
-        controller.state_changed.connect(self._show_start)
-        self._show_ending()
+        controller.position_changed.connect(self._show_size)
+        self._show_size()
 
     def controls(self) -> list[QWidget]:
         return [self.size_choice, self.editor.toggle_button()]
 
-    def status(self) -> str | None:
-        return "Choose your opponent" if self._starting else None
-
-    def new_game(self) -> None:
-        """Back to the start card, behind which nobody moves."""
-        self.controller.set_analysing(False)
-        size = self.controller.position.options["size"]
-        self.controller.load(Record(Node(self.controller.root.spec, setup={"size": size})))
-        self._starting = True
-        self.controller.state_changed.emit()
-
-    def _resize(self, size: int) -> None:
-        self.controller.new_game(size=size)
-
-    def _start(self, level: Level) -> None:
-        self._starting = False
-        controller = self.controller
-        seats = tuple(PERSON if player == (sole_person(controller) or 0) else ENGINE for player in range(2))
-        controller.set_lineup(
-            replace(controller.lineup, seats=seats, settings=SearchSettings.of_level(level))
-        )
-        controller.resume()
-        self.board.setFocus()
-
-    def _show_start(self) -> None:
-        """The card gives way to anything that happens: a move, an opened game, an analysis."""
-        controller = self.controller
-        set_up = controller.position.options["queens"]
-        if set_up or controller.root.variations or controller.purpose or controller.suspended:
-            self._starting = False
-        self.start_card.setVisible(self._starting)
-        self.board.veiled = self._starting or not self.end_card.isHidden()
-
-    def _uncover(self) -> None:
-        self.end_card.hide()
-        self.controller.state_changed.emit()
-
-    def _show_ending(self) -> None:
+    def ending(self) -> Ending:
         position = self.controller.position
-        self.size_choice.show_value(position.options["size"])
-        self.end_card.setVisible(position.is_over)
-        if position.is_over:
-            winner, you, names = winners(position)[0], sole_person(self.controller), position.facts.players
-            self.verdict.setText(
-                f"{names[winner]} wins" if you is None else "You win!" if you == winner else "You lose"
-            )
-            self._reason.setText(
-                f"{names[1 - winner]} is cut off after {plural(len(position.history), 'move')}."
-            )
+        loser = position.facts.players[1 - winners(position)[0]]
+        reason = f"{loser} is cut off after {plural(len(position.history), 'move')}."
+        return replace(super().ending(), reason=reason)
+
+    def _show_size(self) -> None:
+        self.size_choice.show_value(self.controller.position.options["size"])
 
 
 VIEW = IsolationView

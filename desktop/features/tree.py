@@ -6,6 +6,7 @@ from functools import partial
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QHideEvent, QShowEvent
 
+from desktop.session.status import age
 from desktop.shell.tab import GameTab
 from desktop.shell.window import MainWindow
 from desktop.ui.tree.panel import TreePanel
@@ -81,8 +82,8 @@ class LiveTree(TreePanel):
         if self._reading is not None and self._reading.done():
             tree, self._reading = self._reading.result(), None
             if tree is not None and tree.position is self._position and controller.analysis is not None:
-                earlier = tree.position is not controller.position
-                self.show_outline(tree, remark="Before the last move: " * earlier)
+                earlier = age(controller).capitalize()
+                self.show_outline(tree, remark=earlier and f"{earlier}: ")
             elif self.view.drawing is None and controller.analysis is not None and not self._stale:
                 self.clear("This analysis has no tree. Press Analyse.")
         if self._stale and self._reading is None and controller.analysis is not None:

@@ -8,12 +8,13 @@ from typing import Any, Generic, TypeVar, cast
 from PySide6.QtCore import QObject, Signal
 
 from desktop.session.coming import ComingMove
+from desktop.session.concession import Concession, How
 from desktop.session.document import Document, playable
 from desktop.session.live import LiveSearch
 from desktop.session.seats import ENGINE, PERSON, Lineup, Seat
 from desktop.session.situation import Purpose, Situation, Step, is_decision, next_step
 from desktop.session.worker import Report
-from mcts import Position
+from mcts import CHANCE, Position
 from mcts.engine import Analysis, Search
 from mcts.players import SearchSettings
 from mcts.plugins import PluginError
@@ -49,6 +50,10 @@ class Controller(QObject):
     position_changed = Signal()
     tree_changed = Signal()
     """The game tree has a new node, or is another tree."""
+    comment_changed = Signal()
+    """Only a node's comment has changed, perhaps by one letter."""
+    ended = Signal()
+    """The game has just been played to its end, or conceded. Its last move may still be being acted out."""
     analysis_changed = Signal()
     lineup_changed = Signal()
     state_changed = Signal()
@@ -126,6 +131,22 @@ class Controller(QObject):
             self._note(paused=False)
             self._play(move)
 
+    def roll(self) -> None:
+        """A person's roll; ignored out of turn."""
+        if self.situation.can_roll:
+            self._note(paused=False)
+            self._play(self.position.roll(self.dice))
+
+    def resign(self) -> None:
+        if (player := self.situation.resigner) is not None:
+            self.concede(player, "resigned")
+
+    def concede(self, player: int, how: How) -> None:
+        """End the game here, in what becomes its main line. `undo` takes that back."""
+        self.node.promote()
+        self._set_concession(Concession(self.node, player, how))
+        self.ended.emit()
+
     def request_hint(self) -> None:
         if self.can_play:
             self._ask("hint")
@@ -138,8 +159,8 @@ class Controller(QObject):
     def move_now(self) -> None:
         """Play the best move found so far; with no search under way, let the engine make this move."""
         if self.mover is None or self.held:
-            return
-        if self.current_analysis is not None:
+            self.roll()
+        elif self.current_analysis is not None and not self.situation.previews:
             self._play(self.current_analysis.best)
         elif self.purpose == "play" and not self.halted:
             self._note(hurried=True)
@@ -169,7 +190,7 @@ class Controller(QObject):
 
     def record(self) -> Record:
         seats = [self.lineup.seat(player).to_dict() for player in range(len(self.position.facts.players))]
-        return Record(self.root, self.node, self.info, seats, self.lineup.settings.to_dict())
+        return replace(self.document.record(), seats=seats, search=self.lineup.settings.to_dict())
 
     def load(self, record: Record, *, play_on: bool = False, trusted: bool = False) -> None:
         """Show a game, with its seats and settings if it has any. A ValueError leaves everything as it was.
@@ -200,7 +221,10 @@ class Controller(QObject):
     def undo(self) -> None:
         """Go back to a person's last decision, or to anyone's if no person has made one."""
         before = self.document.before
-        self.go_to(before(self.situation.person_decides) or before(is_decision) or self.node)
+        if self.situation.concession is not None:
+            self._set_concession(None)
+        else:
+            self.go_to(before(self.situation.person_decides) or before(is_decision) or self.node)
 
     def redo(self) -> None:
         anyone = self.analysing or PERSON in map(self.lineup.seat, self.seated)
@@ -214,7 +238,27 @@ class Controller(QObject):
         """While analysing, the search only looks, and the user moves for every seat."""
         if not analysing:
             self.live.stop()  # its budget may have been lifted
-        self._go_on(analysing=analysing, asked=None, paused=False)
+        self._go_on(analysing=analysing, asked=None, paused=False, previewing=False)
+        self._hide_thinking()
+
+    def set_discreet(self, discreet: bool) -> None:
+        """While discreet, a search shows nothing but its move or its hint, unless the user is analysing."""
+        self._proceed(discreet=discreet)
+        self._hide_thinking()
+        if not discreet and self.analysis is None and self.live.analysis is not None and not self.suspended:
+            self.show_analysis(self.live.analysis)
+
+    def set_roller(self, roller: Callable[[Position], int | None]) -> None:
+        """`roller` says whose dice a chance turn's are. If a person's, the game waits for `roll`."""
+        self._proceed(roller=roller)
+
+    def preview(self) -> None:
+        """Search a person's next decision while they think about it."""
+        self._proceed(previewing=True)
+
+    def wait(self) -> None:
+        """Keep the engine from moving until `resume`, or until a person has moved."""
+        self._proceed(looking_back=True)
 
     def pause(self) -> None:
         self._proceed(paused=True)
@@ -300,17 +344,28 @@ class Controller(QObject):
 
     def _ask(self, purpose: Purpose) -> None:
         self._coming.cancel()
-        self._go_on(asked=purpose, paused=False, looking_back=False)
+        self._go_on(asked=purpose, paused=False, looking_back=False, previewing=False)
+
+    def _set_concession(self, concession: Concession | None) -> None:
+        self.document.concession = concession
+        self._leave(looking_back=False, paused=False, previewing=False)
+        self._arrive()
+        self.tree_changed.emit()
+
+    def _hide_thinking(self) -> None:
+        if self.situation.hides_thinking or self.analysis is None:
+            self.show_analysis(None)  # an empty panel says why it is empty
 
     def _steer_search(self) -> None:
         """Keep the search that is under way if it is still wanted, or a feature has borrowed it."""
         now = self.situation
         parameters = now.settings.parameters(now.position.spec)
         self.live.worker.pause(now.halted)
-        if self.live.serves(now.position, parameters) and now.active and (now.purpose or now.suspended):
+        wanted = now.purpose or now.previews
+        if self.live.serves(now.position, parameters) and now.active and (wanted or now.suspended):
             return
         self.live.stop()
-        if now.purpose:
+        if wanted:
             if self.current_analysis is not None:  # of other settings, so Move now must not play it
                 self.show_analysis(None)
             self.live.start(now.position, parameters)
@@ -340,13 +395,15 @@ class Controller(QObject):
         if report.stage == "failed":
             self._fail(f"The search failed: {report.error}")
             return
-        if report.analysis is not None and not self.suspended:
+        if report.analysis is not None and not (self.suspended or self.situation.hides_thinking):
             self.show_analysis(report.analysis, milestones=report.milestones)
         self._take_step()
 
     def _fail(self, message: str) -> None:
         self.live.stop()
-        self._go_on(asked=None, analysing=False, looking_back=True)  # halted, or it would fail again
+        self._go_on(
+            asked=None, analysing=False, previewing=False, looking_back=True
+        )  # or it would fail again
         self.failed.emit(message)
 
     def _play(self, move: str) -> None:
@@ -355,23 +412,29 @@ class Controller(QObject):
         except PluginError as error:
             self._fail(f"The move {move} cannot be played, and the game is kept. {error}")
             return
-        self._leave(looking_back=False)
+        self._leave(looking_back=False, previewing=self.situation.previewing and before.to_move == CHANCE)
+        if before.to_move == CHANCE and self.situation.roller(before) is not None:
+            self.show_analysis(None)  # its moves were those of another roll
         if is_new:
             self.tree_changed.emit()
         self.moved.emit(before, self.position.history[-1], self.position)
         self._arrive()
+        if self.position.is_over and not self.analysing:
+            self.ended.emit()
 
     def _jump(self, *, looking_back: bool) -> None:
         if fault := self.document.retreat():
             self.failed.emit(f"The game is kept, but is shown only up to a fault. {fault}")
-        self._leave(looking_back=looking_back or bool(fault), holds=frozenset())
+        self._leave(looking_back=looking_back or bool(fault), holds=frozenset(), previewing=False)
         self.jumped.emit()
         self.show_analysis(None)
         self._arrive()
 
     def _leave(self, **changes: Any) -> None:
         """The document has moved on: drop all that was about the position before."""
-        self._note(position=self.position, asked=None, hurried=False, **changes)
+        concession = self.document.concession
+        here = concession if concession and concession.node is self.node else None
+        self._note(position=self.position, concession=here, asked=None, hurried=False, **changes)
         self.live.stop()
         self._coming.cancel()
         self.hint = None

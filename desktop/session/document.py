@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
+from desktop.session.concession import KEY, Concession
 from mcts import Position
 from mcts.plugins import PluginError, faults
 from mcts.records import Node, Record
@@ -18,6 +19,7 @@ class Document:
     def __init__(self, node: Node) -> None:
         self.root = node.root
         self.info: dict[str, str] = {}  # what a file said about this game
+        self.concession: Concession | None = None
         self.previous: Record | None = None  # the last game with moves in it that another replaced
         self._followed: dict[Node, Node] = {}  # the variation by which each node was last left
         self.go_to(node)
@@ -26,12 +28,19 @@ class Document:
     def position(self) -> Position:
         return self.node.position
 
+    def record(self) -> Record:
+        conceded = self.concession.info(self.root) if self.concession else {}
+        return Record(self.root, self.node, self.info | conceded)
+
     def open(self, record: Record) -> None:
         """Take another game, at the place where it was left or else at its end."""
         node = record.current or record.root.end
         if node.root is not self.root and self.root.variations:
-            self.previous = Record(self.root, self.node, self.info)
+            self.previous = self.record()
         self.root, self.info, self._followed = node.root, dict(record.info), {}
+        self.concession = Concession.read(self.info, self.root)
+        if self.concession is not None:  # `record` puts them back, unless it is taken back
+            self.info = {key: text for key, text in self.info.items() if key not in (KEY, "result")}
         self.go_to(node)
 
     def go_to(self, node: Node) -> None:

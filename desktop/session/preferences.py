@@ -13,15 +13,24 @@ T = TypeVar("T")
 
 
 class Preferences:
-    """Plain data by key, in one JSON file. A damaged file counts as an empty one."""
+    """Plain data by key, in one JSON file. A damaged file is set aside, and counts as an empty one."""
 
     def __init__(self, path: Path | None = None) -> None:
         self.path = path or config_folder() / "settings.json"
         self._values: dict[str, Any] = {}
-        with contextlib.suppress(OSError, ValueError, RecursionError):
+        self.problem = ""
+        """What to tell the user about the file, if anything."""
+        try:
             stored = json.loads(self.path.read_bytes())
-            if isinstance(stored, dict) and stored.get("version") == VERSION:
-                self._values = stored
+            if not isinstance(stored, dict) or stored.get("version") != VERSION:
+                raise ValueError(f'its "version" is not the number {VERSION}')
+            self._values = stored
+        except (FileNotFoundError, NotADirectoryError):
+            pass
+        except (OSError, ValueError, RecursionError) as error:
+            self.problem = f"{self.path.name} cannot be read, so the usual settings apply: {error}."
+            with contextlib.suppress(OSError):
+                self.problem += f" It is kept as {self.path.replace(self.path.with_suffix('.unreadable'))}"
 
     def get(self, key: str, default: T) -> T:
         return like(self._values.get(key), default)

@@ -1,9 +1,11 @@
 """How a game stands, as one immutable value, and the pure function that says what happens next."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Literal
 
+from desktop.session.concession import Concession
 from desktop.session.seats import PERSON, Lineup
 from mcts import CHANCE, Position
 from mcts.engine import Analysis
@@ -29,6 +31,10 @@ class Situation:
     holds: frozenset[object] = frozenset()  # one for each animation that must end first
     asked: Purpose | None = None  # a search that the user wants of this position only
     hurried: bool = False  # Move now came before the search's first result
+    concession: Concession | None = None  # one that was made in this position
+    discreet: bool = False  # the user wants to play without seeing the engine think
+    previewing: bool = False  # a newcomer's first decision is searched, to show what a search looks like
+    roller: Callable[[Position], int | None] = lambda position: None  # whose dice these are, at a chance turn
 
     @property
     def seated(self) -> list[int]:
@@ -38,7 +44,12 @@ class Situation:
     @property
     def mover(self) -> int | None:
         """The seated player who must now decide, if any."""
-        return self.position.to_move if is_decision(self.position) else None
+        return self.position.to_move if is_decision(self.position) and not self.is_over else None
+
+    @property
+    def is_over(self) -> bool:
+        """A conceded game can still be analysed."""
+        return self.position.is_over or (self.concession is not None and not self.analysing)
 
     def person_decides(self, position: Position) -> bool:
         player = position.to_move
@@ -48,7 +59,40 @@ class Situation:
 
     @property
     def person_to_move(self) -> bool:
-        return self.person_decides(self.position)
+        return self.person_decides(self.position) and not self.is_over
+
+    @property
+    def person_to_roll(self) -> bool:
+        player = self.roller(self.position) if self.position.to_move == CHANCE else None
+        if player is None or self.is_over:
+            return False
+        return self.analysing or self.lineup.seat(player) == PERSON
+
+    @property
+    def can_roll(self) -> bool:
+        return self.person_to_roll and not self.held and not self.suspended
+
+    @property
+    def awaited(self) -> int | None:
+        """The person whose move or roll the game is waiting for."""
+        return self.roller(self.position) if self.can_roll else self.mover if self.can_play else None
+
+    @property
+    def resigner(self) -> int | None:
+        """The person for whom Resign would speak: the only one, or else the one whose turn it is."""
+        if self.is_over or self.analysing or self.suspended:
+            return None
+        people = [player for player in self.seated if self.lineup.seat(player) == PERSON]
+        return people[0] if len(people) == 1 else self.awaited
+
+    @property
+    def hides_thinking(self) -> bool:
+        """To analyse is to ask for it."""
+        return self.discreet and not self.analysing
+
+    @property
+    def previews(self) -> bool:
+        return self.previewing and self.active and self.can_play and not self.discreet
 
     @property
     def held(self) -> bool:
@@ -62,7 +106,7 @@ class Situation:
     @property
     def halted(self) -> bool:
         """Whether play waits for `resume`."""
-        waiting = self.looking_back and not self.person_to_move and not self.position.is_over
+        waiting = self.looking_back and not (self.person_to_move or self.person_to_roll or self.is_over)
         return self.paused or bool(self.suspended) or waiting
 
     @property
@@ -96,7 +140,13 @@ class Step(Enum):
 def next_step(situation: Situation, analysis: Analysis | None = None, finished: bool = False) -> Step:
     """`analysis` is the latest of the search that the situation calls for, and `finished` says that it is the last."""
     position = situation.position
-    if situation.halted or situation.held or not situation.active or position.is_over:
+    if (
+        situation.halted
+        or situation.held
+        or not situation.active
+        or situation.is_over
+        or situation.person_to_roll
+    ):
         return Step.WAIT
     if purpose := situation.purpose:
         decided = analysis is not None and (finished or situation.hurried or len(analysis.moves) == 1)

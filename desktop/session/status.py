@@ -2,6 +2,7 @@
 
 from desktop.session.controller import Controller
 from desktop.session.seats import PERSON
+from desktop.session.situation import is_decision
 from mcts import CHANCE, Position
 from mcts.engine import Budget
 
@@ -20,6 +21,43 @@ def sole_person(controller: Controller) -> int | None:
     return people[0] if len(people) == 1 and not controller.analysing else None
 
 
+def victors(controller: Controller) -> list[int]:
+    """The winners of the game on the board. A concession makes one only if one player is left."""
+    position, concession = controller.position, controller.situation.concession
+    if concession is None:
+        return winners(position)
+    others = [player for player in range(len(position.facts.players)) if player != concession.player]
+    return others if len(others) == 1 else []
+
+
+def side_names(controller: Controller) -> dict[int, str]:
+    """What a score calls each seat. Where it can, it names who sits there, so that they may change sides."""
+    lineup, names, you = controller.lineup, controller.position.facts.players, sole_person(controller)
+    titles = {player: "You" if player == you else lineup.title(player) for player in controller.seated}
+    shared = {title for title in titles.values() if list(titles.values()).count(title) > 1}
+    return {player: names[player] if title in shared else title for player, title in titles.items()}
+
+
+def conceded(controller: Controller) -> str:
+    """Who conceded the game on the board and how, if anyone did."""
+    concession = controller.situation.concession
+    if concession is None or controller.analysing:
+        return ""
+    return f"{'You' if concession.player == sole_person(controller) else concession.name} {concession.how}"
+
+
+def age(controller: Controller) -> str:
+    """How long ago the position of the analysis on show was on the board, unless it still is."""
+    position, now = controller.analysed, controller.position
+    if position is None or position is now:
+        return ""
+    moves = 0
+    for move in now.history[len(position.history) :]:
+        moves += is_decision(position)
+        position = position.play(move)
+    return "before the last move" if moves <= 1 else f"{moves} moves ago"
+
+
 def result(controller: Controller) -> str:
     position = controller.position
     names, best = position.facts.players, winners(position)
@@ -36,6 +74,11 @@ def status(controller: Controller) -> str:
     position, player = controller.position, controller.position.to_move
     if player is None:
         return result(controller)
+    if player == CHANCE and controller.situation.can_roll:
+        roller = controller.situation.awaited or 0
+        return (
+            "Your roll" if roller == sole_person(controller) else f"{position.facts.players[roller]} to roll"
+        )
     if player == CHANCE:
         return "Paused before the roll" if controller.halted else "Rolling…"
     name = position.facts.players[player]
@@ -64,7 +107,7 @@ def urgent_status(controller: Controller) -> str:
     """What overrides even a view's own words."""
     if waited := controller.live.compiling_for:
         return f"Compiling the search, once only… {waited:.0f} s"
-    return controller.suspended
+    return controller.suspended or conceded(controller)
 
 
 def aside(controller: Controller) -> str:

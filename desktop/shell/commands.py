@@ -2,20 +2,23 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QActionGroup, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
+from desktop.session.clock import Clock
+from desktop.session.controller import Controller
 from desktop.session.situation import is_decision
 from desktop.shell.side import SideColumn
 from desktop.ui.panels.players import PlayersDialog
 from desktop.ui.theme import appearance
-from desktop.ui.view import GameView
 from desktop.ui.widgets import STRETCH, Action, row, show_words, tool_button
 from mcts.engine import VARIANTS, formula
 
 
 class Commands(QObject):
+    new_asked = Signal()
+
     def __init__(self, window: QWidget) -> None:
         super().__init__(window)
         self._window = window
@@ -25,7 +28,13 @@ class Commands(QObject):
         ) -> Action:
             return Action(self, text, tip, run, icon=icon, shortcut=keys, checked=on)
 
-        self.new = command("&New game", "Start a new game", lambda: self._view.new_game(), "plus", "Ctrl+N")
+        self.new = command(
+            "&New game",
+            "Start a new game: choose a level, a side and a clock",
+            self.new_asked.emit,
+            "plus",
+            "Ctrl+N",
+        )
         self.new.setIconText("New")
         self.previous = command(
             "&Back to the previous game",
@@ -51,6 +60,9 @@ class Commands(QObject):
         )
         self.pause = command(
             "&Pause", "Stop play and the search", self._pause_or_resume, "pause", "Ctrl+Space"
+        )
+        self.resign = command(
+            "Resi&gn", "Give this game up; Undo takes that back", lambda: self._game.resign(), "flag-outline"
         )
         self.analyse = command(
             "&Analyse",
@@ -85,20 +97,24 @@ class Commands(QObject):
             action.setData(name)
             self.variants.addAction(action)
 
-    def act_on(self, view: GameView, side: SideColumn) -> None:
-        self._game, self._view, self._side = view.controller, view, side
+    def act_on(self, game: Controller, side: SideColumn, clock: Clock) -> None:
+        self._game, self._side, self._clock = game, side, clock
 
     def refresh(self) -> None:
-        game = self._game
+        game, now = self._game, self._game.situation
         self.previous.setEnabled(game.document.previous is not None)
-        self.undo.setEnabled(game.document.before(is_decision) is not None)
+        self.undo.setEnabled(game.document.before(is_decision) is not None or now.concession is not None)
+        self.resign.setEnabled(now.resigner is not None and game.node.parent is not None)
         self.redo.setEnabled(bool(game.node.variations))
         self.hint.setEnabled(game.can_play)
-        self.move_now.setEnabled(game.mover is not None and not game.held)
+        self.move_now.setEnabled((game.mover is not None and not game.held) or now.can_roll)
         self.analyse.setChecked(game.analysing)
         stopped = game.halted or game.out_of_budget
-        running = game.live.stage in ("preparing", "searching") or not (
-            game.person_to_move or game.position.is_over
+        waiting = now.person_to_move or now.person_to_roll or now.is_over
+        running = (
+            game.live.stage in ("preparing", "searching")
+            or not waiting
+            or self._clock.running_for is not None
         )
         self.pause.setEnabled(stopped or running)
         if stopped != (self.pause.text() == "&Resume"):
@@ -141,10 +157,21 @@ class CommandRow(QWidget):
         super().__init__()
         order = (commands.new, commands.undo, commands.redo, commands.hint, commands.move_now, commands.pause)
         self.buttons = {
-            action: tool_button(action) for action in (*order, commands.analyse, commands.players)
+            action: tool_button(action)
+            for action in (*order, commands.resign, commands.analyse, commands.players)
         }
         *left, analyse, players = self.buttons.values()
-        self._plainest_first = [left[2], left[1], left[5], left[0], players, left[3], left[4], analyse]
+        self._plainest_first = [
+            left[2],
+            left[1],
+            left[6],
+            left[5],
+            left[0],
+            players,
+            left[3],
+            left[4],
+            analyse,
+        ]
         self.setLayout(row(*left, STRETCH, analyse, players, spacing=5))
         self.setMinimumWidth(300)
         appearance.changed.connect(self._fit)

@@ -13,7 +13,7 @@ def build_menus(bar: QMenuBar, commands: Commands) -> dict[str, QMenu]:
     groups: dict[str, list[list[QAction]]] = {
         "File": [[commands.new, commands.previous]],
         "Edit": [[commands.undo, commands.redo]],
-        "Game": [[commands.players], [commands.hint, commands.move_now, commands.pause]],
+        "Game": [[commands.players], [commands.hint, commands.move_now, commands.pause, commands.resign]],
         "Search": [[commands.analyse], commands.variants.actions(), [commands.parameters, commands.formula]],
     }
     for name, menu in menus.items():

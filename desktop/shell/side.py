@@ -1,6 +1,6 @@
 """The column beside the board: the search's controls, headline numbers, charts and pages."""
 
-from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QSplitter, QTabWidget, QWidget
 
 from desktop.session.controller import Controller
@@ -20,6 +20,9 @@ GAP = 8
 
 
 class SideColumn(QWidget):
+    wanted = Signal()
+    """A page has been asked for, so the column must be on show."""
+
     def __init__(self, controller: Controller, reference: Reference) -> None:
         super().__init__()
         self._controller = controller
@@ -81,6 +84,7 @@ class SideColumn(QWidget):
         self.pages.setTabToolTip(self.pages.addTab(page, title), plain_tip(tip))
 
     def show_page(self, page: QWidget, *, enlarged: bool | None = None) -> None:
+        self.wanted.emit()
         if page not in self.pinned:
             self.pages.setCurrentWidget(page)
         if enlarged is not None:

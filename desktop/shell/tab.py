@@ -9,17 +9,21 @@ from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QHBoxLayout, QProgressBar, QSplitter, QStackedWidget, QWidget
 
 from desktop.boards import view_class
+from desktop.session.clock import MINUTES, Clock
 from desktop.session.controller import Controller
 from desktop.session.preferences import like
 from desktop.session.seats import Lineup
-from desktop.session.status import aside, status, urgent_status, winners
+from desktop.session.status import aside, status, urgent_status, victors
 from desktop.session.stepping import Stepping
 from desktop.session.worker import AUTOMATIC, UNLIMITED
+from desktop.shell.cards import Cards
+from desktop.shell.clock_face import ClockFace
 from desktop.shell.commands import CommandRow, Commands
 from desktop.shell.side import GAP, SideColumn
 from desktop.ui.painting import pen
 from desktop.ui.theme import appearance, pixels
 from desktop.ui.widgets import (
+    Action,
     Line,
     boxed,
     card,
@@ -44,8 +48,10 @@ class TurnDot(QWidget):
         return QSize(pixels("title") + 3, pixels("title") + 3)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        position, theme = self._tab.controller.position, appearance.theme
-        players = winners(position) if position.to_move is None else [position.to_move]
+        controller, theme = self._tab.controller, appearance.theme
+        now = controller.situation
+        turn = now.awaited if now.can_roll else now.position.to_move
+        players = victors(controller) if turn is None or now.is_over else [turn]
         known = len(players) == 1 and players[0] >= 0
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -57,14 +63,16 @@ class TurnDot(QWidget):
 
 
 class GameTab(QWidget):
-    def __init__(self, spec: GameSpec, commands: Commands, state: Mapping[str, Any]) -> None:
+    def __init__(
+        self, spec: GameSpec, commands: Commands, thinking: Action, state: Mapping[str, Any]
+    ) -> None:
         """`state` is from an earlier `state()`. Whatever is wrong in it falls back to the default."""
         super().__init__()
         self.spec, self.name = spec, spec.name
         make_view = view_class(spec.name)
-        position, lineup = Position.start(spec, {}), make_view.default_lineup(spec)
+        position, lineup = Position.start(spec, make_view.default_options), make_view.default_lineup(spec)
         with contextlib.suppress(ValueError):
-            position = Position.start(spec, like(state.get("options"), {}))
+            position = Position.start(spec, {**make_view.default_options, **like(state.get("options"), {})})
         with contextlib.suppress(ValueError):
             lineup = Lineup.from_dict(spec, state.get("lineup"), trusted=True)
         self.controller = Controller(position, lineup, self)
@@ -72,7 +80,11 @@ class GameTab(QWidget):
         self.stepping = Stepping(self.controller, self)
         self.view = make_view(self.controller)
         self.board = self.view.board
+        self.controller.set_roller(self.view.roller)
         self.side = SideColumn(self.controller, self.view.exact_values)
+        minutes = like(state.get("clock"), 0)
+        self.clock = Clock(self.controller, minutes if minutes in MINUTES else 0)
+        self.cards = Cards(self.view, self.clock, thinking)
 
         self.status = Line(role="title")
         self._dot = TurnDot(self)
@@ -83,8 +95,10 @@ class GameTab(QWidget):
         self.progress.setFixedHeight(3)
         self.header: QHBoxLayout = row(self._dot)
         self.header.addWidget(self.status, 1)
+        self.clock_face = ClockFace(self.controller, self.clock)
         for control in self.view.controls():
             self.header.addWidget(control)
+        self.header.insertWidget(2, self.clock_face)
         self.board_area = QSplitter(handleWidth=GAP, childrenCollapsible=False)
         self.board_area.addWidget(self.view)
         self.command_row = CommandRow(commands)
@@ -104,6 +118,9 @@ class GameTab(QWidget):
             self.splitter.setStretchFactor(index, 1)
         self.splitter.setSizes([5750, 4250])
         self.setLayout(column(self.splitter))
+        self._columns: list[int] = like(
+            like(state.get("layout"), {}).get("columns"), []
+        )  # before the side was hidden
         self._restore_layout(like(state.get("layout"), {}))
         self.view.restore(like(state.get("view"), {}))
         self.controller.state_changed.connect(self._show_state)
@@ -127,6 +144,7 @@ class GameTab(QWidget):
         if widget is not None and self._sides.indexOf(widget) < 0:
             self._sides.addWidget(widget)
         self._sides.setCurrentWidget(widget or self.side)
+        self._show_or_hide_side()
 
     def state(self) -> dict[str, Any]:
         options = self.controller.position.options
@@ -135,8 +153,9 @@ class GameTab(QWidget):
             "lineup": self.controller.lineup.to_dict(),
             "pace": self.controller.live.worker.pace,
             "view": self.view.state(),
+            **({"clock": self.clock.minutes} if self.clock.minutes else {}),
             "layout": {
-                "columns": self.splitter.sizes(),
+                "columns": self._columns if self._sides.isHidden() else self.splitter.sizes(),
                 "charts": self.side.splitter.sizes(),
                 "page": self.side.pages.currentIndex(),
             },
@@ -149,9 +168,18 @@ class GameTab(QWidget):
                 splitter.setSizes([size * 10 for size in sizes])  # too large to fit, so shared in proportion
         self.side.pages.setCurrentIndex(min(max(0, like(layout.get("page"), 0)), 99))
 
+    def _show_or_hide_side(self) -> None:
+        """With the engine's thinking hidden, the board has the whole window."""
+        hidden = self.controller.situation.hides_thinking and self._sides.currentWidget() is self.side
+        if hidden and not self._sides.isHidden() and self.isVisible():
+            self._columns = self.splitter.sizes()
+        self._sides.setHidden(hidden)
+
     def _show_state(self) -> None:
+        self._show_or_hide_side()
         controller, report = self.controller, self.controller.live.report
-        text = urgent_status(controller) or (self.view.status() or status(controller)) + aside(controller)
+        usual = self.cards.status() or self.view.status() or status(controller)
+        text = urgent_status(controller) or usual + aside(controller)
         if text != self.status.text():
             self.status.setText(text)
             self.status.setToolTip(plain_tip(text))

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QByteArray, QSignalBlocker, Qt, QTimer, Signal
+from PySide6.QtCore import QByteArray, QPoint, QRect, QSignalBlocker, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QGuiApplication, QIcon, QKeySequence, QShortcut
 from PySide6.QtWidgets import QMainWindow, QMenu, QStackedWidget, QTabBar
 
@@ -18,7 +18,7 @@ from desktop.shell.tab import GameTab
 from desktop.ui.banner import Banner
 from desktop.ui.style import follow_appearance
 from desktop.ui.theme import DARK, LIGHT, THEMES, appearance
-from desktop.ui.widgets import STRETCH, boxed, column, plain_tip, row
+from desktop.ui.widgets import STRETCH, Action, boxed, column, plain_tip, row, tool_button
 from mcts import games
 from mcts.locations import resource
 
@@ -58,13 +58,29 @@ class MainWindow(QMainWindow):
         self._stack = QStackedWidget()
         self.top_right = row(spacing=2)
         """Room for a few buttons at the right of the games' names."""
-        layout = column(row(self.tab_bar, STRETCH, self.top_right), self._stack)
+        messages = column()
+        layout = column(row(self.tab_bar, STRETCH, self.top_right), messages, self._stack)
+        layout.setStretch(2, 1)
         layout.setContentsMargins(8, 2, 8, 8)
         centre = boxed(layout)
         self.setCentralWidget(centre)
-        self.banner = Banner(centre)
+        self.banner = Banner(self, messages, self._free_space)
         self.commands = Commands(self)
+        self.commands.new_asked.connect(lambda: self.tab.cards.new_game())
+        self.thinking = Action(
+            self,
+            "Engine's t&hinking",
+            "Show or hide the engine's thinking. Hidden, it spoils nothing, and the board has the whole window",
+            shortcut="Ctrl+E",
+            checked=True,
+        )
+        self.thinking.setIconText("Thinking")
+        self.thinking.toggled.connect(self._show_thinking)
+        self.thinking.set_icon("eye-outline")
+        self.thinking.setChecked(self.preferences.get("thinking", True))
+        self.top_right.addWidget(tool_button(self.thinking, flat=True))
         self.menus: dict[str, QMenu] = build_menus(self.menuBar(), self.commands)
+        self.menus["View"].addAction(self.thinking)
         for name in games.names():
             self._list_game(name)
         self.setMinimumSize(1000, 620)  # fixed, so that no panel can push the window off a projector
@@ -83,6 +99,8 @@ class MainWindow(QMainWindow):
         finish_menus(self.menus, self.commands)
 
     def start(self, file: Path | None = None) -> None:
+        if self.preferences.problem:
+            self.show_error(self.preferences.problem)
         self.started.emit()
         if file is not None:
             self.open_requested.emit(file)
@@ -109,10 +127,12 @@ class MainWindow(QMainWindow):
         """A registered game's tab, built if need be."""
         if name not in self.tabs:
             tab = self.tabs[name] = GameTab(
-                games.spec(name), self.commands, self.preferences.get(f"tab.{name}", {})
+                games.spec(name), self.commands, self.thinking, self.preferences.get(f"tab.{name}", {})
             )
             self._list_game(name)
             self._stack.addWidget(tab)
+            tab.controller.set_discreet(not self.thinking.isChecked())
+            tab.side.wanted.connect(partial(self.thinking.setChecked, True))
             tab.controller.failed.connect(self.show_error)
             tab.controller.state_changed.connect(partial(self._refresh_commands, name))
             tab.controller.lineup_changed.connect(self._save_timer.start)
@@ -126,7 +146,7 @@ class MainWindow(QMainWindow):
             self.tab_bar.setCurrentIndex(self.game_names.index(name))
         if tab is not self._shown:
             hidden, self._shown = self._shown, tab
-            self.commands.act_on(tab.view, tab.side)
+            self.commands.act_on(tab.controller, tab.side, tab.clock)
             if hidden is not None:
                 hidden.controller.set_active(False)
             self._stack.setCurrentWidget(tab)
@@ -184,6 +204,20 @@ class MainWindow(QMainWindow):
         for tab in self.tabs.values():
             tab.controller.close()
         cancel_all_tasks()
+
+    def _show_thinking(self, shown: bool) -> None:
+        self.thinking.set_icon("eye-outline" if shown else "eye-off-outline")
+        self.preferences.set("thinking", shown)
+        for tab in self.tabs.values():
+            tab.controller.set_discreet(not shown)
+
+    def _free_space(self) -> QRect:
+        """Where there is nothing to click: right of the menus and the games' names, left of the buttons."""
+        bar, origin = self.menuBar(), self.centralWidget().pos()
+        menus = max(bar.actionGeometry(action).right() for action in bar.actions())
+        left = max(menus, origin.x() + self.tab_bar.geometry().right())
+        corner = origin + QPoint(self.top_right.geometry().left(), self.top_right.geometry().bottom())
+        return QRect(QPoint(left, 0), corner).adjusted(10, 2, -10, 2)
 
     def _choose_theme(self) -> None:
         light_desktop = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Light

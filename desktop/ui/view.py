@@ -1,23 +1,42 @@
 """What one game adds to the common tab: its board and the few controls that are its own."""
 
 from collections.abc import Mapping
+from dataclasses import dataclass
 from typing import Any, ClassVar
 
 from PySide6.QtWidgets import QWidget
 
 from desktop.session.controller import Controller
 from desktop.session.seats import ENGINE, PERSON, Lineup
+from desktop.session.status import result, sole_person, winners
 from desktop.ui.board import Board
+from desktop.ui.formatting import plural
 from desktop.ui.widgets import column
 from mcts import Position
 from mcts.game import GameSpec
 from mcts.players import SearchSettings
 
 
+@dataclass(frozen=True)
+class Ending:
+    """What the end card says."""
+
+    verdict: str
+    reason: str
+    points: float | None = None
+    """The score of a game that is played alone."""
+
+
 class GameView(QWidget):
     """The module `desktop.boards.<game>` names its subclass `VIEW`. Arrange it in `self.body`, by the board."""
 
     board_class: ClassVar[type[Board]]
+    default_options: ClassVar[Mapping[str, Any]] = {}
+    """Where the first game in the window differs from the library's."""
+    opens_with_rules: ClassVar[bool] = False
+    """The tab opens at the start card, and the card has the rules on it."""
+    emblem: QWidget | None = None
+    """A picture for the end card."""
 
     def __init__(self, controller: Controller) -> None:
         super().__init__()
@@ -44,6 +63,22 @@ class GameView(QWidget):
     def exact_values(self, position: Position) -> Mapping[str, float]:
         """Each move's true headline number, from 0 to 1, for the charts. Called at every frame."""
         return {}
+
+    def roller(self, position: Position) -> int | None:
+        """Whose dice a chance turn's are. The game waits for a person to roll theirs: see `Controller.roll`."""
+        return None
+
+    def ending(self) -> Ending:
+        """Of the finished game on the board."""
+        controller, position = self.controller, self.controller.position
+        reason = f"After {plural(len(position.history), 'move')}."
+        if len(position.facts.players) == 1:
+            points = (position.rewards or (0,))[0] * position.facts.headline.scale
+            return Ending(result(controller), reason, round(points, 1))
+        you, best = sole_person(controller), winners(position)
+        if you is None or (you in best and len(best) > 1):
+            return Ending(result(controller), reason)
+        return Ending("You win!" if you in best else "You lose", reason)
 
     def new_game(self) -> None:
         self.controller.new_game()

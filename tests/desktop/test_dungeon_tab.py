@@ -80,20 +80,21 @@ def test_a_fight_is_acted_out_and_its_dice_are_in_the_diary(qtbot, tab):
     tab.controller.dice.seed(1)
     tab.view.speed.setValue(SPEEDS.index(50))
     click_cell(tab, "chest-1")
-    wait(qtbot, tab.view.ending.isVisible)
+    wait(qtbot, tab.cards.end.isVisible)
     diary = tab.view.diary.page.toPlainText()
     exchanges = tab.controller.position.history.count("enemy-attack")
     assert diary.count("Skeleton 1 attacks!") == diary.count("d20") == diary.count("d6") == exchanges > 0
-    assert tab.view.ending.verdict.text() == "Victory!"
+    assert tab.cards.end.verdict.text() == "Victory!"
 
 
 def test_a_loss_says_why_and_play_again_starts_afresh(qtbot, tab):
-    click(tab.header.itemAt(3).widget())  # the dice switch
+    click(tab.header.itemAt(4).widget())  # the dice switch
     assert tab.controller.position.options["dice"] is False
     click_cell(tab, "dragon-1")
-    assert "Dragon 1 dealt 10 damage" in tab.view.ending.reason.text()
-    click(tab.view.ending.again)
-    assert not tab.view.ending.isVisible()
+    wait(qtbot, tab.cards.end.isVisible)
+    assert "Dragon 1 dealt 10 damage" in tab.cards.end.reason.text()
+    click(tab.cards.end.again)
+    assert not tab.cards.end.isVisible()
     assert tab.controller.position == mcts.new_game("dungeon", dice=False)
 
 
@@ -112,7 +113,7 @@ def test_the_search_plays_one_decision_or_to_the_end_and_gives_way(qtbot, window
     click(view.hand_over)
     assert controller.can_play
     click(view.hand_over)
-    wait(qtbot, view.ending.isVisible)
+    wait(qtbot, tab.cards.end.isVisible)
     assert controller.position.to_dict()["ending"] == "won"
 
 

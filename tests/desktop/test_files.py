@@ -161,7 +161,7 @@ def test_a_pasted_isolation_diagram_is_ready_to_play(qtbot, window):
     played = mcts.new_game("isolation", size=4).play("b1", "d3")
     paste(qtbot, window, str(played))
     assert window.tab.controller.position.to_dict() == played.to_dict()
-    assert not window.tab.view.start_card.isVisible()
+    assert not window.tab.cards.start.isVisible()
 
 
 def test_a_dropped_file_opens(qtbot, window, tmp_path):

@@ -2,9 +2,11 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
+from desktop.features.game import moves
 from desktop.features.game.panel import GamePanel
 from desktop.features.game.score import lay_out
 from desktop.features.game.walking import Walking
+from desktop.session.seats import PERSON
 from mcts.records import parse_records
 
 SGF = "(;SZ[5]PB[<b>ann]PW[bob]RE[W];B[a1](;W[b1]C[<i>slow];B[c1])(;W[b2];B[c2]))"
@@ -107,3 +109,28 @@ def test_promote_delete_and_put_back(window, panel):
     assert [node.move for node in controller.root.walk()] == [None, "a1", "b1", "c1"]
     walking.restore.trigger()
     assert [node.move for node in controller.root.walk()] == [None, "a1", "b2", "c2", "b1", "c1"]
+
+
+def test_a_comment_stays_whole_on_its_move_when_the_game_goes_on(window, panel):
+    controller = window.tab.controller
+    controller.set_seat(1, PERSON)
+    commented = controller.node
+    panel.comment.setFocus()
+    QTest.keyClicks(panel.comment, "A good ")
+    controller.play("d4")
+    QTest.keyClicks(panel.comment, "move")
+    assert (commented.comment, controller.node.comment) == ("A good move", "")
+    assert panel.details.text() == "Your comment is on move 3, c1"
+    window.tab.board.setFocus()
+    assert panel.comment.toPlainText() == ""
+
+
+def test_typing_lays_the_moves_out_once_and_is_saved(qtbot, window, panel, open_window, monkeypatch):
+    layouts = []
+    monkeypatch.setattr(moves, "lay_out", lambda *given: layouts.append(1) or lay_out(*given))
+    QTest.keyClicks(panel.comment, "Twenty letters or so")
+    assert not layouts
+    qtbot.waitUntil(lambda: layouts == [1])
+    QTest.keyClicks(panel.comment, "!")
+    window.close()
+    assert open_window().tab.controller.node.comment == "Twenty letters or so!"

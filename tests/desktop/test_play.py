@@ -48,19 +48,19 @@ def test_hex_from_choosing_a_size_to_the_winning_chain(qtbot, window):
 
 def test_isolation_goes_from_the_start_card_to_the_verdict_and_back(qtbot, window):
     tab = window.show_game("isolation")
-    view = tab.view
-    view.size_choice.choose(4)
-    assert view.start_card.isVisible()
-    click(view.level_buttons["Beginner"])
-    assert not view.start_card.isVisible()
+    start, end = tab.cards.start, tab.cards.end
+    tab.view.size_choice.choose(4)
+    click(start.levels.buttons["Beginner"])
+    click(start.play)
+    assert not start.isVisible()
     assert tab.side.controls.level.value == "Beginner"
     tab.side.controls.pace.setValue(tab.side.controls.pace.maximum())
     play_out(qtbot, tab)
-    assert view.end_card.isVisible()
-    assert view.verdict.text() == ("You win!" if tab.controller.position.rewards[0] else "You lose")
-    click(view.again)
-    assert view.start_card.isVisible()
-    assert not view.end_card.isVisible()
+    wait(qtbot, end.isVisible)
+    assert end.verdict.text() == ("You win!" if tab.controller.position.rewards[0] else "You lose")
+    click(end.change)
+    assert start.isVisible()
+    assert not end.isVisible()
     assert tab.controller.position == mcts.new_game("isolation", size=4)
 
 

@@ -88,8 +88,41 @@ def test_the_dice_show_the_roll():
 
 
 def test_an_ending_is_explained():
-    assert caption(box("2 2 2")) == "No open tiles add up to 2. Final score: 2 points"
+    assert caption(box("2 2 2")) == "No open tiles add up to 2"
     assert caption(box("2 2 3 3 2", players=2)) == "No open tiles add up to 2: Player 1 is out"
-    assert caption(box("2 2 3 1+2 2 2", players=2)).endswith("Player 2 wins with 3 points")
+    assert caption(box("2 2 3 1+2 2 2", players=2), you=1).endswith("you are out")
     assert review(box("2 2 2"))[1] == "Every choice was the best one."
-    assert review(box("3 1+2 2"))[1].startswith("These choices gave up")
+    assert review(box("3 1+2 2"))[1].startswith("These choices added")
+
+
+def test_it_opens_against_the_computer_and_only_a_person_clicks_to_roll(qtbot, window):
+    tab = window.show_game("shutthebox")
+    controller = tab.controller
+    hurry(tab)
+    qtbot.wait(50)
+    assert (controller.position, tab.status.text()) == (box("", players=2), "Your roll")
+    click_cell(tab, "roll")
+    click_cell(tab, controller.position.legal_moves()[0])
+    wait(qtbot, lambda: controller.situation.can_roll)
+    assert len(controller.position.history) == 4
+    assert tab.side.visits.rows()[1:]  # the engine's choices for its roll
+    QTest.keyClick(tab.board, Qt.Key.Key_Return)
+    assert len(controller.position.history) == 5
+    assert tab.side.visits.empty
+
+
+@pytest.mark.parametrize(
+    ("players", "moves", "verdict", "reason"),
+    [
+        (1, "2 2", "43 left open", "Best play leaves 11.2 open on average. Every choice was the best one."),
+        (2, "3 1+2 2 2 12 3+9 2", "You win!", "Left open: You 30, Player 2 43. The lowest wins."),
+    ],
+)
+def test_the_score_is_the_sum_left_open(qtbot, tab, monkeypatch, players, moves, verdict, reason):
+    monkeypatch.setattr(mcts.Position, "roll", lambda *_: "2")
+    tab.controller.start_from(box(moves, players=players))
+    click_cell(tab, "roll")
+    card = tab.cards.end
+    wait(qtbot, card.isVisible)
+    assert (card.verdict.text(), card.reason.text()) == (verdict, reason)
+    assert tab.controller.position.rewards[0] == pytest.approx(2 / 45 if players == 1 else 1)

@@ -103,6 +103,18 @@ def test_damaged_settings_start_normally(open_window, home, content):
     assert tab.controller.can_play
 
 
+@pytest.mark.parametrize(
+    ("text", "cause"), [('{"version": 1, "tab": "hex",}', "line 1 column"), ('{"version": "1"}', "version")]
+)
+def test_mistyped_settings_are_named_and_kept(open_window, home, text, cause):
+    (home / "config").mkdir()
+    (home / "config" / "settings.json").write_text(text)
+    window = open_window()
+    assert cause in window.banner.text()
+    window.close()
+    assert (home / "config" / "settings.unreadable").read_text() == text
+
+
 def test_settings_that_cannot_be_written_are_mentioned_and_stop_nothing(open_window, home):
     (home / "config").write_text("a file where the folder should be")
     window = open_window()

@@ -71,8 +71,13 @@ def test_sgf_holds_the_same_tree():
     assert tree(mcts.read_records("hex.sgf")[0].root) == tree(mcts.read_records("hex.json")[0].root)
 
 
+def by_level(data):
+    """A level is stored by its name, which overrides the variant and the parameters beside it."""
+    return json.loads(json.dumps(data), object_hook=lambda table: table.get("level") or table)
+
+
 def check_lineup(tab, stored):
-    lineup = json.loads(json.dumps(tab.controller.lineup.to_dict()))
+    lineup, stored = by_level(tab.controller.lineup.to_dict()), by_level(stored)
     assert lineup["seats"][: len(stored["seats"])] == stored["seats"][: len(lineup["seats"])]
     assert lineup["search"] == stored["search"]
 

@@ -101,6 +101,6 @@ class Plan(Journal):
                 )
                 lines.append((str(number), title(step.move) + (assumed if step.rolls else "")))
         self.heading.setText(heading)
-        self.show_lines(
-            lines, "No search yet. Press Hint to see a plan, Move now for one decision, or Hand over."
-        )
+        advice = "No search yet. Press Hint to see a plan, Move now for one decision, or Hand over."
+        hidden = self.controller.situation.hides_thinking
+        self.show_lines(lines, "Hidden with the engine's thinking." if hidden else advice)

@@ -9,14 +9,14 @@ from PySide6.QtWidgets import QFileDialog, QSlider, QWidget
 
 from desktop.boards.dungeon.actions import ActionBar
 from desktop.boards.dungeon.board import DungeonBoard
-from desktop.boards.dungeon.ending import ENDINGS, EndingCard
+from desktop.boards.dungeon.ending import ENDINGS, Emblem
 from desktop.boards.dungeon.gauges import Gauges
 from desktop.boards.dungeon.journal import Diary, Plan
 from desktop.boards.dungeon.playback import INSTANT, SPEEDS, USUAL_SPEED
 from desktop.session.controller import Controller
 from desktop.session.preferences import like
 from desktop.session.seats import PERSON, Lineup
-from desktop.ui.view import GameView
+from desktop.ui.view import Ending, GameView
 from desktop.ui.widgets import (
     STRETCH,
     Action,
@@ -34,7 +34,7 @@ from mcts.engine import VARIANTS
 from mcts.game import GameSpec
 from mcts.games.dungeon import maps
 from mcts.games.dungeon.state import UTHGARD
-from mcts.games.dungeon.story import title
+from mcts.games.dungeon.story import epilogue, title
 from mcts.players import SearchSettings
 
 PLAYOUTS = ("uct", "multi", "biased", "strongest")
@@ -63,7 +63,7 @@ class DungeonView(GameView):
         }
         self.gauges, self.action_bar = Gauges(self.board), ActionBar(self.board)
         self.diary, self.plan = Diary(controller, self.playback), Plan(controller)
-        self.ending = EndingCard(self.board, self.new_game)
+        self.emblem = Emblem(controller)
 
         self.hand_over = button("Hand over", "Let the search play to the end", self._swap_seat, primary=True)
         self.variants = {
@@ -140,6 +140,11 @@ class DungeonView(GameView):
             )
             return self._refusal or f"Your move · {advice}"
         return None
+
+    def ending(self) -> Ending:
+        node = self.controller.node
+        reason = epilogue(node.parent.position, node.position) if node.parent else ""
+        return Ending(ENDINGS[node.position.to_dict()["ending"]][0], reason)
 
     def state(self) -> dict[str, Any]:
         return {"speed": self.playback.speed}

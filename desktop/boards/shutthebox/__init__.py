@@ -1,22 +1,24 @@
 """The Shut the Box tab."""
 
 from collections.abc import Mapping
+from dataclasses import replace
+from typing import ClassVar
 
 from PySide6.QtWidgets import QWidget
 
 from desktop.boards.shutthebox.board import BoxBoard, exact_scores
+from desktop.boards.shutthebox.story import called, open_sums, review
 from desktop.session.controller import Controller
-from desktop.session.seats import PERSON, Lineup
-from desktop.ui.view import GameView
+from desktop.session.status import sole_person
+from desktop.ui.view import Ending, GameView
 from desktop.ui.widgets import Action, Choice, tool_button
 from mcts import Position
-from mcts.game import GameSpec
-from mcts.players import SearchSettings
 
 
 class BoxView(GameView):
     board_class = BoxBoard
     board: BoxBoard
+    default_options: ClassVar = {"players": 2}
 
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
@@ -42,29 +44,33 @@ class BoxView(GameView):
         controller.position_changed.connect(self._show_options)
         self._show_options()
 
-    @classmethod
-    def default_lineup(cls, spec: GameSpec) -> Lineup:
-        """The search whose estimates come to meet the exact values."""
-        return Lineup((PERSON,), SearchSettings("strongest", {"iterations": 100_000}))
-
     def controls(self) -> list[QWidget]:
         return [self.tiles, self.seats, tool_button(self.one_die)]
 
+    def roller(self, position: Position) -> int | None:
+        turn: int | None = position.to_dict()["turn"]
+        return turn
+
     def status(self) -> str | None:
-        controller, options = self.controller, self.controller.position.options
+        controller, position = self.controller, self.controller.position
         if self.board.rolling:
             return "Rolling…"  # the usual words would give the result away
-        if options["players"] > 1:
-            return None
-        if controller.position.is_over:
-            return f"Game over: {controller.position.to_dict()['scores'][0]} points"
-        if controller.can_play and controller.purpose is None and not controller.halted:
-            return (
-                f"Your move · hint: {controller.hint}"
-                if controller.hint
-                else "Your move: click tiles or a set"
-            )
+        if position.is_over and position.options["players"] == 1:
+            return f"Game over: {open_sums(position)[0]} left open"
+        yours = controller.can_play and controller.mover == sole_person(controller)
+        if yours and controller.purpose is None and not controller.halted:
+            return f"Your move · {f'hint: {controller.hint}' if controller.hint else 'click tiles or a set'}"
         return None
+
+    def ending(self) -> Ending:
+        position = self.controller.position
+        scores = open_sums(position)
+        if len(scores) == 1:
+            verdict = f"{scores[0]} left open" if scores[0] else "The box is shut!"
+            return Ending(verdict, " ".join(review(position)), scores[0])
+        names = called(position, sole_person(self.controller))
+        left = ", ".join(f"{name} {score}" for name, score in zip(names, scores, strict=True))
+        return replace(super().ending(), reason=f"Left open: {left}. The lowest wins.")
 
     def exact_values(self, position: Position) -> Mapping[str, float]:
         return exact_scores(position)

@@ -6,13 +6,14 @@ from collections.abc import Callable, Mapping, Sequence
 from random import Random
 
 from PySide6.QtCore import QPointF, QRectF, Qt, QVariantAnimation
-from PySide6.QtGui import QColor, QMouseEvent, QPainter
+from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter
 
 from desktop.boards.shutthebox.art import BRASS, CREAM, INK, paint_box, paint_die, paint_tile, slab
-from desktop.boards.shutthebox.layout import Layout, lay_out, possible_sets, tile_cell, tiles_of
-from desktop.boards.shutthebox.story import caption, last_throw, review
+from desktop.boards.shutthebox.layout import ROLL_CELL, Layout, lay_out, possible_sets, tile_cell, tiles_of
+from desktop.boards.shutthebox.story import called, caption, last_throw, open_sums, review
 from desktop.session.controller import Controller
-from desktop.ui.board import Board
+from desktop.session.status import sole_person
+from desktop.ui.board import CONFIRM, Board
 from desktop.ui.cells import Cells
 from desktop.ui.formatting import count
 from desktop.ui.painting import disc, pen, ring, write
@@ -44,15 +45,20 @@ class BoxBoard(Board):
         self._motion.valueChanged.connect(self.refresh)
         self._motion.finished.connect(self._settle)
         self.setAccessibleDescription(
-            "Type a set's lowest tile, or press Enter and use the arrow keys. Enter chooses a tile or a set."
+            "Enter rolls. Then type a set's lowest tile, or press Enter and use the arrow keys. "
+            "Enter chooses a tile or a set."
         )
         controller.moved.connect(self._animate)
         controller.jumped.connect(self._settle)
+        controller.lineup_changed.connect(self.refresh)
 
     # Choosing
 
     def activate(self, cell: str) -> None:
         sets = possible_sets(self.position)
+        if cell == ROLL_CELL:
+            self.controller.roll()
+            return
         if cell in sets or not self.accepts_moves:
             super().activate(cell)
             return
@@ -79,6 +85,34 @@ class BoxBoard(Board):
         super().mouseMoveEvent(event)
         if self.accepts_moves and self.pointed in {tile_cell(tile) for tile in self._usable(set())}:
             self.setCursor(Qt.CursorShape.PointingHandCursor)
+        elif self._offers_roll:
+            over = self._on_felt(event)
+            self.setCursor(Qt.CursorShape.PointingHandCursor if over else Qt.CursorShape.ArrowCursor)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        """The dice and the felt around the button roll too."""
+        if self._offers_roll and self._on_felt(event) and event.button() == Qt.MouseButton.LeftButton:
+            self.controller.roll()
+        else:
+            super().mousePressEvent(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if self._offers_roll and event.key() in CONFIRM:
+            self.controller.roll()
+        else:
+            super().keyPressEvent(event)
+
+    @property
+    def _offers_roll(self) -> bool:
+        return self.position is self.controller.position and self.controller.situation.can_roll
+
+    def _on_felt(self, event: QMouseEvent) -> bool:
+        assert isinstance(self.cells, Layout)
+        return self.cells.felt.contains(event.position())
+
+    def _you(self, position: Position) -> int | None:
+        """Only the game on the board has a player who is "you"."""
+        return sole_person(self.controller) if position is self.controller.position else None
 
     def _usable(self, chosen: set[int]) -> set[int]:
         """The tiles of the sets that hold all of `chosen`."""
@@ -131,7 +165,7 @@ class BoxBoard(Board):
         was, now = before.to_dict(), position.to_dict()
         paint_box(painter, cells)
         for player, row in enumerate(cells.tiles):
-            self._paint_plate(painter, cells, before, player)
+            self._paint_plate(painter, cells, before, player, called(position, self._you(position))[player])
             for tile, rect in row.items():
                 shut = (
                     0.0 if tile in now["open"][player] else progress if tile in was["open"][player] else 1.0
@@ -140,7 +174,8 @@ class BoxBoard(Board):
                 if was["out"][player] and not shut and len(cells.tiles) > 1:
                     slab(painter, rect, rect.width() * 0.11, translucent(INK, 0.55))
         self._paint_dice(painter, cells, position, progress if rolling else 1.0)
-        words = "Rolling…" if rolling else (position is self.position and self._refusal) or caption(position)
+        refusal = self._refusal if position is self.position else ""
+        words = "Rolling…" if rolling else refusal or caption(position, self._you(position))
         write(painter, cells.caption, words, 2.4 * cells.unit, CREAM, bold=True)
         for line, words in enumerate([] if progress < 1 else review(position)):
             centre = cells.dice.center() + QPointF(45, 4.4 * line - 2.2) * cells.unit
@@ -151,21 +186,23 @@ class BoxBoard(Board):
             _paint_card(painter, cells, move, QColor(CREAM), INK, [])
             painter.setOpacity(1)
 
-    def _paint_plate(self, painter: QPainter, layout: Layout, position: Position, player: int) -> None:
+    def _paint_plate(
+        self, painter: QPainter, layout: Layout, position: Position, player: int, name: str
+    ) -> None:
         seen, rect, unit = position.to_dict(), layout.plates[player], layout.unit
-        score = seen["scores"][player]
+        score = open_sums(position)[player]
         if len(layout.plates) == 1:
-            words = f"Shut: {score} of {position.facts.headline.scale} points"
+            words = f"Left open: {score}"
             write(painter, rect.center(), words, 2.5 * unit, BRASS, bold=True)
             return
         playing = seen["turn"] == player or bool(position.rewards and position.rewards[player])
         slab(painter, rect, 0.8 * unit, QColor(BRASS) if playing else translucent(CREAM, 0.08))
         ink, size = INK if playing else CREAM, min(2.1 * unit, rect.height() * 0.34)
-        state = f"{score} shut, out" if seen["out"][player] else f"{score} shut"
+        state = f"out with {score}" if seen["out"][player] else f"{score} open"
         write(
             painter,
             rect.center() - QPointF(0, size * 0.62),
-            position.facts.players[player],
+            name,
             size,
             ink,
             bold=True,
@@ -187,7 +224,13 @@ class BoxBoard(Board):
             paint_die(painter, centre, side * (1 + 0.25 * bounce), shown, luck.uniform(-14, 14) + 620 * left)
 
     def paint_live(self, painter: QPainter, cells: Cells, position: Position, theme: Theme) -> None:
-        """Show a person which tiles can still be part of the set."""
+        """Show a person the button that rolls, or which tiles can still be part of the set."""
+        if self._offers_roll:
+            assert isinstance(cells, Layout)
+            painter.fillPath(
+                cells.outlines[ROLL_CELL], blend(BRASS, CREAM, 0.4 * (self.pointed == ROLL_CELL))
+            )
+            write(painter, cells.centres[ROLL_CELL], "Roll", 3.8 * cells.unit, INK, bold=True)
         if not self.accepts_moves:
             return
         usable = self._usable(self.chosen)
@@ -211,7 +254,7 @@ class BoxBoard(Board):
         headline, exact = position.facts.headline, exact_scores(position)
         assert isinstance(cells, Layout)
         key = QPointF(cells.dice.center().x(), cells.dice.bottom() - cells.unit)
-        write(painter, key, f"On a set: {'points' if exact else 'win'} · visits", 1.7 * cells.unit, CREAM)
+        write(painter, key, f"On a set: {'shut' if exact else 'win'} · visits", 1.7 * cells.unit, CREAM)
         most = max(analysis.moves[0].visits, 1)
         for move in analysis.moves:
             if move.visits and move.move in cells:

@@ -7,15 +7,19 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainterPath
 
 from desktop.ui.cells import Cells
-from mcts import Position
+from mcts import CHANCE, Position
 
 LYING = 0.5
 """How long a shut tile looks, lying towards the viewer, beside a standing one."""
+ROLL_CELL = "roll"
 
 
 @dataclass
 class Layout(Cells):
-    """The cells are the possible sets, by their moves' names, and the open tiles of the player to move."""
+    """The cells are the possible sets, by their moves' names, and the open tiles of the player to move.
+
+    Before a roll, the only cell is the button that makes it.
+    """
 
     unit: float = 1.0
     """A hundredth of the box's width."""
@@ -65,6 +69,10 @@ def lay_out(rect: QRectF, position: Position) -> Layout:
     layout.caption = QPointF(felt.center().x(), felt.top() + 3.2 * unit)
     tray = felt.adjusted(2 * unit, 6.2 * unit, -2 * unit, -1.6 * unit)
     layout.dice = QRectF(tray.left(), tray.top(), 24 * unit, tray.height())
+    if position.to_move == CHANCE:
+        knob = QRectF(0, 0, 26 * unit, min(9 * unit, tray.height()))
+        knob.moveCenter(QPointF(felt.center().x(), tray.center().y()))
+        layout.add(ROLL_CELL, _rounded(knob, knob.height() / 2))
     if seen["roll"]:
         _add_sets(layout, tray.adjusted(25.5 * unit, 0, 0, 0), possible_sets(position))
         for tile in seen["open"][seen["turn"]]:

@@ -32,24 +32,30 @@ def _last_throw(position: Position, history: tuple[str, ...]) -> Throw | None:
     return throw
 
 
-def caption(position: Position) -> str:
-    seen, throw, names = position.to_dict(), last_throw(position), position.facts.players
+def open_sums(position: Position) -> list[int]:
+    """The scores as people count them. The rules' reward is the rest: the sum that is shut."""
+    return [sum(tiles) for tiles in position.to_dict()["open"]]
+
+
+def called(position: Position, you: int | None) -> list[str]:
+    return ["You" if player == you else name for player, name in enumerate(position.facts.players)]
+
+
+def caption(position: Position, you: int | None = None) -> str:
+    seen, throw, names = position.to_dict(), last_throw(position), called(position, you)
     if throw is None:
-        return "All tiles are open"
-    roll, alone = sum(throw.faces), len(names) == 1
+        return "Shut as much as you can: the lowest sum left open wins"
+    roll, alone, name = sum(throw.faces), len(names) == 1, names[throw.player]
     if seen["roll"]:
-        return f"{'Shut' if alone else f'{names[throw.player]}: shut'} tiles that add up to {roll}"
+        return (
+            f"Shut tiles that add up to {roll}" if alone or throw.player == you else f"{name} rolled {roll}"
+        )
     if not seen["open"][throw.player]:
-        return "The box is shut!" if alone else f"{names[throw.player]} shuts the box and wins!"
+        return "The box is shut!" if alone else f"{name} shut the box!"
     if not seen["out"][throw.player]:
-        return f"{'Shut' if alone else f'{names[throw.player]} shut'} {position.history[-1]}"
-    stuck, best = f"No open tiles add up to {roll}", max(seen["scores"])
-    if alone:
-        return f"{stuck}. Final score: {best} points"
-    if not position.is_over:
-        return f"{stuck}: {names[throw.player]} is out"
-    winners = [name for name, score in zip(names, seen["scores"], strict=True) if score == best]
-    return f"{stuck}. {f'{winners[0]} wins' if len(winners) == 1 else 'The win is shared'} with {best} points"
+        return f"{'Shut' if alone else f'{name} shut'} {position.history[-1]}"
+    out = "" if alone else f": {'you are' if throw.player == you else f'{name} is'} out"
+    return f"No open tiles add up to {roll}{out}"
 
 
 def review(position: Position) -> list[str]:
@@ -57,7 +63,8 @@ def review(position: Position) -> list[str]:
     if not position.is_over or len(position.facts.players) > 1:
         return []
     lost, options = regret(position), position.options
+    best = position.facts.headline.scale - box_values(options["tiles"], options["one_die"])[-1]
     return [
-        f"Best play averages {box_values(options['tiles'], options['one_die'])[-1]:.1f} points.",
-        f"These choices gave up {lost:.2f} of them." if lost >= 0.005 else "Every choice was the best one.",
+        f"Best play leaves {best:.1f} open on average.",
+        f"These choices added {lost:.2f} to that." if lost >= 0.005 else "Every choice was the best one.",
     ]

@@ -33,6 +33,7 @@ class ConnectionTools(QObject):
         self.bar = Bar(self.explorer, self.solving, switches)
         tab.board.add_layer(self.overlay)
         tab.add_row(self.bar)
+        self._keep_quiet()
         tab.side.add_page(
             self.panel, "Connections", "Virtual connections: why each holds, and how to defend it"
         )
@@ -40,9 +41,21 @@ class ConnectionTools(QObject):
         switches.changed.connect(tab.board.update)
         self.explorer.picked.connect(self.show_panel)
         self.explorer.changed.connect(self._make_room)
+        tab.controller.state_changed.connect(self._keep_quiet)
 
     def show_panel(self) -> None:
         self._side.show_page(self.panel)
+
+    def _keep_quiet(self) -> None:
+        """Connections and the must-play region give away as much as the search does."""
+        board, quiet = self.explorer.board, self.explorer.controller.situation.hides_thinking
+        if quiet == (self.overlay in board.layers):
+            self.bar.setHidden(quiet)
+            if quiet:
+                board.remove_layer(self.overlay)
+                self.explorer.put_away()
+            else:
+                board.add_layer(self.overlay)
 
     def _make_room(self) -> None:
         """An explanation borrows the charts' room, and gives it back when it is over."""
@@ -63,6 +76,7 @@ def tools_of(window: MainWindow) -> ConnectionTools:
 
 def open_example(window: MainWindow, example: Example) -> None:
     controller, tools = window.show_game("hex").controller, tools_of(window)
+    window.thinking.setChecked(True)
     controller.set_analysing(False)
     for player in controller.seated:
         controller.set_seat(player, PERSON)

@@ -47,6 +47,8 @@ class Autosave(QObject):
         controller = tab.controller
         for signal in (controller.position_changed, controller.tree_changed, controller.lineup_changed):
             signal.connect(partial(self._note_change, tab.name))
+        controller.comment_changed.connect(partial(self._note_change, tab.name))
+        controller.comment_changed.connect(self._timer.start)  # writing out a large game waits for a pause
 
     def _restore(self, tab: GameTab) -> None:
         while path := self.store.claim(tab.name):

@@ -2,7 +2,7 @@
 
 import functools
 
-from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt
+from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt, QTimer
 from PySide6.QtGui import (
     QColor,
     QFontMetrics,
@@ -27,6 +27,7 @@ from mcts.records import Node
 
 INDENT, PAD, GAP = 18, 6, 3
 LONGEST_COMMENT = 600  # characters, in a line or a tooltip; the editor shows all of it
+TYPING_PAUSE = 400  # milliseconds
 LEFT = Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine
 
 
@@ -56,6 +57,10 @@ class MovesView(QAbstractScrollArea):
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
         controller.tree_changed.connect(self._lay_out)
+        self._typing = QTimer(self, singleShot=True, interval=TYPING_PAUSE)
+        self._typing.timeout.connect(self._fit_comments)
+        self._commented: list[bool] = []
+        controller.comment_changed.connect(self._typing.start)
         controller.position_changed.connect(self._follow)
         appearance.changed.connect(self._lay_out)
 
@@ -91,6 +96,7 @@ class MovesView(QAbstractScrollArea):
         self._opened = self._variations_in_hand()
         self._lines = lay_out(self._controller.root, self.viewport().width(), INDENT, measure, self._opened)
         self._line_of = {entry.node: index for index, line in enumerate(self._lines) for entry in line}
+        self._commented = [bool(node.comment) for node in self._line_of]
         in_sight = max(1, self.viewport().height() // self._height)
         self.verticalScrollBar().setRange(0, max(0, len(self._lines) - in_sight))
         self.verticalScrollBar().setPageStep(in_sight)
@@ -104,6 +110,12 @@ class MovesView(QAbstractScrollArea):
             self._lay_out()
         else:
             self._reveal()
+
+    def _fit_comments(self) -> None:
+        """A large tree is slow to lay out, and only a comment that comes or goes moves anything."""
+        if self._commented != [bool(node.comment) for node in self._line_of]:
+            self._lay_out()
+        self.viewport().update()
 
     def _reveal(self) -> None:
         bar, line = self.verticalScrollBar(), self._line_of.get(self._controller.node, 0)
@@ -155,7 +167,7 @@ class MovesView(QAbstractScrollArea):
                 box = self._box(index, line[0])
                 self._paint_branch(painter, box, line[0], theme)
                 for entry in line:
-                    self._paint_entry(painter, self._box(index, entry), entry, theme)
+                    self._paint_entry(painter, self._box(index, entry), entry, theme, entry is line[-1])
             if not self._controller.root.variations:
                 painter.setPen(QColor(theme.muted))
                 room = self.viewport().rect().adjusted(PAD, self._height + PAD, -PAD, 0)
@@ -171,7 +183,7 @@ class MovesView(QAbstractScrollArea):
             twig = QRectF((levels - 1) * INDENT + 8, round(box.center().y()), INDENT - 8, 1)
             painter.fillRect(twig, QColor(theme.faint))
 
-    def _paint_entry(self, painter: QPainter, box: QRectF, entry: Entry, theme: Theme) -> None:
+    def _paint_entry(self, painter: QPainter, box: QRectF, entry: Entry, theme: Theme, last: bool) -> None:
         node, text = entry.node, box.adjusted(PAD, 0, 0, 0)
         if node is self._controller.node:
             painter.setPen(pen(theme.blue, 1))
@@ -191,7 +203,7 @@ class MovesView(QAbstractScrollArea):
             QColor(theme.muted if entry.level and node is not self._controller.node else theme.text)
         )
         painter.drawText(text, LEFT, node.name)
-        if node.comment:
+        if node.comment and last:  # one that is being typed has no room yet
             room = QRectF(box.topRight(), QPointF(self.viewport().width(), box.bottom())).adjusted(
                 PAD, 0, 0, 0
             )

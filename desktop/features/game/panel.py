@@ -1,6 +1,7 @@
 """The Game page: who played, the moves, and the comment on the present one."""
 
-from PySide6.QtCore import QSignalBlocker
+from PySide6.QtCore import QEvent, QObject, QSignalBlocker, Qt
+from PySide6.QtGui import QFocusEvent
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 from desktop.features.game.moves import MovesView
@@ -10,6 +11,7 @@ from desktop.ui.widgets import Line, column, describe, plain_tip, row, tool_butt
 from mcts.records.summary import summary
 
 LONGEST_SUMMARY = 600  # characters
+INTERRUPTIONS = (Qt.FocusReason.ActiveWindowFocusReason, Qt.FocusReason.PopupFocusReason)
 
 
 class GamePanel(QWidget):
@@ -28,6 +30,8 @@ class GamePanel(QWidget):
             "QPlainTextEdit { background: palette(alternate-base); border-radius: 6px; }"
         )
         self.comment.textChanged.connect(self._keep_comment)
+        self.comment.installEventFilter(self)
+        self._commented = controller.node
 
         top = row(spacing=0)
         for action in (walking.start, walking.back, walking.forward, walking.end):
@@ -40,18 +44,36 @@ class GamePanel(QWidget):
         body.addWidget(self.moves, 7)
         body.addWidget(self.comment, 3)
         self.setLayout(column(top, body, spacing=2))
+        controller.jumped.connect(self._edit_present)
         controller.position_changed.connect(self._show_node)
         controller.tree_changed.connect(self._show_node)
         self._show_node()
 
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if isinstance(event, QFocusEvent) and event.lostFocus() and event.reason() not in INTERRUPTIONS:
+            self._edit_present()
+        return False
+
     def _show_node(self) -> None:
-        details = summary(self._controller.info)[:LONGEST_SUMMARY]
+        """A comment that is being typed stays with its move, though the game goes on."""
+        controller = self._controller
+        typing = self.window().focusWidget() is self.comment and self.comment.document().isModified()
+        if not typing or self._commented is controller.node:
+            self._edit_present()
+        else:
+            number = len(self._commented.path()) - 1
+            self.details.setText(f"Your comment is on move {number}, {self._commented.name}")
+
+    def _edit_present(self) -> None:
+        node = self._controller.node
+        details = summary(self._controller.document.record().info)[:LONGEST_SUMMARY]
         self.details.setText(details or "← → walk the moves, ↑ ↓ the variations")
         self.details.setToolTip(plain_tip(details))
-        if self.comment.toPlainText() != self._controller.node.comment:
+        if node is not self._commented or self.comment.toPlainText() != node.comment:
+            self._commented = node
             with QSignalBlocker(self.comment):
-                self.comment.setPlainText(self._controller.node.comment)
+                self.comment.setPlainText(node.comment)
 
     def _keep_comment(self) -> None:
-        self._controller.node.comment = self.comment.toPlainText()
-        self._controller.tree_changed.emit()
+        self._commented.comment = self.comment.toPlainText()
+        self._controller.comment_changed.emit()

@@ -10,6 +10,7 @@ from PySide6.QtCore import QEvent, QObject
 from PySide6.QtGui import QFontMetricsF, QMouseEvent
 
 from desktop.session.controller import Controller
+from desktop.session.status import age
 from desktop.ui.formatting import count, plural, whose
 from desktop.ui.panels.chart import Bars, Chart, round_up
 from desktop.ui.panels.legend import Key
@@ -40,15 +41,18 @@ class VisitsChart(Chart):
             self.plot.addItem(item)
         self.plot.showAxis("right")
         controller.lineup_changed.connect(self.refresh_soon)
+        controller.position_changed.connect(self.refresh_soon)
         self.view.viewport().installEventFilter(self)
 
     def plot_analysis(self, theme: Theme) -> str:
         analysis, position = self.controller.analysis, self.controller.analysed
         self._shown = []
         if analysis is None or position is None or not analysis.moves:
-            if any(self.controller.lineup.seat(player).kind == "engine" for player in self.controller.seated):
-                return "Make a move and watch the engine think here, or press Analyse."
-            return "Press Analyse or Hint to watch the search here."
+            engine = any(
+                self.controller.lineup.seat(each).kind == "engine" for each in self.controller.seated
+            )
+            cause = "Make a move, or press Analyse" if engine else "Press Analyse or Hint"
+            return f"A bar grows here for each move that a search tries.\n{cause}."
         shown = self._shown = self._leading(analysis, position)
         rest = analysis.moves[len(shown) :]
         top = round_up(analysis.moves[0].visits)
@@ -78,8 +82,9 @@ class VisitsChart(Chart):
             Key(theme.orange, whose(headline.label, position, analysis.player)),
         ]
         self.legend.set_keys(keys + [Key(theme.teal, "exact", "d")] * bool(self._reference(position)))
-        earlier = "" if position is self.controller.position else "before the last move · "
-        self.caption.setText(earlier + plural(len(analysis.moves), "move"))
+        self.caption.setText(
+            " · ".join(filter(None, (age(self.controller), plural(len(analysis.moves), "move"))))
+        )
         return ""
 
     def rows(self) -> list[list[Any]]:

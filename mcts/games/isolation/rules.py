@@ -131,7 +131,7 @@ def _first_state(options: Options) -> Ints:
     return state
 
 
-def _level(name: str, depth: int, iterations: int) -> Level:
+def _level(name: str, depth: int, iterations: int, **limits: int) -> Level:
     """Playout length alone does not order these, so each has its own budget."""
     ahead = "1 random move" if depth == 1 else f"{depth} random moves"
     settings = {"exploration": math.sqrt(2), "expansion": "all_simulated", "final": "mean"}
@@ -139,7 +139,7 @@ def _level(name: str, depth: int, iterations: int) -> Level:
         name,
         f"Looks {ahead} ahead, then compares mobility; {iterations:,} iterations a move.",
         "cutoff",
-        {**settings, "playout_depth": depth, "iterations": iterations},
+        {**settings, "playout_depth": depth, "iterations": iterations, **limits},
     )
 
 
@@ -153,7 +153,8 @@ SPEC = GameSpec(
     options=Options,
     strongest={"playout_depth": 4, "exploration": 0.15, "solver": True, "reuse": True},
     levels=(
-        _level("Beginner", 1, 15),
+        # Enough to try each of a queen's 43 moves at most. To spend the rest on replies would rival Novice.
+        _level("Beginner", 1, 45, tree_depth=1),
         _level("Novice", 15, 200),
         _level("Expert", 30, 3_500),
         Level("Strongest", "The strongest search, two seconds a move.", "strongest", {"seconds": 2.0}),

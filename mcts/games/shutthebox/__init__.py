@@ -38,8 +38,9 @@ SPEC = GameSpec(
     title="Shut the Box",
     rules="Each player has a box of numbered tiles, and they take one roll each in turn. Roll two dice, then "
     "shut any set of open tiles that adds up to the roll. A player who cannot is out.\n\n"
-    "Shutting the whole box wins at once. Otherwise, when all are out, the highest sum of shut tiles wins, and "
-    "equal sums share the win. Alone, play for the highest sum.\n\n"
+    "Shutting the whole box wins at once. Otherwise, when all are out, each scores the sum of the tiles left open. "
+    "The lowest score wins, and equal scores share the win. Alone, play for the lowest score; the search counts "
+    "the other way round, in points shut.\n\n"
     "With the one-die option, a single die is rolled whenever the open tiles add up to 6 or less.",
     create=lambda options: new_box(options.tiles, options.players, options.one_die),
     options=Options,

@@ -33,7 +33,7 @@ class ShutTheBox(NamedTuple):
     def facts(self) -> Facts:
         if self.players == 1:
             names: tuple[str, ...] = ("Player",)
-            headline = Headline("Score", "The mean final sum of shut tiles.", int(self.sums[-1]), "points")
+            headline = Headline("Shut", "The mean final sum of shut tiles.", int(self.sums[-1]), "points")
         else:
             names = tuple(f"Player {seat + 1}" for seat in range(self.players))
             headline = Headline(help="The share of simulated games that this player wins; a tie is split.")

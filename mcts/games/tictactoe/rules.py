@@ -123,6 +123,7 @@ SPEC = GameSpec(
         "transpositions": True,
         "backup": "best",
     },
-    levels=ladder(10, 60, 200),
+    # At so few iterations, only proofs make a search take a win and block a threat. A fork still beats it.
+    levels=ladder(20, 100, 200, solver=True),
     notation="mcts.games.tictactoe.formats:NOTATION",
 )

@@ -1,0 +1,60 @@
+"""The card that says how a game ended and how the score stands."""
+
+from collections.abc import Callable, Sequence
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFrame
+
+from desktop.ui.view import Ending, GameView
+from desktop.ui.widgets import STRETCH, button, column, label, row, set_role
+
+CENTRED = Qt.AlignmentFlag.AlignCenter
+
+
+class EndCard(QFrame):
+    def __init__(
+        self, view: GameView, again: Callable[[], None], change: Callable[[], None], look: Callable[[], None]
+    ) -> None:
+        super().__init__()
+        self.verdict, self.reason = label(role="display"), label(role="muted", wrap=True)
+        self.score: Sequence[tuple[str, str]] = ()
+        self._figures = QFrame()
+        self._figures.setLayout(row(spacing=8))
+        self.again = button("Play again", "Start another game like this one", again, primary=True)
+        self.change = button("New game…", "Choose another level, side or clock", change)
+        self.look = button("See the board", "Put this away and look at the final position (Esc)", look)
+        for each in (self.again, self.change, self.look):
+            each.setAutoDefault(True)  # so that Enter presses it
+        for words in (self.verdict, self.reason):
+            words.setAlignment(CENTRED)
+        emblem = [row(STRETCH, view.emblem, STRETCH)] if view.emblem else []
+        heading = column(*emblem, self.verdict, self.reason, spacing=2)
+        layout = column(heading, self._figures, row(self.again, self.change, self.look), spacing=14)
+        layout.setContentsMargins(22, 14, 22, 18)
+        self.setLayout(layout)
+        set_role(self, "sheet")
+
+    def show_ending(self, ending: Ending, score: Sequence[tuple[str, str]]) -> None:
+        self.verdict.setText(ending.verdict)
+        self.reason.setText(ending.reason)
+        self.score = score
+        self.setAccessibleName(". ".join([ending.verdict, ending.reason, *map(" ".join, score)]))
+        figures = self._figures.layout()
+        assert figures is not None
+        for old in self._figures.findChildren(QFrame, options=Qt.FindChildOption.FindDirectChildrenOnly):
+            figures.removeWidget(old)
+            old.hide()
+            old.deleteLater()
+        for caption, figure in score:
+            figures.addWidget(_tile(caption, figure))
+
+
+def _tile(caption: str, figure: str) -> QFrame:
+    tile, lines = QFrame(), (label(figure, "headline"), label(caption, "small"))
+    for line in lines:
+        line.setAlignment(CENTRED)
+    layout = column(*lines, spacing=0)
+    layout.setContentsMargins(10, 5, 10, 7)
+    tile.setLayout(layout)
+    set_role(tile, "tile")
+    return tile
