@@ -58,6 +58,8 @@ class Figure(Display):
         self.view.setMinimumHeight(48)
         self.view.setAntialiasing(True)
         self.plot = self.view.getPlotItem()
+        # Left without a parent, it dies when the garbage collector runs, and Qt deadlocks if that is in a disconnect.
+        self.plot.ctrlMenu.setParent(self, Qt.WindowType.Popup)
         self.plot.setMouseEnabled(False, False)
         self.plot.hideButtons()
         self.plot.disableAutoRange()
