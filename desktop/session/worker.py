@@ -76,8 +76,6 @@ class _Run:
         """Search for a frame or so. Also says whether to wait for the window before the next."""
         search, provisional = self.search, self.search.provisional
         search.prepare()
-        if provisional and not search.provisional:  # it has started again
-            self.milestones = ()
         done, searched, warming = search.iterations, search.seconds, search.warming_up
         allowed = quota(pace, self.budget, done)
         milestone = max(FIRST_MILESTONE, done) if allowed is None and done < LAST_MILESTONE else None
@@ -94,6 +92,9 @@ class _Run:
                 most, min(SLICE, left.seconds or SLICE), left.total_playouts, deadline=left.seconds
             )
             self.spent += max(search.seconds - searched, FRAME if count == allowed else 0)
+        if provisional and not search.provisional:  # it has started again
+            self.milestones = ()
+        warming = search.warming_up
         progress = self.budget.share_spent(search.iterations, self.spent, search.playouts)
         self.finished = (search.finished or (progress or 0) >= 1) and not search.provisional
         analysis, earlier = search.snapshot(), self.milestones

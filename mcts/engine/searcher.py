@@ -16,7 +16,7 @@ from mcts.engine import loop, report
 from mcts.engine.analysis import Analysis
 from mcts.engine.budget import BUDGETS, Budget
 from mcts.engine.extensions import proofs, reuse
-from mcts.engine.extensions.examine import examine
+from mcts.engine.extensions.examine import examine, examine_roots
 from mcts.engine.memory import megabytes, new_tree
 from mcts.engine.parameters import Parameters
 from mcts.engine.scoring import Scoring
@@ -70,9 +70,8 @@ class Search:
         """Whether it runs as compiled code yet."""
         self.in_phases = False
         """Whether `Phases` will run it, which takes more compiled code."""
-        self._may_stay_plain: Callable[[int, int], bool] | None = (
-            None  # given the iterations and playouts done
-        )
+        self._may_stay_plain: Callable[[int, int], bool] | None = None
+        """Is given the iterations and the playouts done."""
         self._name = functools.cache(position.game.move_name)
         self._stop = np.zeros(1, np.int64)
         self._begin(position)
@@ -117,7 +116,7 @@ class Search:
     @property
     def tree(self) -> Node:
         """The root; of independent trees, the first's."""
-        self.prepare()
+        self._prepare_to_read()
         return Node(self._reader(self.trees[0]))
 
     @property
@@ -181,11 +180,17 @@ class Search:
         self._open_root()
 
     def prepare(self) -> None:
-        """Get ready to run or to be read. Between slices, this is where plain Python gives way to compiled code."""
+        """Get ready to run. Between slices, this is where plain Python gives way to compiled code."""
         if self._may_stay_plain and self._may_stay_plain(self.iterations, self.playouts):
             self._open_root()
         else:
             self.compile()
+
+    def _prepare_to_read(self) -> None:
+        """Reading never changes over, which could take the tree from under the reader."""
+        if not self.warming_up:
+            self.compile()
+        self._open_root()
 
     def _has_to_compile(self) -> bool:
         return self.position.spec.compiled and not self.compiled and not self._kernels().at_hand
@@ -196,12 +201,14 @@ class Search:
         )
 
     def _open_root(self) -> None:
-        for thread in () if self._ready else range(len(self.trees)):
+        if self._ready:
+            return
+        started = time.perf_counter()
+        for thread in range(len(self.trees)):
             self._run_loop(thread, loop.Limits(0, 0, 0, self._stop))
-            if self.settings.examine_after and not self.provisional:
-                started = time.perf_counter()  # this is thinking, so it is on the clock
-                examine(self.position.game, self.trees[thread], self.walks[thread], self.settings, ROOT)
-                self.seconds += time.perf_counter() - started
+        if self.settings.examine_after and not self.provisional:
+            examine_roots(self.position.game, self.trees, self.settings)
+        self.seconds += time.perf_counter() - started
         self._ready = True
 
     def run(
@@ -319,7 +326,7 @@ class Search:
 
     def snapshot(self, lines: int = 32) -> Analysis:
         """What is known now, with lines for this many of the most visited moves."""
-        self.prepare()
+        self._prepare_to_read()
         roots = [self._reader(tree).moves_at(ROOT, lines) for tree in self.trees]
         moves = report.merge(roots) if len(roots) > 1 else roots[0]
         moves.sort(key=lambda move: (move.visits, move.value), reverse=True)

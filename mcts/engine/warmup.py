@@ -92,4 +92,4 @@ class Thrift:
         self._asked, spent = now, now - self._started
         share = self._budget.share_spent(iterations, 0, playouts)
         left = spent / share - spent if share and spent > TRIAL_SECONDS else 0
-        return (share or 0) >= 1 or _uncompiled_seconds[self._key] + left < COMPILE_SECONDS
+        return _uncompiled_seconds[self._key] + left < COMPILE_SECONDS

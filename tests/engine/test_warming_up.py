@@ -24,6 +24,7 @@ def test_a_search_that_changes_over_midway_equals_one_compiled_throughout(cold, 
     assert (search.run(120), search.warming_up, search.compiled) == (120, True, False)
     assert sum(move.visits for move in search.snapshot().moves) == 120
     cold.end()
+    assert search.snapshot().iterations == search.tree.visits == 120
     search.finish()
     whole = begin(position, variant, iterations=1500).finish()
     assert (search.warming_up, search.compiled) == (False, True)

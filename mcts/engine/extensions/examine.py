@@ -6,7 +6,7 @@ from mcts.engine.extensions import proofs, threads
 from mcts.engine.settings import Settings
 from mcts.engine.tree import NONE, ROOT, RULED_OUT, Tree
 from mcts.engine.walk import Walk
-from mcts.game import Floats, Game, Ints
+from mcts.game import Floats, Game, Ints, Verdict
 from mcts.native import copy, jitable, kernel, replace
 
 _NEVER = -1e6  # a score that no move that is still searched can have
@@ -24,35 +24,46 @@ def claim_due(tree: Tree, walk: Walk, settings: Settings) -> int:
 
 
 def examine(game: Game, tree: Tree, walk: Walk, settings: Settings, node: int) -> None:
-    """Examine the root or a node of the last walk, and prove it or rule out some of its moves."""
-    tree.nodes[node].examined = True
+    """Examine a node of the last walk, and prove it or rule out some of its moves."""
     if tree.is_proven(node) or tree.is_chance(node):
         return
     state = tree.root_state.copy()
-    for edge in walk.edges[: walk.nodes.tolist().index(node) if node != ROOT else 0]:
+    for edge in walk.edges[: walk.nodes.tolist().index(node)]:
         game.apply(state, tree.move_of(edge))
-    verdict = game.examine(state)
-    if verdict is None:
-        return
+    if verdict := game.examine(state):
+        rewards = np.array(verdict.rewards or (), float)
+        write = record_verdict.form(bool(settings.shared))  # only compiled code can take a lock
+        write(tree, int(node), _ruled_out(tree, node, verdict), rewards, int(verdict.depth))
 
+
+def examine_roots(game: Game, trees: list[Tree], settings: Settings) -> None:
+    """Before any thread starts. A won root must name its move; a lost one stays open, to find the most stubborn."""
+    verdict = (
+        None if all(tree.is_proven(ROOT) for tree in trees) else game.examine(trees[0].root_state.copy())
+    )
+    for tree in trees:
+        tree.nodes[ROOT].examined = True
+        if verdict is None or tree.is_proven(ROOT):
+            continue
+        record_verdict.python(tree, ROOT, _ruled_out(tree, ROOT, verdict), np.zeros(0), 0)
+        if verdict.rewards and verdict.rewards[tree.owner(ROOT)] >= settings.best_reward:
+            _prove_root(game, tree, settings, verdict)
+
+
+def _ruled_out(tree: Tree, node: int, verdict: Verdict) -> Ints:
     edges = tree.edges_of(node)
-    edge_of = dict(zip(tree.move[edges.start : edges.stop].tolist(), edges, strict=True))
-    ruled_out = np.array([edge_of[move] for move in edge_of.keys() - set(verdict.moves)], np.int64)
-    rewards = np.array(verdict.rewards or (), float)
-    # Only compiled code can take a lock. The root is examined before the other threads start.
-    write = record_verdict.form(bool(settings.shared) and node != ROOT)
-    write(tree, int(node), ruled_out, rewards[:0] if node == ROOT else rewards, int(verdict.depth))
+    return edges.start + np.flatnonzero(~np.isin(tree.move[edges.start : edges.stop], verdict.moves))
 
-    # The root must name its move. A lost root stays open instead, to find the most stubborn one.
-    if node == ROOT and len(rewards) and rewards[tree.owner(ROOT)] >= settings.best_reward:
-        edge = edge_of[verdict.moves[0]]
-        game.apply(state, verdict.moves[0])
-        child = tree.edges[edge].child or tree.new_node(game.to_move(state), False)
-        if child != NONE:
-            tree.attach_child(edge, child, False)
-            tree.proofs[child] = rewards
-            proofs.announce(tree, child, max(verdict.depth - 1, 0))
-            proofs.pass_up(tree, settings, ROOT, edge)
+
+def _prove_root(game: Game, tree: Tree, settings: Settings, verdict: Verdict) -> None:
+    (edge,) = (edge for edge in tree.edges_of(ROOT) if tree.move[edge] == verdict.moves[0])
+    game.apply(state := tree.root_state.copy(), verdict.moves[0])
+    child = tree.edges[edge].child or tree.new_node(game.to_move(state), False)
+    if child != NONE:
+        tree.attach_child(edge, child, False)
+        tree.proofs[child] = verdict.rewards
+        proofs.announce(tree, child, max(verdict.depth - 1, 0))
+        proofs.pass_up(tree, settings, ROOT, edge)
 
 
 @kernel
