@@ -242,7 +242,11 @@ def test_later_values_win():
     dungeon = mcts.new_game("dungeon").spec
     assert resolve(mcts.new_game("hex").spec).exploration == math.sqrt(2)
     assert resolve(dungeon).exploration == 0.3
-    assert resolve(dungeon, "rave").exploration == VARIANTS["rave"].settings["exploration"]
+    assert resolve(dungeon, "classroom", exploration=2).exploration == 2
+    assert (
+        resolve(replace(dungeon, tuning={}), "rave").exploration == VARIANTS["rave"].settings["exploration"]
+    )
+    assert resolve(dungeon, "rave").exploration == dungeon.tuning["rave"]["exploration"] == 0.1
     assert formula(resolve(dungeon, "rave", rave=0, exploration=2)) == "mean + 2·√(ln N ÷ n)"
 
 

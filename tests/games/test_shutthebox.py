@@ -141,6 +141,10 @@ def test_every_variant_keeps_the_low_tiles(variant, players):
     assert analysis.best == "9"
 
 
+def test_rave_keeps_the_low_tiles_whatever_the_seed():
+    assert {mcts.search(box("9"), "rave", iterations=20_000, seed=seed).best for seed in range(20)} == {"9"}
+
+
 def test_the_strongest_search_converges_to_the_exact_values():
     position = box("9", "9", "8", "8", "7", one_die=True)
     analysis = mcts.search(position, "strongest", iterations=200_000, seed=1)

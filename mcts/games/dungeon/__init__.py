@@ -76,6 +76,7 @@ SPEC = GameSpec(
         Level("Strongest", "The strongest search, two seconds a decision.", "strongest", {"seconds": 2.0}),
     ),
     defaults={"exploration": 0.3},
+    tuning={"rave": {"exploration": 0.1}},
     strongest={
         "policy": "biased",
         "transpositions": True,

@@ -151,6 +151,7 @@ SPEC = GameSpec(
     "taken for good; those that she passes over stay free. The player who cannot move loses.",
     create=create,
     options=Options,
+    tuning={"rave": {"exploration": 0.2}},
     strongest={"playout_depth": 4, "exploration": 0.15, "solver": True, "reuse": True},
     levels=(
         # Enough to try each of a queen's 43 moves at most. To spend the rest on replies would rival Novice.

@@ -44,6 +44,7 @@ SPEC = GameSpec(
     "With the one-die option, a single die is rolled whenever the open tiles add up to 6 or less.",
     create=lambda options: new_box(options.tiles, options.players, options.one_die),
     options=Options,
+    tuning={"rave": {"exploration": 0.4}},  # from 0.1 down, it sticks to a move that had lucky dice
     strongest={"transpositions": True, "backup": "best", "exploration": 1.0},
     levels=ladder(20, 2_000, 20_000),
     scripted={"highest": highest, "optimal": optimal},

@@ -116,6 +116,7 @@ SPEC = GameSpec(
     "diagonal win. A full board with no such line is a draw, and so is a game that both play perfectly.",
     create=create,
     options=Options,
+    tuning={"rave": {"exploration": 0.1}},
     strongest={
         "solver": True,
         "selection": "puct",
