@@ -48,13 +48,13 @@ def winning_moves(position):
 def main():
     for size in (11, 19):  # compile
         both_colours(mcts.new_game("hex", size=size))
-    for size, games, target in ((11, 12, 25), (19, 4, 500)):
+    for size, games in ((11, 12), (19, 4)):
         runs = [
             timed(both_colours, position) for position in mid_game_positions(size, games, random.Random(1))
         ]
         times = [1000 * seconds for seconds, _ in runs]
         print(
-            f"{size}×{size}, {len(runs)} positions: median {statistics.median(times):.1f} ms (target {target}),",
+            f"{size}×{size}, {len(runs)} positions: median {statistics.median(times):.1f} ms,",
             f"worst {max(times):.1f} ms, median {statistics.median(sum(map(len, found)) for _, found in runs):,.0f}",
             f"connections, {sum(any(each.stopped_by for each in found) for _, found in runs)} stopped by a limit,",
             f"workspace {sum(array.nbytes for array in own_workspace(size)) / 1e6:.0f} MB",
@@ -62,7 +62,7 @@ def main():
 
     seconds, moves = timed(winning_moves, mcts.new_game("hex", size=6))
     assert moves == set(json.loads((DATA / "winning-openings.json").read_text())["6"])
-    print(f"all 6×6 openings: {seconds:.1f} s (target 60)")
+    print(f"all 6×6 openings: {seconds:.1f} s")
 
     one, every = [], []
     for line in (DATA / "solved.jsonl").read_text().splitlines():

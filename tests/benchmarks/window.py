@@ -91,7 +91,7 @@ def rate():
         inside, outside = map(statistics.median, zip(*pairs, strict=True))
         print(
             f"Hex {size}×{size}: {inside:,.0f} iterations/s in the window, {outside:,.0f} without: "
-            f"{statistics.median(ratios):.0%} (from {ratios[0]:.0%} to {ratios[-1]:.0%}; target 85%)"
+            f"{statistics.median(ratios):.0%} (from {ratios[0]:.0%} to {ratios[-1]:.0%})"
         )
     window.close()
 
@@ -126,53 +126,72 @@ def fluid():
             stops.append(stop(tab))
         print(
             f"Hex 19×19, {threads} threads: event-loop delay {np.percentile(late, 99):.1f} ms at the 99th "
-            f"percentile (target 33), {late.max():.0f} ms at worst; stopping {max(stops) * 1000:.1f} ms at "
-            "worst (target 100)"
+            f"percentile, {late.max():.0f} ms at worst; stopping {max(stops) * 1000:.1f} ms at "
+            "worst"
         )
     window.close()
 
 
-def one_start(game):
-    """In a new process: when the window was up, and how long the game's default search took to report."""
-    from PySide6.QtCore import QTimer
+def one_start(game, what):
+    """In a new process: when the window was up, and how long the tab's own search took to show or to move."""
+    import numpy as np
+    from PySide6.QtCore import Qt, QTimer
 
-    from desktop import app, window
+    from desktop import app
+    from desktop.shell.window import MainWindow
+    from mcts.players import SearchSettings
 
-    times, start = {}, window.MainWindow.start
+    times, start, ticks = {}, MainWindow.start, []
 
-    def measure(main_window):
+    def measure(window):
         times["shown"] = time.time()
-        controller = main_window.show_game(game).controller
+        controller = window.show_game(game).controller
+        spin(0.3)  # a person's first look
+        if controller.position.to_move == -1:
+            controller.roll()
         spin(until=lambda: controller.mover is not None and not controller.held)
-        started = time.perf_counter()
-        controller.set_analysing(True)
-        spin(until=lambda: controller.analysis is not None)
-        print(json.dumps({**times, "search": time.perf_counter() - started}), flush=True)
-        main_window.close()
+        probe = QTimer(interval=5, timerType=Qt.TimerType.PreciseTimer)
+        probe.timeout.connect(lambda: ticks.append(time.perf_counter()))
+        probe.start()
+        if what == "strongest":
+            controller.set_settings(SearchSettings.of_level(controller.position.spec.levels[-1]))
+        position, started = controller.position, time.perf_counter()
+        controller.show_analysis(None)
+        controller.engine_move()
+        spin(until=lambda: controller.analysis is not None and controller.analysis.iterations)
+        times["charts"] = time.perf_counter() - started
+        spin(until=lambda: controller.position is not position)
+        times["move"] = time.perf_counter() - started
+        controller.set_settings(controller.lineup.settings.with_budget())
+        controller.set_analysing(True)  # so that the window is busy until the search is compiled
+        while controller.live.analysis is None or controller.live.warming_up:
+            controller.roll()
+            spin(0.1)
+        times["compiled"] = time.perf_counter() - started
+        times["delay"] = float(np.percentile(np.diff(ticks) * 1000 - 5, 99))
+        print(json.dumps(times), flush=True)
+        window.close()
 
-    window.MainWindow.start = lambda self, file: (
-        start(self, file),
-        QTimer.singleShot(0, lambda: measure(self)),
-    )
+    MainWindow.start = lambda self, file: (start(self, file), QTimer.singleShot(0, lambda: measure(self)))
     app.main([])
 
 
 def start():
-    with tempfile.TemporaryDirectory() as cache:
-        for game in GAMES:
-            results = []
-            for _ in ("first", "later"):
-                with tempfile.TemporaryDirectory() as home:
-                    environment = {**os.environ, "MCTS_LAB_HOME": home, "MCTS_LAB_CACHE": f"{cache}/{game}"}
-                    started = time.time()
-                    command = [sys.executable, "-m", __spec__.name, "one-start", game]
-                    measured = json.loads(subprocess.check_output(command, env=environment))
-                results.append((measured["shown"] - started, measured["search"]))
-            (shown, first), (again, later) = results
-            print(
-                f"{game}: window in {shown:.2f} and {again:.2f} s (target 2); first search {first:.1f} s with an "
-                f"empty cache (target 10), {later:.2f} s later on (target 1)"
-            )
+    for game in GAMES:
+        for what in ("default", "strongest"):
+            with tempfile.TemporaryDirectory() as cache:
+                for state in ("empty", "full")[: 1 + (what == "default")]:
+                    with tempfile.TemporaryDirectory() as home:
+                        environment = {**os.environ, "MCTS_LAB_HOME": home, "MCTS_LAB_CACHE": cache}
+                        started = time.time()
+                        command = [sys.executable, "-m", __spec__.name, "one-start", game, what]
+                        got = json.loads(subprocess.check_output(command, env=environment))
+                    print(
+                        f"{game:11}{what:10}{state:6}cache: window {got['shown'] - started:.1f} s, charts "
+                        f"{got['charts']:.2f} s, move {got['move']:.1f} s, compiled {got['compiled']:.1f} s, "
+                        f"event-loop delay {got['delay']:.0f} ms at the 99th percentile",
+                        flush=True,
+                    )
 
 
 @contextmanager
@@ -187,7 +206,7 @@ def isolated():
 
 if __name__ == "__main__":
     if sys.argv[1:2] == ["one-start"]:
-        one_start(sys.argv[2])
+        one_start(*sys.argv[2:])
     else:
         for part in sys.argv[1:] or ("rate", "fluid", "start"):
             with isolated():

@@ -1,4 +1,4 @@
-"""Games a second with two workers against one, on an otherwise idle machine. The target is 1.6 times.
+"""Games a second with two workers against one, on an otherwise idle machine.
 
 The clock runs from the call to its return, so starting the workers and storing every game both count.
 """
@@ -27,7 +27,7 @@ def games_a_second(workers):
 def main():
     arena.run(replace(MATCH, games=2))  # fills the compile cache
     one, two = games_a_second(1), games_a_second(2)
-    print(f"Two workers against one: {two / one:.2f} times (target 1.6)")
+    print(f"Two workers against one: {two / one:.2f} times")
 
 
 if __name__ == "__main__":
