@@ -169,7 +169,7 @@ def test_a_dropped_file_opens(qtbot, window, tmp_path):
     data, point = QMimeData(), QPointF(50, 50)
     data.setUrls([QUrl.fromLocalFile(tmp_path / "game.sgf")])
     rest = Qt.DropAction.CopyAction, data, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
-    for event in QDragEnterEvent(point, *rest), QDropEvent(point, *rest):
+    for event in QDragEnterEvent(point.toPoint(), *rest), QDropEvent(point, *rest):
         QApplication.sendEvent(window, event)
         assert event.isAccepted()
     settle(qtbot, window)

@@ -30,8 +30,13 @@ def commands(monkeypatch, tmp_path):
         called.append(" ".join(command))
         if "venv" in command:
             run.PYTHON.touch()
-        return int(".[peer]" in command)
+        return 0
 
+    def pip_install(*arguments):
+        called.append(" ".join(arguments))
+        return "no wheel" if "open_spiel>" in called[-1] else ""
+
+    monkeypatch.setattr(run, "pip_install", pip_install)
     monkeypatch.setattr(run.subprocess, "call", call)
     monkeypatch.setattr(run, "PYTHON", tmp_path / "python")
     monkeypatch.setattr(run, "STAMP", tmp_path / "stamp")
@@ -41,12 +46,14 @@ def commands(monkeypatch, tmp_path):
 
 def test_set_up_happens_once_and_does_without_the_peer(commands):
     assert run.main(["test", "-k", "hex"]) == 0
-    assert any(".[test,cluster]" in command for command in commands)
+    assert all(name in " ".join(commands) for name in ("pytest-qt", "dask", "open_spiel>"))
     assert "-m pytest" in commands[-1]
     assert commands[-1].endswith("-k hex")
     commands.clear()
     run.main(["game.sgf"])
     assert commands == [f"{run.PYTHON} -m desktop game.sgf"]
+    run.main(["test"])
+    assert len(commands) == 2
 
 
 @linux_only
