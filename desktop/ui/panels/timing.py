@@ -41,7 +41,7 @@ class TimingChart(Chart):
         numbers, times = analysis.timings[:, 0], analysis.timings[:, 1:]
         starts = np.linspace(0, len(times), min(len(times), MOST_BARS), endpoint=False).astype(int)
         totals = times.sum(axis=1)
-        median, slow = np.percentile(totals, (50, 99))
+        median, slow = np.median(totals), np.percentile(totals, 99, method="lower")
         # One iteration that the system interrupted would outweigh thousands, so the slowest are capped.
         capped = times * np.minimum(1, slow / np.maximum(totals, 1))[:, None]
         means = np.add.reduceat(capped, starts) / np.diff(starts, append=len(times))[:, None]
