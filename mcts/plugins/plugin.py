@@ -119,10 +119,6 @@ def installed() -> list[Plugin]:
 def identify(path: str, source: str) -> Plugin:
     """Run the file, in this process, to see what it holds."""
     held = vars(_module(path, source))
-    seconds = held.get("LOOP_SECONDS", loops.SECONDS)
-    if type(seconds) not in (int, float) or not seconds > 0:
-        cause = f"LOOP_SECONDS must be a positive number, not {seconds!r}"
-        raise PluginError(path, cause, line_of("LOOP_SECONDS", source))
     if "SPEC" in held:
         if not isinstance(held["SPEC"], GameSpec):
             raise PluginError(path, "SPEC must be a GameSpec", line_of("SPEC", source))
@@ -160,6 +156,11 @@ def _module(path: str, source: str) -> ModuleType:
         loops.execute(source, path, module)
     except (Exception, SystemExit) as error:
         raise located(error, path) from error
+    seconds = vars(module).get("LOOP_SECONDS", loops.SECONDS)
+    if type(seconds) not in (int, float) or not seconds > 0:
+        cause = f"LOOP_SECONDS must be a positive number, not {seconds!r}"
+        raise PluginError(path, cause, line_of("LOOP_SECONDS", source))
+    loops.limit(module, seconds)
     for value in vars(module).values():
         if isinstance(value, FunctionType) and value.__module__ == module.__name__:
             jitable(value)  # so that the author need not know about it

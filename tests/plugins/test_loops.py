@@ -125,7 +125,7 @@ def test_an_experiment_keeps_the_games_that_it_finished(tmp_path):
 def test_a_compiled_search_stops_and_the_game_can_be_searched_again():
     start = mcts.Position.start(identify("mine.py", source(seconds=10)).spec(), {"armed": True})
     with pytest.raises(PluginError, match=STOPPED):
-        mcts.search(start, iterations=1000)
+        mcts.search(start, seconds=60)  # a time budget waits for compiled code
     assert mcts.search(start.play("2"), iterations=1000).iterations == 1000
 
 

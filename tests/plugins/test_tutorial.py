@@ -1,7 +1,14 @@
+import multiprocessing
 import re
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
+from numba.core import event
+
+import mcts
+from mcts.engine import Search, resolve
 from mcts.locations import resource
+from mcts.plugins import load, trial
 
 PAGE = (Path(__file__).parents[2] / "docs" / "plug-ins.md").read_text(encoding="utf-8")
 HEURISTIC, GAME, USE = re.findall(r"(?s)```python\n(.*?)```", PAGE)
@@ -11,10 +18,27 @@ def test_the_heuristic_is_the_shipped_one():
     assert resource("examples/dungeon_heuristic.py").read_text() == HEURISTIC
 
 
-def test_the_game_loads_compiles_and_is_solved(tmp_path, monkeypatch):
+def solve():
+    search = Search(position := mcts.new_game("nim", stones=10), resolve(position.spec, "solver"))
+    return search.finish().compiled, search.snapshot().best
+
+
+def search_again():
+    """In a new process: how many functions it had to compile, and what it found."""
+    trial.subprocess = None  # so no trial can start
+    with event.install_recorder("numba:compile") as compilations:
+        load("nim.py").install()
+        found = solve()
+    return len(compilations.buffer), *found
+
+
+def test_the_game_is_solved_and_a_later_run_neither_tries_nor_compiles_it(tmp_path, monkeypatch):
     (tmp_path / "nim.py").write_text(GAME)
     monkeypatch.chdir(tmp_path)
     names = {}
     exec(USE, names)
     assert names["analysis"].proven
-    assert names["mcts"].new_game("nim").spec.compiled
+    assert solve() == (True, "take-2")
+
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as later:
+        assert later.submit(search_again).result() == (0, True, "take-2")
