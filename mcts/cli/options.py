@@ -10,6 +10,7 @@ from typing import Annotated, Any
 import typer
 
 from mcts import games
+from mcts.cli import repeats
 from mcts.engine import VARIANTS, Parameters, resolve
 from mcts.plugins import PluginError, installed, load
 from mcts.position import Position
@@ -74,8 +75,10 @@ def assigned(assignments: Iterable[str], noun: str) -> dict[str, str]:
         name, equals, value = (part.strip() for part in assignment.partition("="))
         if not equals:
             raise ValueError(f"{noun} is written NAME=VALUE, not {assignment!r}")
-        if (first := values.setdefault(name.replace("-", "_"), value)) != value:
-            raise ValueError(f"{name} is given twice, as {first!r} and as {value!r}; it takes one value")
+        name = name.replace("-", "_")
+        if values.get(name, value) != value:
+            repeats.tell(name, [values[name], value])
+        values[name] = value
     return values
 
 

@@ -1,9 +1,20 @@
-"""A flag that takes one value is refused a second, where Typer would keep the last and say nothing."""
+"""A second value for a setting that takes one, of which Typer would keep the last and say nothing."""
 
 import copy
+import sys
 from typing import Any
 
 from typer.core import TyperCommand, TyperOption
+
+_NEVER_MEANT_TO_REPLACE = ("--parameter", "--plugin")
+
+
+def tell(name: str, values: list[str]) -> None:
+    """Scripts append a flag to override an earlier one, so the last counts, unless both were surely wanted."""
+    repeated = f"{name} is given as {' and as '.join(map(repr, values))}"
+    if name in _NEVER_MEANT_TO_REPLACE:
+        raise ValueError(f"{repeated}, but it takes one value")
+    print(f"mcts: {repeated}; only the last counts", file=sys.stderr)
 
 
 class Command(TyperCommand):
@@ -14,13 +25,10 @@ class Command(TyperCommand):
         given = collecting.make_parser(ctx).parse_args(list(args))[0]
         for flag in single:
             values = given.get(flag.name or "")
-            if isinstance(values, list) and len(different := list(dict.fromkeys(values))) > 1:
+            if isinstance(values, list) and len(set(values)) > 1:
                 if flag.is_flag:
-                    raise ValueError(f"{flag.opts[0]} and {flag.secondary_opts[0]} contradict each other")
-                raise ValueError(
-                    f"{flag.opts[0]} is given twice, as {different[0]!r} and as {different[1]!r}; "
-                    "it takes one value"
-                )
+                    values = [flag.opts[0] if value else flag.secondary_opts[0] for value in values]
+                tell(flag.opts[0], values)
         return super().parse_args(ctx, args)
 
 

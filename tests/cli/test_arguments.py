@@ -11,29 +11,52 @@ from mcts.cli import main
 @pytest.mark.parametrize(
     ("line", "cause"),
     [
-        (
-            "sweep hex --parameter rave --parameter exploration",
-            "--parameter is given twice, as 'rave' and as",
-        ),
-        ("sweep hex --parameter rave --log --linear", "--log and --linear contradict"),
-        ("match hex uct rave --plugin a.py --plugin=b.py", "--plugin is given twice"),
-        ("match hex uct,expand-after=1,expand_after=2 rave", "expand_after is given twice"),
-        ("search hex -v rave --variant uct", "--variant is given twice"),
-        ("search hex -o black=a1 -o black=b2", "black is given twice, as 'a1' and as 'b2'"),
-        ("trace hex --solver --no-solver", "--solver and --no-solver contradict"),
-        ("gtp --seconds 1 --seconds 2", "--seconds is given twice"),
-        ("check a.py --games 1 --games 2", "--games is given twice"),
+        ("sweep hex --parameter rave --parameter exploration", "--parameter is given as 'rave' and as 'expl"),
+        ("match hex uct rave --plugin a.py --plugin=b.py", "--plugin is given as 'a.py' and as 'b.py'"),
     ],
 )
-def test_a_second_value_is_refused(line, cause, capsys):
+def test_a_second_parameter_or_plug_in_is_refused(line, cause, capsys):
     assert main(line.split()) == 2
     [message] = capsys.readouterr().err.splitlines()
     assert cause in message
 
 
-def test_the_same_value_twice_loses_nothing():
+@pytest.mark.parametrize(
+    ("line", "said", "result"),
+    [
+        (
+            "search tictactoe --iterations 9 --iterations=7",
+            "--iterations is given as '9' and as '7'",
+            '"iterations": 7',
+        ),
+        (
+            "search tictactoe --iterations 7 --solver --no-solver",
+            "as '--solver' and as '--no-solver'",
+            '"proven": false',
+        ),
+        (
+            "search hex --iterations 7 -o black=a1 -o black=b2",
+            "black is given as 'a1' and as 'b2'",
+            '"black": ["b2"]',
+        ),
+        (
+            "match tictactoe uct,iterations=9,iterations=7 random --games 2 --workers 0",
+            "iterations is given as '9' and as '7'",
+            '"iterations_per_decision": 7',
+        ),
+    ],
+)
+def test_any_other_second_value_counts_and_is_pointed_out(line, said, result, capsys):
+    assert main([*line.split(), "--json"]) == 0
+    printed = capsys.readouterr()
+    assert f"{said}; only the last counts" in printed.err
+    assert result in printed.out
+
+
+def test_the_same_value_twice_loses_nothing(capsys):
     line = "match hex random random --games 2 --games=2 -o size=3 -o size=3 --json --json --workers 0"
     assert main(line.split()) == 0
+    assert "is given" not in capsys.readouterr().err
 
 
 def test_redirected_output_is_utf_8_whatever_the_code_page(monkeypatch):
