@@ -114,6 +114,4 @@ def aside(controller: Controller) -> str:
     """What follows the status while the search is not yet at full speed, or the last move shows it."""
     if controller.live.warming_up:
         return " · warming up"
-    return (
-        f" · {controller.node.move} was {HASTY.lower()}" if controller.node.comment.startswith(HASTY) else ""
-    )
+    return f" · {controller.node.move}: warm-up move" if controller.node.comment.startswith(HASTY) else ""

@@ -10,8 +10,10 @@ from PySide6.QtTest import QTest
 
 import mcts
 from desktop.ui.formatting import count, duration
+from desktop.ui.panels.parameters import ParametersEditor
 from desktop.ui.theme import PAPER, appearance
 from mcts.engine import Parameters
+from mcts.players import SearchSettings
 from tests.desktop.driving import hurry, wait
 
 
@@ -176,3 +178,13 @@ def test_numbers_are_short_and_have_units():
         "3 s",
         "2 min 5 s",
     ]
+
+
+def test_the_parameters_page_names_a_setting_without_effect(qtbot):
+    editor = ParametersEditor(
+        mcts.new_game("tictactoe").spec, SearchSettings("flat", {"bonus_visits": "root"})
+    )
+    qtbot.addWidget(editor)
+    assert editor.idle.text().startswith("N counts has no effect: ")
+    editor.show_settings(SearchSettings("uct", {"bonus_visits": "root"}))
+    assert editor.idle.isHidden()

@@ -48,7 +48,7 @@ def test_a_move_does_not_wait_for_the_compiler_and_is_marked(qtbot, monkeypatch,
     seat_engine(tab, **budget)
     wait(qtbot, lambda: tab.controller.position.history)
     assert tab.controller.node.comment.startswith("Played while warming up, after ")
-    wait(qtbot, lambda: tab.status.text().endswith(f"{tab.controller.node.move} was played while warming up"))
+    wait(qtbot, lambda: tab.status.text().endswith(f"{tab.controller.node.move}: warm-up move"))
 
 
 def test_a_move_that_spends_its_budget_is_not_marked(qtbot, monkeypatch, tab):

@@ -16,6 +16,7 @@ from mcts.position import Position
 from mcts.schema import fields
 
 VARIANT_ITEMS = [(variant.title, name, variant.help) for name, variant in VARIANTS.items()]
+_TITLES = {field.name: field.title for field in fields(Parameters)}
 
 
 class ParametersEditor(QWidget):
@@ -71,7 +72,8 @@ class ParametersEditor(QWidget):
         key = ["Selection takes the move with the highest score.", "n: the move's visits", "N: its parent's"]
         self.formula.setText(f"score = {scoring.formula}")
         describe(self.formula, "Formula", "\n".join(key + scoring.key))
-        self.idle.setText("\n".join(f"{sentence}." for sentence in idle))
+        parts = (sentence.partition(" ") for sentence in idle)  # each begins with the parameter's name
+        self.idle.setText("\n".join(f"{_TITLES[name]} {rest}." for name, _, rest in parts))
         self.idle.setVisible(bool(idle))
         if self._scroll.widget() is not None:
             self.form.set_values(parameters.to_dict())
