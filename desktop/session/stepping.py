@@ -76,7 +76,8 @@ class Stepping(QObject):
         self.active, self.note, self.driver.target = True, note, STEPS * iterations
         self._say("Stepping")
         self.began.emit()
-        if settings is None and controller.live.request is not None:
+        # A preview was not asked for, and whoever sees one will want to begin at the first iteration.
+        if settings is None and controller.live.request is not None and not controller.situation.previewing:
             controller.with_search(Stepper.continuing, self._adopt)
         else:
             self._adopt(Stepper(position, self.settings.parameters(position.spec)))

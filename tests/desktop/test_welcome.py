@@ -38,6 +38,10 @@ def test_a_newcomer_sees_a_search_and_a_hand_on_its_move_but_only_once(qtbot, op
     assert beacon.isVisible()
     assert beacon.geometry().contains(tab.board.cells.centres[beacon.cell].toPoint())
     assert (controller.position.history, tab.status.text()) == ((), "Your move (X)")
+    tab.stepping.start()
+    wait(qtbot, lambda: tab.stepping.moment)
+    assert tab.stepping.moment.step == 0
+    tab.stepping.stop()
     click_cell(tab, beacon.cell)
     wait(qtbot, lambda: controller.can_play and tab.findChild(Beacon) is None)
     assert controller.live.request is None

@@ -141,7 +141,8 @@ def test_a_parameter_that_the_file_lacks_counts_as_its_default():
     lacking = "json_remove(resolved, '$.players.Easy.playouts')"
     query("finished.sqlite", f"UPDATE experiment SET resolved = {lacking}")
     experiment = files.read_experiment("finished.toml")
-    players = [replace(p, parameters={"playouts": 2}) if p.name == "Easy" else p for p in experiment.players]
+    changed = {"iterations": 10, "solver": False, "playouts": 2}  # the release's Easy, but for the playouts
+    players = [replace(p, parameters=changed) if p.name == "Easy" else p for p in experiment.players]
     with pytest.raises(ValueError, match="Easy playouts was 1, not 2"):
         arena.run(replace(experiment, players=tuple(players)), store="finished.sqlite")
     longer = arena.run(replace(experiment, games=6), store="finished.sqlite")

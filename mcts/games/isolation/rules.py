@@ -131,15 +131,16 @@ def _first_state(options: Options) -> Ints:
     return state
 
 
-def _level(name: str, depth: int, iterations: int, **limits: int) -> Level:
+def _level(name: str, depth: int, iterations: int, *, replies: bool = True) -> Level:
     """Playout length alone does not order these, so each has its own budget."""
     ahead = "1 random move" if depth == 1 else f"{depth} random moves"
-    settings = {"exploration": math.sqrt(2), "expansion": "all_simulated", "final": "mean"}
+    growth: dict[str, Any] = {"expansion": "all_simulated"} if replies else {"tree_depth": 1}
+    settings = {"exploration": math.sqrt(2), **growth, "final": "mean"}
     return Level(
         name,
         f"Looks {ahead} ahead, then compares mobility; {iterations:,} iterations a move.",
         "cutoff",
-        {**settings, "playout_depth": depth, "iterations": iterations, **limits},
+        {**settings, "playout_depth": depth, "iterations": iterations},
     )
 
 
@@ -155,7 +156,7 @@ SPEC = GameSpec(
     strongest={"playout_depth": 4, "exploration": 0.15, "solver": True, "reuse": True},
     levels=(
         # Enough to try each of a queen's 43 moves at most. To spend the rest on replies would rival Novice.
-        _level("Beginner", 1, 45, tree_depth=1),
+        _level("Beginner", 1, 45, replies=False),
         _level("Novice", 15, 200),
         _level("Expert", 30, 3_500),
         Level("Strongest", "The strongest search, two seconds a move.", "strongest", {"seconds": 2.0}),
