@@ -9,7 +9,6 @@ from mcts.records import Node
 
 How = Literal["resigned", "ran out of time"]
 KEY = "conceded"
-_SGF_WINNERS = {("Black", "White"): "WB"}  # by the players' names: who wins when each of them concedes
 
 
 @dataclass(frozen=True)
@@ -28,9 +27,9 @@ class Concession:
         if self.node not in line:
             return {}
         words = f"{self.name} {self.how} after move {line.index(self.node)}"
-        letters = _SGF_WINNERS.get(self.node.position.facts.players)
-        sgf = letters and f"{letters[self.player]}+{'Resign' if self.how == 'resigned' else 'Time'}"
-        return {KEY: words, "result": sgf or f"{self.name} {self.how}"}
+        sgf = f"{'WB'[self.player == 1]}+{'Resign' if self.how == 'resigned' else 'Time'}"
+        coloured = self.node.position.facts.players == ("Black", "White")
+        return {KEY: words, "result": sgf if coloured else f"{self.name} {self.how}"}
 
     @classmethod
     def read(cls, info: Mapping[str, str], root: Node) -> "Concession | None":

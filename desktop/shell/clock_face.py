@@ -19,6 +19,7 @@ class ClockFace(QLabel):
         self._controller, self._clock = controller, clock
         describe(self, "Clock", "The time left for the whole game. Pause stops it")
         self.setTextFormat(Qt.TextFormat.PlainText)
+        set_role(self, "clock")
         clock.ticked.connect(self._show)
         self.hide()
 

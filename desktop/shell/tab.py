@@ -118,9 +118,6 @@ class GameTab(QWidget):
             self.splitter.setStretchFactor(index, 1)
         self.splitter.setSizes([5750, 4250])
         self.setLayout(column(self.splitter))
-        self._columns: list[int] = like(
-            like(state.get("layout"), {}).get("columns"), []
-        )  # before the side was hidden
         self._restore_layout(like(state.get("layout"), {}))
         self.view.restore(like(state.get("view"), {}))
         self.controller.state_changed.connect(self._show_state)
@@ -162,6 +159,7 @@ class GameTab(QWidget):
         }
 
     def _restore_layout(self, layout: Mapping[str, Any]) -> None:
+        self._columns: list[Any] = like(layout.get("columns"), [])  # as they were before the side was hidden
         for splitter, key in ((self.splitter, "columns"), (self.side.splitter, "charts")):
             sizes: list[Any] = like(layout.get(key), [])
             if len(sizes) == splitter.count() and all(20 < like(size, 0) < 10**5 for size in sizes):

@@ -213,7 +213,8 @@ class MainWindow(QMainWindow):
 
     def _free_space(self) -> QRect:
         """Where there is nothing to click: right of the menus and the games' names, left of the buttons."""
-        bar, origin = self.menuBar(), self.centralWidget().pos()
+        bar = self.menuBar()
+        origin = self.tab_bar.mapTo(self, QPoint()) - self.tab_bar.pos()
         menus = max(bar.actionGeometry(action).right() for action in bar.actions())
         left = max(menus, origin.x() + self.tab_bar.geometry().right())
         corner = origin + QPoint(self.top_right.geometry().left(), self.top_right.geometry().bottom())

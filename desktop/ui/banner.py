@@ -45,10 +45,12 @@ class Banner(QFrame):
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Resize and not self.isHidden():
-            QTimer.singleShot(
-                0, self, lambda: self.isHidden() or self._place()
-            )  # once the window is laid out
+            QTimer.singleShot(0, self, self._place_again)  # once the window is laid out
         return False
+
+    def _place_again(self) -> None:
+        if not self.isHidden():
+            self._place()
 
     def _place(self) -> None:
         self._slot.removeWidget(self)

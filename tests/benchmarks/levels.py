@@ -52,7 +52,9 @@ def found(settings, positions, right):
 
 
 def all_tried(settings, positions):
-    return mean(all(move.visits for move in each.moves) for _, each in searches(settings, positions))
+    """A search that has proven its position need not try the rest."""
+    analyses = (analysis for _, analysis in searches(settings, positions))
+    return mean(each.proven or all(move.visits for move in each.moves) for each in analyses)
 
 
 def main():

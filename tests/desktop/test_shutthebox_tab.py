@@ -115,7 +115,7 @@ def test_it_opens_against_the_computer_and_only_a_person_clicks_to_roll(qtbot, w
     ("players", "moves", "verdict", "reason"),
     [
         (1, "2 2", "43 left open", "Best play leaves 11.2 open on average. Every choice was the best one."),
-        (2, "3 1+2 2 2 12 3+9 2", "You win!", "Left open: You 30, Player 2 43. The lowest wins."),
+        (2, "3 1+2 2 2 12 3+9 2", "You win!", "You left 30, Player 2 left 43. The lowest wins."),
     ],
 )
 def test_the_score_is_the_sum_left_open(qtbot, tab, monkeypatch, players, moves, verdict, reason):

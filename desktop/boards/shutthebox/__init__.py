@@ -69,8 +69,8 @@ class BoxView(GameView):
             verdict = f"{scores[0]} left open" if scores[0] else "The box is shut!"
             return Ending(verdict, " ".join(review(position)), scores[0])
         names = called(position, sole_person(self.controller))
-        left = ", ".join(f"{name} {score}" for name, score in zip(names, scores, strict=True))
-        return replace(super().ending(), reason=f"Left open: {left}. The lowest wins.")
+        left = ", ".join(f"{name} left {score}" for name, score in zip(names, scores, strict=True))
+        return replace(super().ending(), reason=f"{left}. The lowest wins.")
 
     def exact_values(self, position: Position) -> Mapping[str, float]:
         return exact_scores(position)

@@ -59,10 +59,11 @@ class StartCard(QFrame):
         times = [(f"{each} min", each, tip) if each else ("None", 0, "Take your time") for each in MINUTES]
         self.times = Segments(times, self._choose_time)
         self.thinking = describe(
-            QCheckBox("Show the engine's thinking", checked=thinking.isChecked()),
+            QCheckBox("Show the engine's thinking"),
             "Show the engine's thinking",
             "Its charts and its marks on the board. They can give good moves away",
         )
+        self.thinking.setChecked(thinking.isChecked())
         self.thinking.toggled.connect(thinking.setChecked)
         thinking.toggled.connect(self.thinking.setChecked)
         self.play = button("Play", "Begin the game", begin, primary=True)

@@ -138,7 +138,7 @@ def _level(name: str, depth: int, iterations: int, *, replies: bool = True) -> L
     settings = {"exploration": math.sqrt(2), **growth, "final": "mean"}
     return Level(
         name,
-        f"Looks {ahead} ahead, then compares mobility; {iterations:,} iterations a move.",
+        f"Compares mobility after {ahead}; {iterations:,} iterations.",
         "cutoff",
         {**settings, "playout_depth": depth, "iterations": iterations},
     )
