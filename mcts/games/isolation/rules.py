@@ -131,16 +131,15 @@ def _first_state(options: Options) -> Ints:
     return state
 
 
-def _level(name: str, depth: int, iterations: int, *, replies: bool = True) -> Level:
+def _level(name: str, depth: int, amount: int, budget: str = "iterations") -> Level:
     """Playout length alone does not order these, so each has its own budget."""
     ahead = "1 random move" if depth == 1 else f"{depth} random moves"
-    growth: dict[str, Any] = {"expansion": "all_simulated"} if replies else {"tree_depth": 1}
-    settings = {"exploration": math.sqrt(2), **growth, "final": "mean"}
+    settings = {"exploration": math.sqrt(2), "expansion": "all_simulated", "final": "mean"}
     return Level(
         name,
-        f"Compares mobility after {ahead}; {iterations:,} iterations.",
+        f"Compares mobility after {ahead}; {amount:,} {budget.removeprefix('total_')}.",
         "cutoff",
-        {**settings, "playout_depth": depth, "iterations": iterations},
+        {**settings, "playout_depth": depth, budget: amount},
     )
 
 
@@ -155,8 +154,8 @@ SPEC = GameSpec(
     tuning={"rave": {"exploration": 0.2}},
     strongest={"playout_depth": 4, "exploration": 0.15, "solver": True, "reuse": True},
     levels=(
-        # Enough to try each of a queen's 43 moves at most. To spend the rest on replies would rival Novice.
-        _level("Beginner", 1, 45, replies=False),
+        # Enough to try each of a queen's 43 moves at most. As many iterations would rival Novice.
+        _level("Beginner", 1, 45, "total_playouts"),
         _level("Novice", 15, 200),
         _level("Expert", 30, 3_500),
         Level("Strongest", "The strongest search, two seconds a move.", "strongest", {"seconds": 2.0}),
