@@ -100,6 +100,13 @@ def test_names_import(name):
     assert pkgutil.resolve_name(name) is not None
 
 
+def test_isolations_module_names_its_slots():
+    from mcts.games.isolation import BLOCKED, FIRST_QUEEN, SECOND_QUEEN, TURN
+
+    state = mcts.new_game("isolation").play("b1").state
+    assert state[[FIRST_QUEEN, SECOND_QUEEN, TURN, BLOCKED, BLOCKED + 2]].tolist() == [1, 63, 1, 1, 0]
+
+
 def test_a_moved_module_is_one_module_under_both_names():
     for old, new in MOVED.items():
         assert importlib.import_module(old) is importlib.import_module(new)

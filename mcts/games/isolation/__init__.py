@@ -1,5 +1,14 @@
-"""Isolation."""
+"""Isolation, with the names that a plug-in's heuristic needs to read a state."""
 
-from mcts.games.isolation.rules import SPEC, Isolation
+from mcts.games.isolation.rules import (
+    BLOCKED,
+    DIRECTIONS,
+    FIRST_QUEEN,
+    SECOND_QUEEN,
+    SPEC,
+    TURN,
+    Isolation,
+    queen_moves,
+)
 
-__all__ = ["SPEC", "Isolation"]
+__all__ = ["BLOCKED", "DIRECTIONS", "FIRST_QUEEN", "SECOND_QUEEN", "SPEC", "TURN", "Isolation", "queen_moves"]
