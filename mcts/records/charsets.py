@@ -10,7 +10,7 @@ from mcts.records.text import MAX_GAMES, check_limit
 
 _BRACKET = re.compile(rb"\(\s*+;")
 _ROOT_ONLY = re.compile(rb"(?<![A-Z])(?:FF|GM|SZ|CA)\s*+\[[^\[\]\\]{1,40}\]")
-_DECLARED = re.compile(rb"(?<![A-Z])CA\s*+\[\s*+([-\w. :]{1,40})\]")
+_DECLARED = re.compile(rb"CA(?<![A-Z]CA)\s*+\[\s*+([-\w. :]{1,40})\]")
 _SYNTAX = "(;\\\\[])"
 
 

@@ -12,7 +12,7 @@ from mcts.records.text import MAX_GAMES, Text, check_limit, quoted
 
 _DIAGRAM = r"(?i:\A\s*+(?:(?:[xo._-][ \t|]*+){3}(?:\n\s*+|\Z)){3}\Z)"
 _OPENING = r"""[\[(]\s*+[\[(](?=\s*+[-−\d'"‘“NnXxOo])"""
-_MARKER = re.compile(rf"\A[^\[]{{0,300}}?{_OPENING}|{_DIAGRAM}")
+_MARKER = re.compile(rf"\A(?:[^\[]{{0,300}}?{_OPENING}|{_DIAGRAM})")
 _BOARD = re.compile(rf"(?s){_OPENING}(.{{0,400}}?)(?:[\])][\s,]*+[\])]|\Z)|{_OPENING}")
 _CELL = re.compile(r"""['"‘“]([^'"’”]*)['"’”]|([^\s,]+)""")
 _PLAYERS = {"1": "x", "x": "x", "2": "o", "-1": "o", "o": "o"}
