@@ -40,7 +40,8 @@ def test_a_size_before_the_moves(written):
 
 
 def test_a_list_that_says_it_is_hex_opens_from_any_board():
-    assert games("13,c2d3e4", mcts.new_game("isolation")) == [SECOND]
+    for written in "13,c2d3e4", "13, c2d3e4", '"13,c2d3e4"', '"13","c2d3e4"':
+        assert games(written, mcts.new_game("isolation")) == [SECOND]
     assert games("Hex: a2 f6 g5", mcts.new_game("tictactoe")) == [FIRST]
 
 
@@ -59,10 +60,18 @@ def test_a_list_that_says_it_is_hex_opens_from_any_board():
         f"[{A}]({A})",
         f'<a href="{A}">my game</a>',
         f"**{A}**",
+        *(A.replace(",", cut) for cut in ("\t", ",\t", ",\n", " ", " | ", ',"')),
+        *(f'"{A}","Ann"'.replace("c1,", f"c1{cut}") for cut in ('","', '";"', '"\t"', '", "')),
+        "Ann\thttps://hexworld.org/board/#11c1\ta2\tf6g5\t1-0",
     ],
 )
 def test_a_link_wherever_it_stands(written):
     assert games(written) == [FIRST]
+
+
+@pytest.mark.parametrize("after", [" a2 is best", "\tAnn", "\tr2d2x", "\na2f6"])
+def test_a_link_to_an_empty_board_takes_no_moves_from_its_neighbours(after):
+    assert games(f"https://hexworld.org/board/#11c1{after}") == [(11, "")]
 
 
 @pytest.mark.parametrize(

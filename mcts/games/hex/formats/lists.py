@@ -18,10 +18,16 @@ LINK = re.compile(
     r"(?im)(?:hexworld\.org|trmph\.com)/[^\s#]{0,100}?(?:#|%23)"
     r"|^[ \t]*+#(?=\d++(?:x\d++)?(?:[a-z]\w*+)?(?:,|%2C))|\A\s*+#(?=\d\w*+\s*+\Z)"
 )
-SIZED = re.compile(r"(?i)\A\s*+(?:[2-9]|\d\d)(?:x\d++)?,[a-z]\d++(?:[a-z]\d|:[sp]|swap)")
+SIZED = re.compile(r'(?i)\A[\s"]*+(?:[2-9]|\d\d)(?:x\d++)?"?,[ "]*+[a-z]\d++(?:[a-z]\d|:[sp]|swap)')
 """What follows the # of a link, which databases store alone."""
 _LINK_END = re.compile(r"""(?i)[\s<>"'`()\[\]|*]|https?:|\Z""")
-_MORE_MOVES = re.compile(r"(?i)(?:[ \t]++(?:[a-z]\d++|:[sp]){2,}+(?:,?(?:[a-z]\d++|:[rf][bw]|:[sp]))*+)?")
+_MOVE = r"(?:[a-z]\d++|:[rf][bw]|:[sp]|swap)"
+_NEXT_CELL = r"""(?:\t|["'][,;\t]|(?<=,)["'])["' \t]*+"""
+_CUT_OFF_MOVES = re.compile(
+    rf"(?i)(?:{_NEXT_CELL}|(?:(?<=,)\s|[ |])[ \t|]*+(?={_MOVE}{{2}}))({_MOVE}++)"
+    rf"(?:(?:,|{_NEXT_CELL})({_MOVE}++))?(?!\w)"
+)
+"""After a link's size: a table has cut it at its commas, or a space or a line end has crept in."""
 _ONLY_MOVES = re.compile(r"(?i)(?:[ \t,]++|[a-z]\d++|:[rf][bw]|:[sp])*+(?=\n|\Z)")
 _FRAGMENT = re.compile(r"(\d{1,9})(?:[xX](\d{1,9}))?[a-zA-Z0-9]*(?:,([^,]*)(?:,([^,]*))?)?")
 _LINK_MOVE = re.compile(r"(?i)swap|[a-z]\d+|:[rf][bw]|:[sp]|.")
@@ -72,11 +78,12 @@ def read_links(text: Text) -> Iterator[Record | str]:
         end = next(_LINK_END.finditer(content, start.end(), stop)).start()
         if content.startswith("](http", end):  # Markdown's label: the link itself comes next
             continue
-        if content.count(",", start.end(), end) == 1 and content[end - 1] == ",":  # a space after the size
-            end = next(_MORE_MOVES.finditer(content, end, stop)).end()
-        if "," in content[start.end() : end] and (spaced := _ONLY_MOVES.match(content, end)):
-            end = spaced.end()
-        links.append(Listed(start.start(), content[start.end() : end]))
+        fragment = content[start.end() : end]
+        if fragment.rstrip(",").isalnum() and (cut := _CUT_OFF_MOVES.match(content, end, stop)):
+            fragment, end = ",".join(filter(None, (fragment.rstrip(","), *cut.groups()))), cut.end()
+        if "," in fragment and (spaced := _ONLY_MOVES.match(content, end)):
+            fragment += spaced[0]
+        links.append(Listed(start.start(), fragment))
     if not links:
         return iter(["this link leads to no game"])
     return read_each(links, text, _read_link)
