@@ -60,7 +60,7 @@ def test_a_list_that_says_it_is_hex_opens_from_any_board():
         f"[{A}]({A})",
         f'<a href="{A}">my game</a>',
         f"**{A}**",
-        *(A.replace(",", cut) for cut in ("\t", ",\t", ",\n", " ", " | ", ',"')),
+        *(A.replace(",", cut) for cut in ("\t", ";", " , ", ",\t", ",\n", " ", " | ", ',"')),
         *(f'"{A}","Ann"'.replace("c1,", f"c1{cut}") for cut in ('","', '";"', '"\t"', '", "')),
         "Ann\thttps://hexworld.org/board/#11c1\ta2\tf6g5\t1-0",
     ],

@@ -20,9 +20,9 @@ LINK = re.compile(
 )
 SIZED = re.compile(r'(?i)\A[\s"]*+(?:[2-9]|\d\d)(?:x\d++)?"?,[ "]*+[a-z]\d++(?:[a-z]\d|:[sp]|swap)')
 """What follows the # of a link, which databases store alone."""
-_LINK_END = re.compile(r"""(?i)[\s<>"'`()\[\]|*]|https?:|\Z""")
+_LINK_END = re.compile(r"""(?i)[\s<>"'`()\[\]|*;]|https?:|\Z""")
 _MOVE = r"(?:[a-z]\d++|:[rf][bw]|:[sp]|swap)"
-_NEXT_CELL = r"""(?:\t|["'][,;\t]|(?<=,)["'])["' \t]*+"""
+_NEXT_CELL = r"""(?:[ "']*+[,;\t]|(?<=,)["'])["' \t]*+"""
 _CUT_OFF_MOVES = re.compile(
     rf"(?i)(?:{_NEXT_CELL}|(?:(?<=,)\s|[ |])[ \t|]*+(?={_MOVE}{{2}}))({_MOVE}++)"
     rf"(?:(?:,|{_NEXT_CELL})({_MOVE}++))?(?!\w)"
