@@ -1,6 +1,5 @@
 """Turns the arguments of `mcts match` and `mcts sweep` into an experiment, runs it and prints the results."""
 
-import dataclasses
 import json
 import re
 import signal
@@ -22,6 +21,7 @@ from mcts.arena import Experiment, Plan, Player, Progress, Results, Sweep, files
 from mcts.arena.plan import open_seats
 from mcts.cli import INTERRUPTED
 from mcts.cli.options import assigned, game_options
+from mcts.cli.output import plain
 from mcts.cli.request import Request
 from mcts.engine import BUDGETS, VARIANTS
 from mcts.players import scripts
@@ -200,13 +200,6 @@ def _ending_as_ctrl_c_does() -> Iterator[None]:
 
 
 def _plain(results: Results, path: Path) -> dict[str, Any]:
-    def plain(value: Any) -> Any:
-        if dataclasses.is_dataclass(value):
-            return {field.name: plain(getattr(value, field.name)) for field in dataclasses.fields(value)}
-        if hasattr(value, "_asdict"):
-            return value._asdict()
-        return [plain(item) for item in value] if isinstance(value, list | tuple) else value
-
     return {
         "game": results.plan.experiment.game,
         "seats": results.plan.seats,

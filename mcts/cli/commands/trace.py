@@ -1,14 +1,13 @@
 """`mcts trace`."""
 
-import dataclasses
 import json
-import math
 import warnings
 from typing import Annotated, Any
 
 import typer
 
 from mcts.cli import options
+from mcts.cli.output import plain
 from mcts.engine import Budget, ignored, resolve
 from mcts.teaching import Stepper, compact_trace, readable_trace
 from mcts.teaching.stepper import STEPS
@@ -56,7 +55,7 @@ def trace(
     stepper.go_to(STEPS * (first - 1))
     iterations = stepper.iterations(last - first + 1)
     if as_json:
-        traced, seed = [_plain(each) for each in iterations], stepper.parameters.seed
+        traced, seed = [plain(each) for each in iterations], stepper.parameters.seed
         best = stepper.search.snapshot().best
         print(json.dumps({"position": position.to_dict(), "seed": seed, "iterations": traced, "best": best}))
     elif compact:
@@ -70,14 +69,3 @@ def trace(
             print("", *readable_trace(iteration, position, stepper.parameters), sep="\n")
         proven = "The root is proven. " if stepper.ended else ""
         print(f"\n{proven}The search would play {stepper.search.snapshot().best}.")
-
-
-def _plain(value: Any) -> Any:
-    """As JSON data, in which an untried move's infinite score is null."""
-    if dataclasses.is_dataclass(value):
-        return {name: _plain(each) for name, each in vars(value).items()}
-    if hasattr(value, "_asdict"):
-        return {name: _plain(each) for name, each in value._asdict().items()}
-    if isinstance(value, tuple):
-        return list(map(_plain, value))
-    return None if isinstance(value, float) and not math.isfinite(value) else value
