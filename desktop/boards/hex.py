@@ -15,8 +15,8 @@ from desktop.ui.cells import Cells
 from desktop.ui.editor import PositionEditor
 from desktop.ui.painting import disc, pen, write
 from desktop.ui.theme import Theme, appearance, blend, translucent
-from desktop.ui.view import GameView
-from desktop.ui.widgets import Action, Choice, button, tool_button
+from desktop.ui.view import GameView, size_choice
+from desktop.ui.widgets import Action, button, tool_button
 from mcts import Position
 from mcts.games.cells import cell_name
 
@@ -157,13 +157,7 @@ class HexView(GameView):
         super().__init__(controller)
         self.editor = PositionEditor(self.board, SIDES)
         self.body.addWidget(self.editor)
-        sizes = [(f"{size}×{size}", size) for size in range(2, 20)]
-        self.size_choice = Choice(
-            "Size",
-            "Start a new game on a board of this size",
-            sizes,
-            lambda size: controller.new_game(size=size),
-        )
+        self.size_choice = size_choice(controller, range(2, 20))
         self.swap_rule = Action(
             self,
             "Swap rule",
@@ -221,9 +215,7 @@ class HexView(GameView):
         self.board.refresh()
 
     def _show_options(self) -> None:
-        options = self.controller.position.options
-        self.size_choice.show_value(options["size"])
-        self.swap_rule.setChecked(options["swap"])
+        self.swap_rule.setChecked(self.controller.position.options["swap"])
 
     def _offer_swap(self) -> None:
         self.swap.setVisible(

@@ -16,8 +16,7 @@ from desktop.ui.editor import Owners, Pieces, PositionEditor, cells_of
 from desktop.ui.formatting import plural
 from desktop.ui.painting import disc, paint_cross, paint_square_coordinates, pen
 from desktop.ui.theme import Theme, blend, translucent
-from desktop.ui.view import Ending, GameView
-from desktop.ui.widgets import Choice
+from desktop.ui.view import Ending, GameView, size_choice
 from mcts import Position
 from mcts.games.isolation.rules import SIDES
 
@@ -119,17 +118,9 @@ class IsolationView(GameView):
 
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
-        sizes = [(f"{size}×{size}", size) for size in range(4, 13)]
-        self.size_choice = Choice(
-            "Size",
-            "Start a new game on a board of this size",
-            sizes,
-            lambda size: controller.new_game(size=size),
-        )
+        self.size_choice = size_choice(controller, range(4, 13))
         self.editor = PositionEditor(self.board, SIDES, Queens)
         self.body.addWidget(self.editor)
-        controller.position_changed.connect(self._show_size)
-        self._show_size()
 
     def controls(self) -> list[QWidget]:
         return [self.size_choice, self.editor.toggle_button()]
@@ -139,9 +130,6 @@ class IsolationView(GameView):
         loser = position.facts.players[1 - winners(position)[0]]
         reason = f"{loser} is cut off after {plural(len(position.history), 'move')}."
         return replace(super().ending(), reason=reason)
-
-    def _show_size(self) -> None:
-        self.size_choice.show_value(self.controller.position.options["size"])
 
 
 VIEW = IsolationView

@@ -11,7 +11,7 @@ from desktop.session.seats import ENGINE, PERSON, Lineup
 from desktop.session.status import result, sole_person, winners
 from desktop.ui.board import Board
 from desktop.ui.formatting import plural
-from desktop.ui.widgets import column
+from desktop.ui.widgets import Choice, column
 from mcts import Position
 from mcts.game import GameSpec
 from mcts.players import SearchSettings
@@ -89,3 +89,20 @@ class GameView(QWidget):
 
     def restore(self, state: Mapping[str, Any]) -> None:
         """Take back `state` after a restart. It may be damaged: see `desktop.session.preferences.like`."""
+
+
+def size_choice(controller: Controller, sizes: range) -> Choice:
+    """For a game with the option `size`. It follows the position on the board."""
+    choice = Choice(
+        "Size",
+        "Start a new game on a board of this size",
+        [(f"{size}×{size}", size) for size in sizes],
+        lambda size: controller.new_game(size=size),
+    )
+
+    def follow() -> None:
+        choice.show_value(controller.position.options["size"])
+
+    controller.position_changed.connect(follow)
+    follow()
+    return choice
