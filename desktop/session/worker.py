@@ -18,6 +18,7 @@ from mcts.engine import NO_BUDGET, Analysis, Budget, Parameters, Search
 FRAME = FRAME_MILLISECONDS / 1000
 SLICE = 1.5 * FRAME  # at most; a snapshot takes a millisecond or two from the search
 PLAIN_SLICE = FRAME / 2  # plain Python holds the GIL, so it leaves the rest of each frame to the window
+PLAIN_ITERATION = 0.5  # seconds, after which one is cut short
 WARMING_MOVE = 2.0  # seconds, at most, for a move while the search is plain Python
 AUTOMATIC, UNLIMITED = 0, -1  # the paces that are not a number of iterations per frame
 WATCHABLE_FRAMES = 36
@@ -82,7 +83,7 @@ class _Run:
         left = self._left()
         most = min(filter(None, (allowed, milestone, left.iterations)), default=None)
         if warming:
-            count = search.run(most, PLAIN_SLICE, left.total_playouts)
+            count = search.run(most, PLAIN_SLICE, left.total_playouts, deadline=PLAIN_ITERATION)
             earlier_slice, self._sliced = self._sliced, time.monotonic()
             self.warmed += min(
                 self._sliced - earlier_slice, search.seconds - searched + 5 * FRAME

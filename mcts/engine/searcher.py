@@ -97,9 +97,11 @@ class Search:
         self._ready = False
         self._reused_nodes = 0
         self._watches = [new_stopwatch() for _ in self.walks]
+        self._cut_short = False
         for walk in self.walks:
             walk.tally.fill(0)
             walk.played.fill(0)
+            walk.hurry.fill(0)
         for number in range(self.parameters.threads if self.parameters.parallel == "independent" else 1):
             old = old_trees[number] if old_trees else None
             top = reuse.follow(old, moves or []) if old else NONE
@@ -150,22 +152,22 @@ class Search:
 
     @property
     def provisional(self) -> bool:
-        """A game's own analysis is too slow as plain Python. It is left out, and later the search starts again."""
-        return self.warming_up and bool(self.settings.examine_after)
+        """Whether it will start again once compiled, having left out the game's analysis or cut an iteration short."""
+        return self.warming_up and bool(self.settings.examine_after or self._cut_short)
 
     def warm_up(self, *, exact: bool = False, urgent: bool = False) -> None:
         """Where another process does the compiling, go on as plain Python until it has done.
 
-        An `exact` search would rather wait than be provisional.
+        An `exact` search waits instead, if plain Python might make it provisional.
         """
         if compiling.elsewhere and self._has_to_compile():
             done = compiling.compile_soon(self._kernels().all(), urgent=urgent)
-            if not (exact and self.settings.examine_after):
+            if not (exact and self._has_long_iterations):
                 self._may_stay_plain = lambda *_: not done.done()
 
     def economise(self, budget: Budget) -> None:
         """Stay plain Python for as long as that looks like the quicker way to spend this budget."""
-        slow = budget.seconds or self.settings.examine_after or self.parameters.threads > 1
+        slow = budget.seconds or self._has_long_iterations or self.parameters.threads > 1
         if not slow and self._has_to_compile():
             self._may_stay_plain = Thrift(self._kernels(), budget)
 
@@ -191,6 +193,10 @@ class Search:
         if not self.warming_up:
             self.compile()
         self._open_root()
+
+    @property
+    def _has_long_iterations(self) -> bool:
+        return bool(self.settings.examine_after or self.settings.simulate_all or self.settings.playouts > 1)
 
     def _has_to_compile(self) -> bool:
         return self.position.spec.compiled and not self.compiled and not self._kernels().at_hand
@@ -251,6 +257,7 @@ class Search:
                         other.result()
         finally:
             self._stop[0] = 0
+            self._cut_short |= time.perf_counter() - started >= left
             for walk in self.walks:
                 walk.hurry[0] = 0
             self.seconds += time.perf_counter() - started

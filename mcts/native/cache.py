@@ -16,7 +16,9 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
+import llvmlite
 import numba
+import numpy as np
 from numba.core import caching, compiler, serialize
 
 from mcts.locations import cache_folder
@@ -24,6 +26,7 @@ from mcts.native import hooks
 from mcts.native.fingerprint import fingerprint
 from mcts.native.references import Reference
 
+_VERSIONS = numba.__version__, llvmlite.__version__, np.__version__
 _CHECKSUM_BYTES = 32
 _KEEP_SECONDS = 30 * 24 * 3600
 
@@ -64,7 +67,7 @@ class KernelCache(caching.NullCache):  # type: ignore[misc]
                     other.unlink()
 
     def path(self, sig: Any, codegen: Any) -> Path:
-        toolchain = (sys.version, numba.__version__, codegen.magic_tuple(), numba.config.BOUNDSCHECK)
+        toolchain = (sys.version, *_VERSIONS, codegen.magic_tuple(), numba.config.BOUNDSCHECK)
         parts = (fingerprint(self._function, *_classes(sig)), str(sig), toolchain, sorted(hooks.ON))
         digest = hashlib.sha256(repr(parts).encode()).hexdigest()
         return cache_folder() / f"{self._function.__name__}-{digest[:32]}.kernel"

@@ -103,7 +103,7 @@ class _Workshop:
                     with contextlib.suppress(Exception):
                         call.kernel.load(call.types)
                 order.done.set_result(None)
-            elif order.waiting[0].at_hand or self._hand_over(order.waiting[0]):
+            elif self._hand_over(order.waiting[0]):
                 order.waiting.pop(0)
 
     def _next_order(self) -> _Order | None:
@@ -117,8 +117,10 @@ class _Workshop:
     def _hand_over(self, call: Call) -> bool:
         """False if the call was put aside before the workshop had done its best."""
         self._in_hand, answer = call, b""
-        # ValueError is a pipe that was closed meanwhile, and the last two a class that only this process has.
-        with contextlib.suppress(OSError, ValueError, pickle.PicklingError, AttributeError):
+        with contextlib.suppress(Exception):  # such as a class that only this process has
+            if call.at_hand:
+                self._in_hand = None
+                return True
             message = pickle.dumps(_pickled(call))
             with self._lock:
                 process = self._process = self._process or _start_workshop()

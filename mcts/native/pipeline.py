@@ -10,13 +10,13 @@ uncounted  Arrays have no reference counts. Numba then forbids returning part of
 """
 
 import gc
-from functools import partial
 from types import SimpleNamespace
 from typing import Any
 
 import llvmlite.binding as llvm
 from numba import types
 from numba.core import codegen, compiler, compiler_machinery, ir, ir_utils, typed_passes, untyped_passes
+from numba.core.types.functions import BaseFunction
 
 from mcts.native import hooks
 from mcts.native.references import Structure
@@ -27,13 +27,11 @@ SUBROUTINES: set[object] = set()
 _NEEDLESS = {
     *("with_lifting", "inline_closure_likes", "rewrite_semantic_constants", "Rewrite dynamic raises"),
     *("make_function_op_code_to_jit_function", "inline_inlinables", "find_literally", "literal_unroll"),
-    *(
-        "LiteralPropagation",
-        "nopython_rewrites",
-        "nopython_supported_feature_validation",
-        "dump_parfor_diagnostics",
-    ),
+    *("LiteralPropagation", "nopython_rewrites", "nopython_supported_feature_validation"),
 }
+if "uncounted" in hooks.ON:
+    _NEEDLESS.add("ir_legalization")  # marks where each variable dies, so that its references can be dropped
+_CALL_TYPE = BaseFunction.get_call_type
 _call_types: dict[Any, Any] = {}
 
 
@@ -90,29 +88,15 @@ class _Whole(codegen.JITCodeLibrary):  # type: ignore[misc]
 
 @compiler_machinery.register_pass(mutates_CFG=True, analysis_only=False)
 class _Inference(typed_passes.NopythonTypeInference):  # type: ignore[misc]
-    _name = "inference_with_hooks"
+    _name = "inference_allowing_views"
 
     def run_pass(self, state: Any) -> Any:
-        target, typing = state.targetctx, state.typingctx
-        outermost = "shortcuts" in hooks.ON and "resolve_function_type" not in vars(typing)
-        if outermost:
-            typing.resolve_function_type = partial(_call_type, typing.resolve_function_type)
+        target = state.targetctx
         state.targetctx = target.subtarget(enable_nrt=True)
         try:
             return super().run_pass(state)
         finally:
             state.targetctx = target
-            if outermost:
-                del typing.resolve_function_type
-
-
-def _call_type(resolve: Any, function: Any, args: Any, keywords: Any) -> Any:
-    if keywords or isinstance(function, str):  # static_getitem and its like take values, not types
-        return resolve(function, args, keywords)
-    key = function, tuple(args)
-    if _call_types.get(key) is None:
-        _call_types[key] = resolve(function, args, keywords)
-    return _call_types[key]
 
 
 @compiler_machinery.register_pass(mutates_CFG=False, analysis_only=False)
@@ -135,13 +119,25 @@ class _NoneIsFalse(compiler_machinery.FunctionPass):  # type: ignore[misc]
         return True
 
 
+def _remembered_call_type(function: Any, context: Any, args: Any, keywords: Any) -> Any:
+    if keywords:
+        return _CALL_TYPE(function, context, args, keywords)
+    key = function, tuple(args)
+    if key not in _call_types:
+        _call_types[key] = _CALL_TYPE(function, context, args, keywords)
+    return _call_types[key]
+
+
 class Pipeline(compiler.CompilerBase):  # type: ignore[misc]
     def compile_extra(self, function: Any) -> Any:
-        collecting = gc.isenabled()
+        collecting, call_type = gc.isenabled(), BaseFunction.get_call_type
         gc.disable()  # walking the compiler's objects again and again would add a sixth to its time
+        if "shortcuts" in hooks.ON:
+            BaseFunction.get_call_type = _remembered_call_type
         try:
             return super().compile_extra(function)
         finally:
+            BaseFunction.get_call_type = call_type
             if collecting:
                 gc.enable()
 

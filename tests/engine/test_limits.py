@@ -54,3 +54,10 @@ def test_more_memory_than_can_be_had_is_one_line():
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
     message = "mcts: this machine cannot set 30,000 MB aside for the tree: lower memory_mb\n"
     assert (done.returncode, done.stderr) == (2, message)
+
+
+def test_a_hurry_does_not_outlast_its_position():
+    search = begin(mcts.new_game("hex", size=5), "multi", iterations=3).finish()
+    search.interrupt(hurry=True)
+    search.advance(search.position.play("c3"))
+    assert search.finish().playouts == 24

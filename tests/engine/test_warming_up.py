@@ -31,6 +31,16 @@ def test_a_search_that_changes_over_midway_equals_one_compiled_throughout(cold, 
     assert (search.snapshot().moves, outline(search)) == (whole.snapshot().moves, outline(whole))
 
 
+def test_a_search_whose_iteration_was_cut_short_while_warming_up_starts_again(cold):
+    search = begin(mcts.new_game("hex", size=7), "biased", playouts=500, iterations=5)
+    search.warm_up()
+    search.run(1, deadline=0)
+    assert (search.playouts, search.provisional) == (1, True)
+    cold.end()
+    whole = begin(search.position, "biased", playouts=500, iterations=5)
+    assert outline(search.finish()) == outline(whole.finish())
+
+
 def test_threads_take_turns_until_they_are_compiled(cold):
     search = begin(mcts.new_game("tictactoe"), iterations=300, threads=3)
     search.warm_up()
