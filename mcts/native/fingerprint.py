@@ -42,9 +42,8 @@ def _describe(value: object) -> tuple[bytes, list[object]]:
             named = _named(value.__globals__, sorted(_names(value.__code__)), set())
             return b"def", [value.__code__, value.__defaults__, vars(value).get("native"), *cells, *named]
         case CodeType():
-            return value.co_code + repr(
-                (value.co_names, value.co_varnames, value.co_argcount)
-            ).encode(), list(value.co_consts)
+            names = value.co_names, value.co_varnames, value.co_argcount
+            return value.co_code + repr(names).encode(), list(value.co_consts)
         case type():
             members = [item for cls in value.__mro__[:-1] for item in vars(cls).items()]
             public = [item for item in members if not item[0].startswith("_")]

@@ -4,6 +4,7 @@ import gc
 import pkgutil
 import re
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 from mcts import registry
@@ -51,6 +52,8 @@ class Notation:
     """For a move list that is more than the moves' names."""
     own_list: re.Pattern[str] | None = None
     """A move list in which this is found is this game's, whichever board is open."""
+    likely_list: re.Pattern[str] | None = None
+    """With no board open, a move list in which this is found is this game's if its moves are legal there."""
     unsupported: Mapping[re.Pattern[str], str] = field(default_factory=dict)
     """What to say of other programs' formats that are known but not read."""
 
@@ -98,6 +101,12 @@ def _read_move_lists(text: Text, board: Position | None) -> Iterable[Record | st
             board = board if board and board.name == name else registry.new_game(name)
             break
     else:
+        for name, notation in notations().items() if board is None else ():
+            if notation.likely_list and notation.likely_list.search(text.content):
+                with suppress(ValueError):
+                    games = list(read_moves(text, registry.new_game(name)))
+                    if all(isinstance(game, Record) for game in games):
+                        return games
         for notation in notations().values():
             own = notation.own_list and notation.own_list.search(text.content)
             if notation.read_moves and (board is None or own):

@@ -11,6 +11,7 @@ import statistics
 import subprocess
 import sys
 import tempfile
+import threading
 import time
 from contextlib import contextmanager
 
@@ -164,7 +165,7 @@ def one_start(game, what):
         times["move"] = time.perf_counter() - started
         controller.set_settings(controller.lineup.settings.with_budget())
         controller.set_analysing(True)  # so that the window is busy until the search is compiled
-        while controller.live.analysis is None or controller.live.warming_up:
+        while any(thread.name == "workshop" for thread in threading.enumerate()):
             controller.roll()
             spin(0.1)
         times["compiled"] = time.perf_counter() - started

@@ -188,3 +188,12 @@ def test_what_is_not_supported_is_named_in_one_line(written, what):
         parse_records(written)
     assert what in str(caught.value)
     assert "\n" not in str(caught.value)
+
+
+@pytest.mark.parametrize(
+    ("written", "game"),
+    [("1.D4 E5", "isolation"), ("1. D4 E5\n2. D1 E8\n", "isolation"), ("1.D4 E6", "hex"), ("1.d4 e5", "hex")],
+)
+def test_a_file_of_numbered_pairs_in_capitals_is_isolation_if_it_can_be(written, game):
+    (record,) = parse_records(written).records
+    assert (record.position.name, record.position.history[0]) == (game, "d4")

@@ -18,6 +18,7 @@ _FREE, _TAKEN = {"", ".", "_", "·", "0"}, {"x", "X", "#", "*", "×"}
 _ROW = r"[ \t\xa0]*+(?:\d\d?|[A-La-l])?(?=.*[^\s\d])[-+|.·_0xX#*×BObo12 \t\xa0]{4,80}(?:\d\d?(?:\..{0,40})?)?[ \t]*+$"
 _MARKER = re.compile(rf"(?m)\A[^\[]{{0,300}}?^{_ROW}(?:\s{{1,200}}?^{_ROW}){{3}}")
 _TO_MOVE = re.compile(r"(?i)\b(\w+)\s+to\s+(?:move|play)|to\s+move:\s*(\w+)")
+_NUMBERED_PAIRS = re.compile(r"\A\s*+1\. ?[A-H][1-8][ \t]++[A-H][1-8]\b")  # as course programs log a game
 _MAX_LENGTH = 10_000
 
 
@@ -93,4 +94,6 @@ def to_diagram(record: Record) -> str:
     return "\n".join([*rows, f"{position.to_dict()['to_move'].capitalize()} to move"])
 
 
-NOTATION = Notation((Format("Isolation diagram", _MARKER, read_diagram, to_diagram),))
+NOTATION = Notation(
+    (Format("Isolation diagram", _MARKER, read_diagram, to_diagram),), likely_list=_NUMBERED_PAIRS
+)
