@@ -52,10 +52,10 @@ class Notation:
     """For a move list that is more than the moves' names."""
     own_list: re.Pattern[str] | None = None
     """A move list in which this is found is this game's, whichever board is open."""
-    likely_list: re.Pattern[str] | None = None
-    """With no board open, a move list in which this is found is this game's if its moves are legal there."""
     unsupported: Mapping[re.Pattern[str], str] = field(default_factory=dict)
     """What to say of other programs' formats that are known but not read."""
+    likely_list: re.Pattern[str] | None = None
+    """With no board open, a move list in which this is found is this game's if its moves are legal there."""
 
 
 def notation_of(spec: GameSpec) -> Notation:
