@@ -149,7 +149,7 @@ def one_start(game, what):
         controller = window.show_game(game).controller
         spin(0.3)  # a person's first look
         if controller.position.to_move == -1:
-            controller.roll()
+            controller.start_from(controller.position.play("7"))  # a roll that leaves a choice
         spin(until=lambda: controller.mover is not None and not controller.held)
         probe = QTimer(interval=5, timerType=Qt.TimerType.PreciseTimer)
         probe.timeout.connect(lambda: ticks.append(time.perf_counter()))
