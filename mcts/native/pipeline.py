@@ -16,7 +16,7 @@ from typing import Any
 import llvmlite.binding as llvm
 from numba import types
 from numba.core import codegen, compiler, compiler_machinery, ir, ir_utils, typed_passes, untyped_passes
-from numba.core.types.functions import BaseFunction
+from numba.core.types import functions
 
 from mcts.native import hooks
 from mcts.native.references import Structure
@@ -31,7 +31,8 @@ _NEEDLESS = {
 }
 if "uncounted" in hooks.ON:
     _NEEDLESS.add("ir_legalization")  # marks where each variable dies, so that its references can be dropped
-_CALL_TYPE = BaseFunction.get_call_type
+_FUNCTION: Any = functions.BaseFunction
+_CALL_TYPE = _FUNCTION.get_call_type
 _call_types: dict[Any, Any] = {}
 
 
@@ -130,14 +131,14 @@ def _remembered_call_type(function: Any, context: Any, args: Any, keywords: Any)
 
 class Pipeline(compiler.CompilerBase):  # type: ignore[misc]
     def compile_extra(self, function: Any) -> Any:
-        collecting, call_type = gc.isenabled(), BaseFunction.get_call_type
+        collecting, call_type = gc.isenabled(), _FUNCTION.get_call_type
         gc.disable()  # walking the compiler's objects again and again would add a sixth to its time
         if "shortcuts" in hooks.ON:
-            BaseFunction.get_call_type = _remembered_call_type
+            _FUNCTION.get_call_type = _remembered_call_type
         try:
             return super().compile_extra(function)
         finally:
-            BaseFunction.get_call_type = call_type
+            _FUNCTION.get_call_type = call_type
             if collecting:
                 gc.enable()
 
