@@ -4,10 +4,11 @@ import itertools
 import threading
 import time
 from collections.abc import Callable, Generator, Iterator
-from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
+from concurrent.futures import BrokenExecutor, Future
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from pathlib import Path
+from queue import Empty, SimpleQueue
 
 from mcts.arena.experiment import Experiment
 from mcts.arena.plan import Fixture, Plan
@@ -106,19 +107,25 @@ def _play(
     while not stop.is_set():
         pending: dict[Future[PlayedGame], Fixture] = {}
         unsent: list[Fixture] = []
+        # Ctrl+C inside `concurrent.futures.wait` can leave the futures locked, and the pool then never shuts down.
+        finished: SimpleQueue[Future[PlayedGame]] = SimpleQueue()
         try:
             with open_pool(workers, scheduler) as pool:
                 while not stop.is_set():
                     unsent = list(itertools.islice(fixtures, max(0, pool.appetite() - len(pending))))
                     while unsent:
-                        pending[pool.executor.submit(play_game, plan, unsent[0])] = unsent[0]
-                        del unsent[0]
+                        future = pool.executor.submit(play_game, plan, unsent[0])
+                        pending[future] = unsent.pop(0)
+                        future.add_done_callback(finished.put)
                     if not pending:
                         return
-                    for future in wait(pending, _POLL_SECONDS, FIRST_COMPLETED).done:
-                        yield future.result()
-                        del pending[future]
-                        crashes = 0
+                    try:
+                        future = finished.get(timeout=_POLL_SECONDS)
+                    except Empty:
+                        continue
+                    yield future.result()
+                    del pending[future]
+                    crashes = 0
         except BrokenExecutor:
             crashes += 1
             if crashes == _CRASHES_IN_A_ROW:

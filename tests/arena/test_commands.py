@@ -103,9 +103,10 @@ def test_an_interrupted_and_then_killed_run_resumes(tmp_path, outcomes):
             while stored(path) < wanted and process.poll() is None:
                 time.sleep(0.05)
             process.send_signal(number)
-            printed, logged = process.communicate(
-                timeout=30
-            )  # the pipe closes only once the worker has gone too
+            try:  # the pipe closes only once the worker has gone too
+                printed, logged = process.communicate(timeout=30)
+            finally:
+                process.kill()  # or a hang would hold the tests up for ever
         assert process.returncode == code
         assert (b"Win rate" in printed) == (number != signal.SIGKILL)
         assert number == signal.SIGKILL or len(logged.splitlines()) == 2, (
