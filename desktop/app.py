@@ -42,6 +42,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     file = parser.parse_args(arguments).file
     with ThreadPoolExecutor() as meanwhile:
         problem = meanwhile.submit(display_problem)
+        from pyqtgraph.util.garbage_collector import GarbageCollector
         from PySide6.QtCore import QTimer
         from PySide6.QtWidgets import QApplication
 
@@ -80,6 +81,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     window.show()
     QTimer.singleShot(0, lambda: window.start(file))
     tune_interpreter()
+    # Left to itself, the collector may destroy a Qt object on another thread, or inside a call that holds its lock.
+    collector = GarbageCollector()
+    application.aboutToQuit.connect(collector.timer.stop)
     status = application.exec()
     if any(thread.name in ("search", "task", "workshop") for thread in threading.enumerate()):
         os._exit(status)  # all is saved; a compilation can be neither interrupted nor shut down under

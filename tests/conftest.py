@@ -1,5 +1,6 @@
 """Tests need no screen, never touch the user's own files, and leave no thread behind."""
 
+import gc
 import os
 import threading
 
@@ -35,6 +36,7 @@ def open_window(qtbot, home):
         windows[-1].start(file)
         return windows[-1]
 
+    gc.disable()  # as in the program, where the collector never runs inside Qt or on another thread
     yield opened
     for window in windows:
         if window.isVisible():
@@ -48,6 +50,9 @@ def open_window(qtbot, home):
     ]
     for thread in started:
         thread.join(THREAD_PATIENCE)
+    windows.clear()
+    gc.collect(0)
+    gc.enable()
     assert not [thread.name for thread in started if thread.is_alive()]
 
 
