@@ -65,6 +65,10 @@ class Facts:
     headline: Headline = Headline()
     swap: int | None = None
     """Under a swap (pie) rule, the move with which the second player, on their first turn, takes the other side."""
+    reward_range: tuple[float, float] = (0.0, 1.0)
+    """What the rewards 0 and 1 are called outside the search."""
+    hides: bool = False
+    """Some of a state is hidden from some player."""
 
     @property
     def width(self) -> int:

@@ -75,6 +75,16 @@ class Position:
         self.game.rewards(self.state, out)
         return tuple(out[: len(self.facts.players)].tolist())
 
+    @property
+    def reward_range(self) -> tuple[float, float]:
+        """The lowest and the highest reward."""
+        return self.facts.reward_range
+
+    @property
+    def hides(self) -> bool:
+        """Whether the game has hidden information."""
+        return self.facts.hides
+
     def legal_moves(self) -> list[str]:
         """The moves by name; at a chance turn, the outcomes."""
         return list(self._legal)
