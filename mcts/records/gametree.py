@@ -5,12 +5,23 @@ from typing import Any
 
 from mcts.game import GameSpec
 from mcts.position import Position
+from mcts.records.annotations import Annotations
 
 
 class Node:
     """A move, a chance outcome or a set-up. A game's root is a set-up: make it with `Node.starting_at`."""
 
-    __slots__ = ("_position", "comment", "move", "parent", "setup", "sgf", "spec", "variations")
+    __slots__ = (
+        "_annotations",
+        "_position",
+        "comment",
+        "move",
+        "parent",
+        "setup",
+        "sgf",
+        "spec",
+        "variations",
+    )
 
     def __init__(
         self,
@@ -28,11 +39,12 @@ class Node:
         """The options from which `new_game` makes a set-up's position; None for a move."""
         self.comment = ""
         self.sgf: Sequence[dict[str, list[str]]] = ()
-        """SGF that the tree has no other place for, still escaped: this node's properties, such as marks or the
+        """SGF that the tree has no other place for, still escaped: this node's properties, such as a clock or the
         pass that a set-up stands for, and then any nodes after it that change nothing, such as a resignation."""
         self.variations: list[Node] = []
         """What was played next. The first is the main line."""
         self._position: Position | None = None
+        self._annotations: Annotations | None = None
         if parent is not None:
             parent.variations.append(self)
 
@@ -54,6 +66,17 @@ class Node:
         for node, move in reversed(unknown):
             position = node._position = position.play(move)
         return position
+
+    @property
+    def annotations(self) -> Annotations:
+        """To read or to change. They are made when first asked for: a collection has millions of nodes."""
+        if self._annotations is None:
+            self._annotations = Annotations()
+        return self._annotations
+
+    @annotations.setter
+    def annotations(self, annotations: Annotations) -> None:
+        self._annotations = annotations
 
     def play(self, *moves: str) -> "Node":
         """The node after these moves. A move played here before keeps its node; a new one is a variation."""

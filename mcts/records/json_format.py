@@ -8,14 +8,15 @@ import msgspec
 
 from mcts.game import GameSpec
 from mcts.position import Position
+from mcts.records.annotations import Annotations
 from mcts.records.gametree import Node
 from mcts.records.record import Record
 from mcts.records.text import MAX_NODES, OWN_ROOM, LimitError, Text, check_limit, quoted
 from mcts.registry import spec
 
 FORMAT = "mcts-lab game"
-VERSION = 2
-"""It adds `sgf` to a node, and `stepping`. A game with neither is written as version 1, which every release opens."""
+VERSION = 3
+"""2 adds `stepping` and a node's `sgf`, and 3 its `annotations`. A game is written in the lowest that holds it."""
 MAX_DEPTH = 20
 """Of JSON's own brackets. The nodes are a flat list, so a game of any shape needs about six."""
 
@@ -30,6 +31,7 @@ class _Node(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True):
     setup: dict[str, Any] | None = None
     comment: str = ""
     sgf: list[dict[_Key, Annotated[list[_Value], msgspec.Meta(min_length=1)]]] = []
+    annotations: Annotations | None = None
 
 
 class _File(msgspec.Struct, kw_only=True, forbid_unknown_fields=True):
@@ -50,15 +52,14 @@ def to_json(record: Record) -> str:
     nodes = []
     for number, node in enumerate(record.root.walk()):
         numbers[node] = number
-        parent = numbers[node.parent]
+        parent = None if numbers[node.parent] == number - 1 else numbers[node.parent]
         setup = None if node.move is not None else _setup(node)
-        nodes.append(
-            _Node(None if parent == number - 1 else parent, node.move, setup, node.comment, list(node.sgf))
-        )
+        annotations = node.annotations.checked() if node.annotations else None
+        nodes.append(_Node(parent, node.move, setup, node.comment, list(node.sgf), annotations))
     check_limit(len(nodes), MAX_NODES * OWN_ROOM, "moves in a game")
     fields = {
         "format": FORMAT,
-        "version": VERSION if record.stepping or any(node.sgf for node in nodes) else 1,
+        "version": _version(record, nodes),
         "game": record.game,
         "info": record.info,
         "seats": record.seats,
@@ -69,6 +70,12 @@ def to_json(record: Record) -> str:
     head = "".join(f'  "{name}": {_dump(value)},\n' for name, value in fields.items())
     body = ",\n".join(f"    {_dump(node)}" for node in nodes)
     return f'{{\n{head}  "nodes": [\n{body}\n  ]\n}}\n'
+
+
+def _version(record: Record, nodes: list[_Node]) -> int:
+    if any(node.annotations for node in nodes):
+        return 3
+    return 2 if record.stepping or any(node.sgf for node in nodes) else 1
 
 
 def _setup(node: Node) -> dict[str, Any]:
@@ -109,6 +116,8 @@ def read_json(text: Text) -> Record:
             raise ValueError(f"node {number}: {error}") from None
         nodes.append(line[-1][0])
         nodes[-1].comment, nodes[-1].sgf = entry.comment, entry.sgf or ()
+        if entry.annotations:
+            nodes[-1].annotations = entry.annotations
     if saved.current is not None and not 0 <= saved.current < len(nodes):
         raise ValueError(f"current is {saved.current}, but there is no such node")
     current = None if saved.current is None else nodes[saved.current]
@@ -146,11 +155,11 @@ def _parse(text: Text) -> _File:
         )
     if version not in range(1, VERSION + 1):
         raise ValueError(f"{quoted(str(version))} is not a version of the {FORMAT} format")
-    check_limit(_depth(data), MAX_DEPTH, "brackets inside one another")
+    check_limit(depth_of(data), MAX_DEPTH, "brackets inside one another")
     return msgspec.convert(data, _File)  # its ValidationError is a ValueError that names the field
 
 
-def _depth(data: Any) -> int:
+def depth_of(data: Any) -> int:
     depth, level = 0, [data]
     while level := [item for item in level if isinstance(item, dict | list)]:
         level = [inner for item in level for inner in (item.values() if isinstance(item, dict) else item)]

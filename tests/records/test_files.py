@@ -58,7 +58,7 @@ def test_a_dungeon_carries_its_map_and_never_reads_one(tmp_path):
 @pytest.mark.parametrize(
     ("changes", "message"),
     [
-        ({"version": 3, "nodes": "new shape"}, "version 3 of the mcts-lab game format, from a newer"),
+        ({"version": 4, "nodes": "new shape"}, "version 4 of the mcts-lab game format, from a newer"),
         ({"version": "one"}, "'one' is not a version"),
         ({"format": "other"}, "not a saved game"),
         ({"game": "os"}, "unknown game 'os'"),

@@ -95,7 +95,7 @@ def test_a_bare_winner_is_saved_as_the_specification_has_it(letter, words):
 
 def test_version_2_is_written_only_where_it_is_needed():
     assert json.loads(to_json(one("(;SZ[5]PB[ann];B[a1]C[so])")))["version"] == 1
-    assert json.loads(to_json(one("(;SZ[5];B[a1]TR[a1])")))["version"] == 2
+    assert json.loads(to_json(one("(;SZ[5];B[a1]BL[9])")))["version"] == 2
     assert json.loads(to_json(one("Isolation: d4")))["nodes"][0] == {"setup": {"size": 8}}
 
 

@@ -10,6 +10,7 @@ from mcts.game import GameSpec
 from mcts.games import spec
 from mcts.games.hex.board import BLACK, WHITE
 from mcts.games.hex.formats.replay import DEFAULT_SIZE, Replay, Step, result_of
+from mcts.games.hex.formats.sgf_annotations import read_annotations
 from mcts.records.record import Record
 from mcts.records.sgf_syntax import Properties, SgfGame, escape, parse_games, unescape
 from mcts.records.text import LimitError, Text, quoted
@@ -114,7 +115,11 @@ class _Reader:
                 self.replay.comments[step.node] += map(unescape, node["C"])
             steps.append(step)
         self.replay.finish()
-        return Record(steps[0].node.root, info=self.info)
+        root = steps[0].node.root
+        for kept in root.walk():
+            if kept.sgf:
+                read_annotations(kept, self.replay.grid)
+        return Record(root, info=self.info)
 
     def _unknown(self, node: Properties) -> Properties:
         unknown = {key: values for key, values in node.items() if key not in _READ}

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+from mcts.games.hex.formats.replay import Grid
+from mcts.games.hex.formats.sgf_annotations import with_annotations
 from mcts.games.hex.formats.sgf_reader import APPLICATION, HEX, INFO
 from mcts.records.gametree import Node
 from mcts.records.record import Record
@@ -12,7 +14,7 @@ _LINE_LENGTH = 72
 
 
 def to_sgf(record: Record) -> str:
-    """The whole tree, with its comments. SGF has no place for seats or search settings."""
+    """The whole tree, with its comments and annotations. SGF has no place for seats or search settings."""
     if record.game != "hex":
         raise ValueError(f"SGF holds only Hex games, not {record.root.spec.title}")
     nodes = sum(len(node.sgf) or 1 for node in record.root.walk())
@@ -30,7 +32,7 @@ def line_to_sgf(record: Record) -> str:
     copy = None
     for node in record.shown.path():
         copy = Node(node.spec, copy, node.move, node.setup)
-        copy.comment, copy.sgf = node.comment, node.sgf
+        copy.comment, copy.sgf, copy.annotations = node.comment, node.sgf, node.annotations
     assert copy is not None
     return to_sgf(Record(copy.root, info=record.info))
 
@@ -45,6 +47,7 @@ def _pieces(record: Record) -> Iterator[str]:
     if info.get("result") in ("B", "W"):  # as Little Golem has it; the specification asks for the plus
         info["result"] += "+"
     yield from (f"{key}[{escape(info[name])}]" for key, name in INFO.items() if name in info)
+    grid = Grid(options["size"])
     waiting: list[Node | str] = [")", record.root]
     while waiting:
         node = waiting.pop()
@@ -58,7 +61,7 @@ def _pieces(record: Record) -> Iterator[str]:
             yield ";"
         else:
             yield from _set_up(node, options["size"])
-        yield from _properties(own)
+        yield from _properties(with_annotations(own, node.annotations, grid))
         if node.comment:
             yield f"C[{escape(node.comment)}]"
         for properties in after:
