@@ -85,6 +85,14 @@ class Position:
         """Whether the game has hidden information."""
         return self.facts.hides
 
+    def evaluate(self) -> tuple[float, ...]:
+        """The game's own estimate of each player's reward; once it is over, the rewards."""
+        if (rewards := self.rewards) is not None:
+            return rewards
+        out, (low, high) = np.zeros(self.facts.width), self.reward_range
+        self.game.evaluate(self.state, out, np.zeros(self.facts.scratch, np.int64))
+        return tuple(low + (high - low) * share for share in out[: len(self.facts.players)].tolist())
+
     def legal_moves(self) -> list[str]:
         """The moves by name; at a chance turn, the outcomes."""
         return list(self._legal)
