@@ -5,6 +5,7 @@ from random import Random
 
 import msgspec
 
+from mcts import alphabeta
 from mcts.arena.plan import Entrant, Plan
 from mcts.engine import Search
 from mcts.external import ExternalEngine
@@ -36,6 +37,15 @@ class ScriptAgent(Agent):
 
     def choose(self, position: Position) -> str:
         return self._script(position, self._random)
+
+
+class AlphaBetaAgent(Agent):
+    def __init__(self, depth: int, seed: int, plugin: Plugin | None) -> None:
+        self._depth, self._random, self._plugin = depth, Random(seed), plugin
+
+    def choose(self, position: Position) -> str:
+        seen = self._plugin.adapt(position) if self._plugin else position
+        return alphabeta.choose(seen, self._depth, self._random)
 
 
 class SearchAgent(Agent):
@@ -85,6 +95,8 @@ def agent_for(plan: Plan, entrant: Entrant, spec: GameSpec, seed: int) -> Agent:
     player = entrant.player
     if player.searches:
         return SearchAgent(entrant, seed, plan.plugins.get(player.plugin or ""))
+    if entrant.depth is not None:
+        return AlphaBetaAgent(entrant.depth, seed, plan.plugins.get(player.plugin or ""))
     if player.command is not None:
         return EngineAgent(entrant, seed)
     return ScriptAgent(player.function or script_named(spec, player.script or ""), seed)

@@ -1,8 +1,11 @@
 """What an experiment is made of: plain data, as it stands in a TOML file. `plan.py` checks it."""
 
+from collections.abc import Sequence
 from typing import Any, Literal
 
 import msgspec
+
+from mcts import alphabeta
 
 
 class _Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
@@ -15,13 +18,14 @@ class Player(_Settings, frozen=True):
     name: str
     variant: str = "uct"
     parameters: dict[str, Any] = {}
-    """A budget among these replaces the experiment's. An external engine takes only `seconds`."""
+    """A budget among these replaces the experiment's. An external engine takes only `seconds`, and
+    alpha-beta only `depth`."""
     level: str | None = None
     """One of the game's difficulty levels, in place of `variant`."""
     plugin: str | None = None
     """A file with a heuristic or an evaluation that only this player searches with."""
     script: str | None = None
-    """The name of one of the game's scripted players, or "random"."""
+    """The name of one of the game's scripted players, "random" or "alphabeta"."""
     command: str | None = None
     """The command line of an external engine. It and `setup` may hold {seed} and {seconds}."""
     setup: tuple[str, ...] = ()
@@ -34,6 +38,10 @@ class Player(_Settings, frozen=True):
     @property
     def searches(self) -> bool:
         return self.script is None and self.command is None and self.function is None
+
+    @property
+    def looks_ahead(self) -> bool:
+        return self.script == alphabeta.NAME
 
 
 class Sweep(_Settings, frozen=True):
@@ -48,8 +56,8 @@ class Sweep(_Settings, frozen=True):
 
 
 class Experiment(_Settings, frozen=True):
-    """In a game with one seat every player plays alone. With two seats all play all, unless there is a
-    sweep or a `gauntlet`: then the first player meets each of the others."""
+    """In a game with one seat every player plays alone. With more seats all play all, unless there is a
+    sweep or a `gauntlet`: then the first player meets each of the others. An opponent fills every other seat."""
 
     game: str
     players: tuple[Player, ...]
@@ -58,8 +66,8 @@ class Experiment(_Settings, frozen=True):
     options: dict[str, Any] = {}
     budget: dict[str, Any] = {}
     """For each decision: `iterations`, `total_playouts` or `seconds`."""
-    sweep: Sweep | None = None
-    """Varies the first player; in a game with one seat, every player that searches."""
+    sweep: Sweep | tuple[Sweep, ...] | None = None
+    """Varies the first player; in a game with one seat, every player that searches. Two make a grid."""
     gauntlet: bool = False
     opening_moves: int | None = None
     """How many random moves start each pair of games: by default two, and none alone or with dice."""
@@ -70,6 +78,13 @@ class Experiment(_Settings, frozen=True):
     note: str = ""
     plugin: str | None = None
     """A file that defines the game, or a heuristic that every player searches with."""
+
+    @property
+    def sweeps(self) -> tuple[Sweep, ...]:
+        return (self.sweep,) if isinstance(self.sweep, Sweep) else tuple(self.sweep or ())
+
+    def with_sweeps(self, sweeps: Sequence[Sweep]) -> "Experiment":
+        return msgspec.structs.replace(self, sweep=sweeps[0] if len(sweeps) == 1 else tuple(sweeps) or None)
 
     @property
     def plugin_paths(self) -> list[str]:

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import msgspec
+import tomli_w
 
 from mcts.arena.experiment import Experiment
 from mcts.arena.referee import PlayedGame, Side
@@ -60,15 +61,19 @@ def experiment_from(settings: Mapping[str, Any], folder: Path) -> Experiment:
         replace(player, plugin=located(player.plugin), parameters=_swap(player.parameters, _NONE, None))
         for player in experiment.players
     ]
-    sweep = experiment.sweep and replace(experiment.sweep, values=_swap(experiment.sweep.values, _NONE, None))
-    return replace(experiment, players=tuple(players), sweep=sweep, plugin=located(experiment.plugin))
+    sweeps = [replace(sweep, values=_swap(sweep.values, _NONE, None)) for sweep in experiment.sweeps]
+    return replace(experiment, players=tuple(players), plugin=located(experiment.plugin)).with_sweeps(sweeps)
 
 
 def write_experiment(experiment: Experiment, path: str | Path) -> None:
+    write_atomically(path, as_toml(experiment).encode())
+
+
+def as_toml(experiment: Experiment) -> str:
     if any(player.function is not None for player in experiment.players):
         raise ValueError("a player that is a Python function cannot be saved")
     settings = _swap(msgspec.to_builtins(experiment), None, _NONE)
-    write_atomically(path, msgspec.toml.encode({"version": FORMAT, **settings}))
+    return tomli_w.dumps({"version": FORMAT, **settings})
 
 
 def plain_value(word: str) -> Any:
@@ -100,9 +105,9 @@ def _swap(data: Any, old: Any, new: Any) -> Any:
 def write_csv(results: Results, path: str | Path) -> None:
     """A row per game."""
     plan = results.plan
-    seats = [""] if plan.solo else ["first_", "second_"]
-    per_seat = [prefix + name for prefix in seats for name in Side.__struct_fields__]
-    swept = [plan.experiment.sweep.parameter] if plan.experiment.sweep else []
+    seats = ["first_", "second_", *(f"seat{seat + 1}_" for seat in range(2, len(plan.seats)))]
+    per_seat = [prefix + name for prefix in ([""] if plan.solo else seats) for name in Side.__struct_fields__]
+    swept = [sweep.parameter for sweep in plan.experiment.sweeps]
     header = ["game", "row", "number", "pair", *(f"swept_{name}" for name in swept), *per_seat]
     header += ["ending", "reason", "opening_seed", "dice_seed", "opening", "moves"]
 
@@ -112,7 +117,7 @@ def write_csv(results: Results, path: str | Path) -> None:
             game.pairing + 1,
             game.number + 1,
             game.pair + 1,
-            *(plan.pairings[game.pairing][0].value for _ in swept),
+            *(results.rows[game.pairing].swept.get(name) for name in swept),
             *(value for side in game.sides for value in msgspec.structs.astuple(side)),
             game.ending,
             game.reason,

@@ -2,27 +2,23 @@
 
 import hashlib
 import itertools
-import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-import numpy as np
-
-from mcts import games
-from mcts.arena.experiment import Experiment, Player, Sweep
+from mcts import alphabeta, games
+from mcts.arena.experiment import Experiment, Player
+from mcts.arena.sweeps import grids
 from mcts.engine import BUDGETS, Parameters, ignored
 from mcts.external import split_command
 from mcts.game import GameSpec
 from mcts.players import SearchSettings, script_named
 from mcts.plugins import Plugin, load
 from mcts.position import Position
-from mcts.schema import fields
+from mcts.schema import validate
 
 MAX_GAMES = 1_000_000
-MAX_STEPS = 200
-SWEEPABLE = {field.name: field for field in fields(Parameters) if field.name != "seed"}
 
 
 @dataclass(frozen=True)
@@ -32,8 +28,15 @@ class Entrant:
     player: Player
     label: str
     parameters: Parameters
-    value: Any = None
-    """Its value of the swept parameter."""
+    swept: Mapping[str, Any]
+    """Its value of each parameter that is swept in it."""
+    depth: int | None = None
+    """How far it looks, if it is alpha-beta."""
+
+    def calls(self, plugin: Plugin) -> bool:
+        if self.player.looks_ahead:
+            return plugin.new_game or "evaluate" in plugin.hooks
+        return plugin.called_by(self.parameters)
 
 
 @dataclass(frozen=True)
@@ -75,7 +78,7 @@ class Plan:
         start = _start(experiment, plugins)
         seats = tuple(start.facts.players[seat] for seat in open_seats(start))
         _check(experiment, start, len(seats))
-        plan = cls(experiment, _pairings(experiment, start.spec, len(seats)), seats, plugins)
+        plan = cls(experiment, _pairings(experiment, start, len(seats)), seats, plugins)
         if not stored:
             _check_called(plan)
         return plan
@@ -83,6 +86,11 @@ class Plan:
     @property
     def solo(self) -> bool:
         return len(self.seats) == 1
+
+    @property
+    def even(self) -> float | None:
+        """The win rate of a player who is as good as its opponent."""
+        return None if self.solo else 1 / len(self.seats)
 
     @property
     def total(self) -> int:
@@ -94,7 +102,9 @@ class Plan:
 
     def plugin_of(self, player: Player) -> Plugin | None:
         """The one that it searches with. Its own takes the place of the experiment's."""
-        return self.plugins.get(player.plugin or self.experiment.plugin or "") if player.searches else None
+        if not (player.searches or player.looks_ahead):
+            return None
+        return self.plugins.get(player.plugin or self.experiment.plugin or "")
 
     @property
     def idle_plugins(self) -> dict[str, Plugin]:
@@ -103,19 +113,18 @@ class Plan:
             player.name: plugin
             for player in self.experiment.players
             if (plugin := self.plugin_of(player))
-            and not any(plugin.called_by(each.parameters) for each in self.entrants if each.player == player)
+            and not any(each.calls(plugin) for each in self.entrants if each.player == player)
         }
 
     @cached_property
     def cautions(self) -> list[str]:
         """A sentence for each plug-in or setting of a player that can have no effect."""
         lines = [f"{name} {plugin.never_called}." for name, plugin in self.idle_plugins.items()]
-        start, sweep = self.start(), self.experiment.sweep
+        start = self.start()
         for entrant in self.entrants:
             player, plugin = entrant.player, self.plugin_of(entrant.player)
             if player.searches:
-                swept = {sweep.parameter: entrant.value} if sweep and entrant.value is not None else {}
-                settings = _settings(player, start.spec, {}, swept)
+                settings = _settings(player, start.spec, {}, entrant.swept)
                 found = ignored(
                     plugin.adapt(start) if plugin else start, settings.variant, settings.overrides
                 )
@@ -134,7 +143,8 @@ class Plan:
                 for turn in range(seats):
                     number = pair * seats + turn
                     own = tuple(_derive(seed, "player", number, seat) for seat in range(seats))
-                    yield Fixture(index, number, pairing[turn:] + pairing[:turn], *shared, own)
+                    seated = tuple(pairing[0 if seat == turn else 1] for seat in range(seats))
+                    yield Fixture(index, number, seated, *shared, own)
 
 
 def _start(experiment: Experiment, plugins: Mapping[str, Plugin]) -> Position:
@@ -151,25 +161,6 @@ def _derive(*parts: object) -> int:
     return int.from_bytes(hashlib.sha256(repr(parts).encode()).digest()[:4]) >> 1
 
 
-def grid(sweep: Sweep) -> list[Any]:
-    """The values that a sweep tries."""
-    if sweep.parameter not in SWEEPABLE:
-        raise ValueError(f"cannot sweep {sweep.parameter!r}; the parameters are: {', '.join(SWEEPABLE)}")
-    if sweep.values:
-        if sweep.start is not None or sweep.stop is not None:
-            raise ValueError("a sweep takes either values or a start and a stop, not both")
-        return list(sweep.values)
-    if sweep.start is None or sweep.stop is None or not math.isfinite(sweep.start + sweep.stop):
-        raise ValueError("a sweep needs values, or numbers to start and stop at")
-    if not 2 <= sweep.steps <= MAX_STEPS:
-        raise ValueError(f"a sweep's steps must be from 2 to {MAX_STEPS}, not {sweep.steps}")
-    if sweep.scale == "log" and min(sweep.start, sweep.stop) <= 0:
-        raise ValueError("a sweep on a log grid must start and stop above 0")
-    points = (np.geomspace if sweep.scale == "log" else np.linspace)(sweep.start, sweep.stop, sweep.steps)
-    whole = SWEEPABLE[sweep.parameter].kind == "int"
-    return [round(point) if whole else float(f"{point:.4g}") for point in points.tolist()]
-
-
 def _check_plugins(experiment: Experiment, plugins: Mapping[str, Plugin]) -> None:
     for path, plugin in plugins.items():
         if plugin.game != experiment.game:
@@ -179,7 +170,7 @@ def _check_plugins(experiment: Experiment, plugins: Mapping[str, Plugin]) -> Non
             raise ValueError(
                 f"{player.plugin} is a whole game, so it is the experiment's plugin, not a player's"
             )
-        if player.plugin and not player.searches:
+        if player.plugin and not (player.searches or player.looks_ahead):
             raise ValueError(f"player {player.name!r} does not search, so a plug-in would have no effect")
 
 
@@ -197,9 +188,7 @@ def _check_called(plan: Plan) -> None:
 
 def _check(experiment: Experiment, start: Position, seats: int) -> None:
     names = [player.name for player in experiment.players]
-    if seats > 2:
-        raise ValueError(f"an experiment needs a game with one or two seats, and this one has {seats}")
-    if len(names) < seats:
+    if len(names) < min(seats, 2):
         raise ValueError(f"{start.spec.title} needs at least {'one player' if seats == 1 else 'two players'}")
     for name in names:
         if not name.strip():
@@ -208,6 +197,11 @@ def _check(experiment: Experiment, start: Position, seats: int) -> None:
             raise ValueError(f"two players are called {name!r}")
     if not 1 <= experiment.games <= MAX_GAMES:
         raise ValueError(f"games must be from 1 to {MAX_GAMES:,}, not {experiment.games}")
+    if seats > 2 and (short := -experiment.games % seats):
+        raise ValueError(
+            f"a player takes each of the {seats} seats in turn, so games must be a multiple of {seats}, such as "
+            f"{experiment.games + short}"
+        )
     if experiment.games % seats:
         raise ValueError(f"games come in pairs with seats exchanged, so {experiment.games} must be even")
     if unknown := experiment.budget.keys() - set(BUDGETS):
@@ -223,26 +217,24 @@ def _check(experiment: Experiment, start: Position, seats: int) -> None:
             raise ValueError(f"opening {opening!r}: {error}") from None
 
 
-def _pairings(experiment: Experiment, spec: GameSpec, seats: int) -> tuple[tuple[Entrant, ...], ...]:
-    players, sweep = experiment.players, experiment.sweep
-    swept = [] if sweep is None else [p for p in players if p.searches] if seats == 1 else [players[0]]
-    if sweep and not swept:
-        raise ValueError("a sweep needs a player that searches")
+def _pairings(experiment: Experiment, start: Position, seats: int) -> tuple[tuple[Entrant, ...], ...]:
+    swept = grids(experiment, solo=seats == 1)
 
     def enter(player: Player) -> list[Entrant]:
-        if sweep is None or player not in swept:
-            return [Entrant(player, player.name, _parameters(player, spec, experiment.budget, {}))]
-        entrants = {}
-        for value in grid(sweep):
-            parameters = _parameters(player, spec, experiment.budget, {sweep.parameter: value})
-            value = getattr(parameters, sweep.parameter)
-            entrants[value] = Entrant(player, f"{player.name}, {sweep.parameter}={value}", parameters, value)
-        return list(entrants.values())
+        cells = (
+            dict(zip(swept[player.name], values, strict=True))
+            for values in itertools.product(*swept[player.name].values())
+        )
+        entrants = (_entrant(player, start, experiment.budget, cell) for cell in cells)
+        return list({entrant.label: entrant for entrant in entrants}.values())
 
-    first, others = enter(players[0]), [entrant for player in players[1:] for entrant in enter(player)]
+    first, *rest = map(enter, experiment.players)
+    others = [entrant for entrants in rest for entrant in entrants]
+    if len({entrant.label for entrant in first + others}) < len(first + others):
+        raise ValueError("a player has the name that the sweep gives to another; rename it")
     if seats == 1:
         return tuple((entrant,) for entrant in first + others)
-    if sweep or experiment.gauntlet:
+    if experiment.sweeps or experiment.gauntlet:
         return tuple((entrant, other) for other in others for entrant in first)
     return tuple(itertools.combinations(first + others, 2))
 
@@ -256,15 +248,22 @@ def _settings(
     return settings.overlaid(player.parameters).overlaid(swept).or_budget(**budget)
 
 
-def _parameters(
-    player: Player, spec: GameSpec, budget: Mapping[str, Any], swept: Mapping[str, Any]
-) -> Parameters:
+def _entrant(player: Player, start: Position, budget: Mapping[str, Any], swept: Mapping[str, Any]) -> Entrant:
+    given, depth = {**player.parameters, **swept}, None
     try:
-        parameters = _settings(player, spec, budget, swept).parameters(spec, must_end=player.searches)
-        _check_player(player, spec, parameters, {**player.parameters, **swept})
+        if player.looks_ahead:
+            alphabeta.check(start)
+            depth = validate(alphabeta.Settings, given, "parameter of alpha-beta").depth
+            parameters, given, swept = Parameters(), {}, dict.fromkeys(swept, depth)
+        else:
+            settings = _settings(player, start.spec, budget, swept)
+            parameters = settings.parameters(start.spec, must_end=player.searches)
+            swept = {name: getattr(parameters, name) for name in swept}
+        _check_player(player, start.spec, parameters, given)
     except ValueError as error:
         raise ValueError(f"player {player.name!r}: {error}") from None
-    return parameters
+    label = ", ".join([player.name, *(f"{name}={value}" for name, value in swept.items())])
+    return Entrant(player, label, parameters, swept, depth)
 
 
 def _check_player(player: Player, spec: GameSpec, parameters: Parameters, given: Mapping[str, Any]) -> None:
@@ -276,7 +275,7 @@ def _check_player(player: Player, spec: GameSpec, parameters: Parameters, given:
             raise ValueError("its seeds come from the experiment's seed, so it takes none of its own")
     elif unused := given.keys() - ({"seconds"} if player.command else set()):
         raise ValueError(f"it is not one of our searches, so {min(unused)} would have no effect")
-    if player.script is not None:
+    if player.script is not None and not player.looks_ahead:
         script_named(spec, player.script)
     if player.command is not None:
         if not spec.external:

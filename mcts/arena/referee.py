@@ -8,6 +8,7 @@ import msgspec
 import numpy as np
 
 from mcts.arena.agents import Agent, agent_for
+from mcts.arena.machine import this_machine
 from mcts.arena.plan import Fixture, Plan, open_seats
 from mcts.external import RESIGN, EngineError
 from mcts.game import CHANCE
@@ -24,7 +25,7 @@ class Side(msgspec.Struct):
     player: str
     seed: int
     points: float = 0.0
-    """1 for a win, 0.5 for a draw and 0 for a loss."""
+    """1 for a win and 0 for a loss. Those who draw share the point."""
     score: float = 0.0
     """The game's own score if it keeps one, and otherwise the reward."""
     decisions: int = 0
@@ -51,6 +52,8 @@ class PlayedGame(msgspec.Struct, frozen=True):
     """Why a player forfeited."""
     notices: dict[str, str] = {}
     """By player, such as that an external engine refused its time limit."""
+    machine: str = ""
+    """Where it was played, and by which version."""
 
     @property
     def pair(self) -> int:
@@ -107,6 +110,7 @@ def play_game(plan: Plan, fixture: Fixture) -> PlayedGame:
         ending or str(position.to_dict().get("ending") or ""),
         reason,
         {sides[seat].player: agent.notice for seat, agent in agents.items() if agent.notice},
+        this_machine(),
     )
 
 
@@ -144,25 +148,25 @@ def _take_turn(position: Position, agent: Agent, side: Side) -> tuple[Position, 
 
 
 def _score(position: Position, sides: dict[int, Side]) -> None:
-    rewards = position.rewards
+    (worst, best), rewards = position.reward_range, position.rewards
     if rewards is None:  # the player to move gave up
-        for seat, side in sides.items():
-            side.points = side.score = float(seat != position.to_move)
-        return
-    scores = position.to_dict().get("scores", rewards)
+        rewards = tuple(worst if seat == position.to_move else best for seat in range(max(sides) + 1))
+    scores = position.to_dict().get("scores", rewards) if position.is_over else rewards
+    winners = [seat for seat in sides if rewards[seat] == max(rewards[each] for each in sides)]
     for seat, side in sides.items():
         side.score = float(scores[seat])
-        if len(sides) == 1:
-            side.points = float(_won_alone(position, seat))
-        else:
-            other = next(rewards[other] for other in sides if other != seat)
-            side.points = 0.5 if rewards[seat] == other else float(rewards[seat] > other)
+        side.points = (
+            float(_won_alone(position, seat)) if len(sides) == 1 else (seat in winners) / len(winners)
+        )
 
 
 def _won_alone(position: Position, seat: int) -> bool:
     """Alone, a win is the most that the game's headline number can be."""
-    facts, out = position.facts, np.zeros(position.facts.width)
-    position.game.rewards(position.state, out)
+    facts, rewards, (worst, best) = position.facts, position.rewards, position.reward_range
+    if rewards is None:
+        return False
     if facts.headline.tallied:
+        out = np.zeros(facts.width)
+        position.game.rewards(position.state, out)
         return bool(out[-1] == (seat == 0))
-    return bool(out[seat] >= facts.best_reward)
+    return rewards[seat] >= worst + (best - worst) * facts.best_reward

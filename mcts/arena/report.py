@@ -1,10 +1,12 @@
 """Results in words, the same in the window, on the command line and in the benchmarks."""
 
+import math
 from collections import Counter
 from collections.abc import Callable, Iterator
 from typing import Generic, NamedTuple, TypeVar
 
-from mcts.arena.results import FIELD, Comparison, Results, Row, summarise
+from mcts.arena.plan import Plan
+from mcts.arena.results import Comparison, Results, Row
 from mcts.arena.statistics import Interval
 
 NOTHING = "–"
@@ -25,17 +27,18 @@ def columns(results: Results) -> list[Column[Row]]:
         Column("Player", "Every figure in the row is this player's.", lambda row: row.player)
     ]
     if not plan.solo:
-        found.append(Column("Opponent", "Whom it played.", lambda row: row.opponent or ""))
+        whom = "Whom it played." if len(plan.seats) == 2 else "Who had each of the other seats."
+        found.append(Column("Opponent", whom, lambda row: row.opponent or ""))
     found.append(Column("W–D–L", "Its wins, draws and losses.", lambda row: str(row.total)))
     if not plan.solo:
         found += [_seat_column(seat, name) for seat, name in enumerate(plan.seats)]
-    rate_help = "A draw counts as half a win. In brackets, the 95% interval."
+    rate_help = f"{what_counts(plan)} In brackets, the 95% interval."
     found.append(Column("Win rate (95%)", rate_help, lambda row: percent(row.win_rate)))
-    if not plan.solo:
+    if len(plan.seats) == 2:
         elo_help = "Its rating minus the opponent's, with the 95% interval. A clean sweep gives only a bound."
         found.append(Column("Elo (95%)", elo_help, lambda row: rating(row.elo)))
     if keeps_score(results):
-        score_help = "The game's own score, or else the reward from 0 to 1, with the 95% interval."
+        score_help = f"{what_scores(plan)} After ±, the reach of the 95% interval."
         found.append(Column("Mean score", score_help, lambda row: plus_minus(row.score)))
     if any(row.endings for row in rows):
         found.append(Column("Losses", "How the games that it lost ended.", _endings))
@@ -48,9 +51,27 @@ def columns(results: Results) -> list[Column[Row]]:
 
 def keeps_score(results: Results) -> bool:
     """Whether the mean score says anything that the win rate does not."""
+    worst, best = results.plan.start().reward_range
+    sides = (side for game in results.games for side in game.sides)
     return results.plan.solo or any(
-        side.score != side.points for game in results.games for side in game.sides
+        not math.isclose(side.score, worst + (best - worst) * side.points) for side in sides
     )
+
+
+def what_counts(plan: Plan) -> str:
+    """What a win rate means in this game."""
+    if plan.solo:
+        return "A win is a game that ends as well as it can."
+    if len(plan.seats) == 2:
+        return "A draw counts as half a win."
+    return f"Those who draw share the win, and equal players each get {plan.even:.1%}."
+
+
+def what_scores(plan: Plan) -> str:
+    start = plan.start()
+    if "scores" in start.to_dict():
+        return "The score is the game's own."
+    return "The score is the game's reward, from {:g} to {:g}.".format(*start.reward_range)
 
 
 def _seat_column(seat: int, name: str) -> Column[Row]:
@@ -83,9 +104,9 @@ def rating(elo: Interval | None) -> str:
 def plus_minus(mean: Interval) -> str:
     if mean.value is None:
         return NOTHING
-    digits = 3 if abs(mean.value) <= 1 else 1
+    digits = 3 if abs(mean.value) <= 1 else 2 if abs(mean.value) < 10 else 1
     reach = "" if mean.high is None else f" ± {mean.high - mean.value:.{digits}f}"
-    return f"{mean.value:.{digits}f}{reach}"
+    return f"{mean.value:z.{digits}f}{reach}"
 
 
 def duration(seconds: float | None) -> str:
@@ -102,16 +123,18 @@ def duration(seconds: float | None) -> str:
 def conclusions(results: Results) -> list[str]:
     """What the intervals allow one to say, after any forfeits and cautions that make them doubtful."""
     sweep, played = results.plan.experiment.sweep, [row for row in results.rows if row.games]
+    even = results.plan.even
     reasons = Counter(game.reason for game in results.games if game.reason)
     lines = [f"{count} forfeited by {reason}" for reason, count in reasons.most_common(3)]
     lines += [*results.plan.cautions, *_timekeeping(results)]
     if sweep and len(results.plan.pairings) > 4:
         for opponent in dict.fromkeys(row.opponent for row in played):
-            lines.append(_best([row for row in played if row.opponent == opponent]))
-    elif results.plan.solo:
+            rows = [row for row in played if row.opponent == opponent]
+            lines.append(_matched(rows[0], even) if even and len(rows) == 1 else _best(rows))
+    elif even is None:
         lines += map(_compared, results.comparisons)
     else:
-        lines += map(_matched, played)
+        lines += (_matched(row, even) for row in played)
     if played and not results.complete:
         lines.append(
             "The run is unfinished. Stopping one as soon as it looks clear overstates the difference."
@@ -126,7 +149,7 @@ def _timekeeping(results: Results) -> Iterator[str]:
         name, limit = entrant.label, entrant.parameters.seconds
         if entrant.player.command is None:
             continue
-        row = summarise(entrant, None if results.plan.solo else FIELD, results.games_of(name))
+        row = results.against_all(entrant)
         took = row.seconds_per_decision
         overran = (
             f"overran its {duration(limit)} a move" if took and limit and took > _OVERRUN * limit else ""
@@ -146,14 +169,16 @@ def _best(rows: list[Row]) -> str:
     )
 
 
-def _matched(row: Row) -> str:
+def _matched(row: Row, even: float) -> str:
     _, low, high = row.win_rate
     assert low is not None
     assert high is not None
     figure = f"{percent(row.win_rate)} in {_games(row.games)}"
-    if low <= 0.5 <= high:
+    if even != 0.5:
+        figure += f", where {even:.1%} is even"
+    if low <= even <= high:
         return f"No clear difference between {row.player} and {row.opponent}: {figure}."
-    return f"{row.player} is {'stronger' if low > 0.5 else 'weaker'} than {row.opponent}: {figure}."
+    return f"{row.player} is {'stronger' if low > even else 'weaker'} than {row.opponent}: {figure}."
 
 
 def _compared(pair: Comparison) -> str:

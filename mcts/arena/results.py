@@ -1,7 +1,7 @@
 """The games of a run, and the figures drawn from them."""
 
 import itertools
-from collections import Counter, defaultdict
+from collections import ChainMap, Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -24,7 +24,7 @@ class Tally(NamedTuple):
     @classmethod
     def of(cls, points: Iterable[float]) -> "Tally":
         counts = Counter(points)
-        return cls(counts[1.0], counts[0.5], counts[0.0])
+        return cls(counts[1.0], counts.total() - counts[1.0] - counts[0.0], counts[0.0])
 
     def __str__(self) -> str:
         return f"{self.wins}–{self.draws}–{self.losses}"
@@ -37,12 +37,12 @@ class Row:
     player: str
     opponent: str | None
     value: Any
-    """Its value of the swept parameter."""
+    """Of the first swept parameter."""
     games: int
     total: Tally
     by_seat: tuple[Tally, ...]
     win_rate: Interval
-    """From 0 to 1. A draw counts as half a win."""
+    """From 0 to 1. Those who draw share the win."""
     elo: Interval | None
     score: Interval
     endings: dict[str, int]
@@ -52,6 +52,8 @@ class Row:
     seconds_per_decision: float | None
     opponent_seconds_per_decision: float | None
     iterations_per_decision: float | None
+    swept: dict[str, Any]
+    """The value of each parameter that is swept in the player or its opponent."""
 
     @property
     def title(self) -> str:
@@ -91,18 +93,20 @@ class Results:
     @cached_property
     def rows(self) -> list[Row]:
         """One for each pairing."""
-        return [
-            summarise(pairing[0], None if self.plan.solo else pairing[1].label, games)
-            for pairing, games in zip(self.plan.pairings, self.by_pairing, strict=True)
-        ]
+        return list(map(self._row, self.plan.pairings, self.by_pairing))
 
     @cached_property
     def standings(self) -> list[Row]:
-        """In a round robin of three or more, each player against all the others, best first."""
+        """In a round robin of three or more in two seats, each player against all the others, best first."""
         experiment = self.plan.experiment
-        if self.plan.solo or experiment.sweep or experiment.gauntlet or len(experiment.players) < 3:
+        if (
+            len(self.plan.seats) != 2
+            or experiment.sweep
+            or experiment.gauntlet
+            or len(experiment.players) < 3
+        ):
             return []
-        rows = [summarise(entrant, FIELD, self.games_of(entrant.label)) for entrant in self.plan.entrants]
+        rows = map(self.against_all, self.plan.entrants)
         return sorted(rows, key=lambda row: -(row.win_rate.value or 0))
 
     @cached_property
@@ -114,7 +118,7 @@ class Results:
         sides = [{game.number: game.sides[0] for game in games} for games in self.by_pairing]
         for (row, ours), (other, theirs) in itertools.combinations(zip(self.rows, sides, strict=True), 2):
             both = sorted(ours.keys() & theirs.keys())
-            if both and (row.value == other.value or None in (row.value, other.value)):
+            if both and all(other.swept.get(name, value) == value for name, value in row.swept.items()):
                 if sum(ours[n].score - theirs[n].score for n in both) < 0:
                     row, ours, other, theirs = other, theirs, row, ours
                 wins = statistics.difference([ours[n].points for n in both], [theirs[n].points for n in both])
@@ -128,16 +132,28 @@ class Results:
         found, seats = [], len(self.plan.seats)
         for pairing, games, row in zip(self.plan.pairings, self.by_pairing, self.rows, strict=True):
             counts = sorted({seats * round(_GROWTH**step) for step in range(100)})
-            earlier = [summarise(pairing[0], row.opponent, games[:n]) for n in counts if n < len(games)]
+            earlier = [self._row(pairing, games[:n]) for n in counts if n < len(games)]
             found.append([*earlier, row] if games else [])
         return found
 
     def games_of(self, player: str) -> list[PlayedGame]:
         return [game for game in self.games if any(side.player == player for side in game.sides)]
 
+    def against_all(self, entrant: Entrant) -> Row:
+        name, seats = entrant.label, len(self.plan.seats)
+        return _summarise(name, FIELD if seats > 1 else None, dict(entrant.swept), seats, self.games_of(name))
 
-def summarise(entrant: Entrant, opponent: str | None, games: Sequence[PlayedGame]) -> Row:
-    name = entrant.label
+    def _row(self, pairing: tuple[Entrant, ...], games: Sequence[PlayedGame]) -> Row:
+        values = ChainMap(*(dict(entrant.swept) for entrant in pairing))
+        names = [sweep.parameter for sweep in self.plan.experiment.sweeps]
+        swept = {name: values[name] for name in names if name in values}
+        opponent = None if self.plan.solo else pairing[1].label
+        return _summarise(pairing[0].label, opponent, swept, len(self.plan.seats), games)
+
+
+def _summarise(
+    name: str, opponent: str | None, swept: dict[str, Any], seats: int, games: Sequence[PlayedGame]
+) -> Row:
     own = [game.side(name) for game in games]
     others = [side for game in games for side in game.sides if side.player != name]
     pairs = defaultdict(list)
@@ -148,21 +164,22 @@ def summarise(entrant: Entrant, opponent: str | None, games: Sequence[PlayedGame
     return Row(
         player=name,
         opponent=opponent,
-        value=entrant.value,
+        value=next(iter(swept.values()), None),
         games=len(games),
         total=Tally.of(side.points for side in own),
         by_seat=tuple(
             Tally.of(game.sides[seat].points for game in games if game.sides[seat].player == name)
-            for seat in range(1 if opponent is None else 2)
+            for seat in range(seats)
         ),
         win_rate=rate,
-        elo=None if opponent is None else statistics.elo(rate),
+        elo=statistics.elo(rate) if seats == 2 else None,
         score=statistics.mean([[side.score for side in pair] for pair in pairs.values()]),
         endings=dict(Counter(game.ending for game in games if game.ending and not game.side(name).points)),
         forfeits=sum(game.ending == FORFEIT for game in games),
         seconds_per_decision=_per(sum(side.seconds for side in own), decisions),
         opponent_seconds_per_decision=_per(sum(side.seconds for side in others), their_decisions),
         iterations_per_decision=_per(sum(side.iterations for side in own), decisions) or None,
+        swept=swept,
     )
 
 

@@ -11,12 +11,13 @@ from pathlib import Path
 from queue import Empty, SimpleQueue
 
 from mcts.arena.experiment import Experiment
+from mcts.arena.machine import cores
 from mcts.arena.plan import Fixture, Plan
 from mcts.arena.referee import PlayedGame, play_game
 from mcts.arena.report import duration
 from mcts.arena.results import Results
 from mcts.arena.store import open_store
-from mcts.arena.workers import cores, open_pool
+from mcts.arena.workers import open_pool
 from mcts.external import command_words
 
 MAX_WORKERS = 61  # the most that a process pool can have on Windows

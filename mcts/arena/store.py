@@ -1,6 +1,7 @@
 """The results file: an SQLite database that holds one experiment and each of its finished games."""
 
 import hashlib
+import re
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
@@ -109,12 +110,22 @@ def is_results_file(path: Path) -> bool:
 
 def usual_path(plan: Plan) -> Path:
     """A file of its own for each experiment, so that running one again goes on where it stopped."""
-    folder, game = data_folder() / "experiments", plan.experiment.game
-    path = folder / f"{game}-{hashlib.sha256(_json(_resolved(plan)).encode()).hexdigest()[:10]}.sqlite"
+    folder, game = data_folder() / "experiments", file_stem(plan.experiment)
+    path = folder / f"{game}-{fingerprint(plan)}.sqlite"
     if path.exists():
         return path
     # The name changes with the program's parameters, so an earlier version gave the experiment another.
     return next((other for other in sorted(folder.glob(f"{game}-*.sqlite")) if _serves(other, plan)), path)
+
+
+def file_stem(experiment: Experiment) -> str:
+    """The game's name, without what a file's name cannot hold."""
+    return "-".join(re.findall(r"\w+", experiment.game))[:80]
+
+
+def fingerprint(plan: Plan) -> str:
+    """The same for plans that play the same games."""
+    return hashlib.sha256(_json(_resolved(plan)).encode()).hexdigest()[:10]
 
 
 def _serves(path: Path, plan: Plan) -> bool:
@@ -203,6 +214,7 @@ def _resolved(plan: Plan) -> dict[str, Any]:
         if entrant.player.searches
         else {"seconds": entrant.parameters.seconds}
         | {name: getattr(entrant.player, name) for name in ("script", "command", "setup", "function")}
+        | ({"depth": entrant.depth} if entrant.depth else {})
         for entrant in plan.entrants
     }
     return {

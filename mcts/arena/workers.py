@@ -21,10 +21,6 @@ class Pool(NamedTuple):
     """How many games to have submitted at once, so that no worker waits for its next one."""
 
 
-def cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
 def open_pool(workers: int, scheduler: str | None) -> AbstractContextManager[Pool]:
     if scheduler:
         return _cluster(scheduler)

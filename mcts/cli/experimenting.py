@@ -16,7 +16,7 @@ from rich.console import Console
 from rich.progress import BarColumn, TextColumn
 from rich.progress import Progress as Bars
 
-from mcts import arena, games
+from mcts import alphabeta, arena, games
 from mcts.arena import Experiment, Plan, Player, Progress, Results, Sweep, files, report, store
 from mcts.arena.plan import open_seats
 from mcts.cli import INTERRUPTED
@@ -128,7 +128,7 @@ def _player(text: str, game: str) -> Player:
     player = Player(name or rest, parameters=parameters, plugin=plugin and str(Path(str(plugin)).resolve()))
     kinds: dict[str, Collection[str]] = {
         "variant": VARIANTS,
-        "script": scripts(spec),
+        "script": [*scripts(spec), alphabeta.NAME],
         "level": [level.name.lower() for level in spec.levels],
     }
     for field, known in kinds.items():

@@ -80,4 +80,4 @@ def test_the_manuals_examples_run(tmp_path):
     exec(blocks["python"], {})
     (tmp_path / "example.toml").write_text(blocks["toml"], encoding="utf-8")
     plan = Plan.of(read_experiment(tmp_path / "example.toml"))
-    assert [player.value for player, _ in plan.pairings] == [0.05, 0.2, 0.8]
+    assert [player.swept["exploration"] for player, _ in plan.pairings] == [0.05, 0.2, 0.8]

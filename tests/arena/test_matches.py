@@ -5,7 +5,7 @@ import pytest
 import mcts
 from mcts import arena
 from mcts.arena import Experiment, Plan, Player, Sweep, report
-from mcts.arena.plan import grid
+from mcts.arena.sweeps import grid
 
 RANDOM, OTHER = Player("Random", script="random"), Player("Other", script="random")
 UCT = Player("UCT")
@@ -166,7 +166,7 @@ def test_grids():
         ({"sweep": Sweep("exploration", (-1,))}, "exploration must be"),
         ({"sweep": Sweep("c", (1,))}, "cannot sweep 'c'"),
         ({"openings": ("a1 a1",)}, "opening 'a1 a1'"),
-        ({"game": "shutthebox", "options": {"players": 3}}, "one or two seats"),
+        ({"game": "shutthebox", "options": {"players": 3}}, "multiple of 3, such as 102"),
     ],
 )
 def test_a_bad_experiment_names_the_cause(change, message):

@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
 )
 
 from desktop.ui.panels.engine_form import EngineForm
+from desktop.ui.panels.form import Form
 from desktop.ui.panels.parameters import ParametersEditor
 from desktop.ui.widgets import (
     STRETCH,
@@ -30,21 +31,23 @@ from desktop.ui.widgets import (
     row,
     tool_button,
 )
+from mcts import alphabeta
 from mcts.arena import Player
 from mcts.engine import VARIANTS, resolve
 from mcts.game import GameSpec
 from mcts.players import SearchSettings, script_title, scripts
+from mcts.schema import fields
 
-SEARCH, EXTERNAL = ("search", ""), ("external", "")
+SEARCH, ALPHA_BETA, EXTERNAL = ("search", ""), (alphabeta.NAME, ""), ("external", "")
 
 
 def details(player: Player) -> str:
-    if player.script is not None:
+    if player.script is not None and not player.looks_ahead:
         return "does not search"
     if player.command is not None:
         return player.command
     variant = VARIANTS[player.variant].title if player.variant in VARIANTS else player.variant
-    parts = [f"level {player.level}" if player.level else variant]
+    parts = [f"level {player.level}" if player.level else alphabeta.TITLE if player.looks_ahead else variant]
     parts += [f"{name}={value}" for name, value in player.parameters.items()]
     return ", ".join([*parts, *([Path(player.plugin).name] if player.plugin else [])])
 
@@ -57,12 +60,14 @@ class PlayerDialog(QDialog):
         self.name = describe(QLineEdit(player.name), "Name", "What the table and the plots call this player.")
         kinds: list[tuple[Any, ...]] = [("Search", SEARCH, "Any variant, with any parameters.")]
         kinds += [(f"Level: {level.name}", ("level", level.name), level.help) for level in spec.levels]
+        kinds.append((alphabeta.TITLE, ALPHA_BETA, alphabeta.HELP))
         kinds += [(script_title(name), ("script", name), "It does not search.") for name in scripts(spec)]
         if spec.external:
             kinds.append(("External engine", EXTERNAL, "Another Hex program that speaks GTP, such as MoHex."))
         self.kind = Choice("Kind of player", "How it chooses its moves.", kinds, lambda _: self._show_kind())
         self.editor = ParametersEditor(spec, _settings(spec, player), with_variant=True)
         self.editor.edited.connect(self._suggest_name)
+        self.lookahead = Form(fields(alphabeta.Settings), player.parameters if player.looks_ahead else {})
         self.plugin = describe(
             QLineEdit(player.plugin or "", placeholderText="none: the game's own heuristic"),
             "Plug-in",
@@ -72,10 +77,10 @@ class PlayerDialog(QDialog):
         self.engine = EngineForm(player.command or "", "\n".join(player.setup))
         self._about = label(role="muted", wrap=True)
         budget = label("Without a budget of its own, it gets the experiment's.", "small")
-        plugin = row(label("Plug-in", "muted"), self.plugin, browse)
+        self._plugin = boxed(row(label("Plug-in", "muted"), self.plugin, browse))
         self.editor.setMinimumHeight(420)
         self.name.setMinimumWidth(560)
-        self._search = boxed(column(self.editor, budget, plugin))
+        self._search = boxed(column(self.editor, budget))
         top = QFormLayout()
         top.addRow(label("Name", "muted"), self.name)
         top.addRow(label("Kind", "muted"), self.kind)
@@ -83,9 +88,8 @@ class PlayerDialog(QDialog):
         cancel = button("Cancel", "Leave the players as they were", self.reject)
         for each in (browse, cancel, self.done_button):
             each.setAutoDefault(False)  # Enter confirms a number, not the dialog
-        layout = column(
-            top, self._search, self.engine, self._about, row(STRETCH, cancel, self.done_button), spacing=12
-        )
+        pages = self._search, self.lookahead, self._plugin, self.engine, self._about
+        layout = column(top, *pages, row(STRETCH, cancel, self.done_button), spacing=12)
         layout.setContentsMargins(16, 16, 16, 12)
         self.setLayout(layout)
         layout.setSizeConstraint(layout.SizeConstraint.SetFixedSize)
@@ -100,6 +104,9 @@ class PlayerDialog(QDialog):
             return Player(name, level=which, parameters=kept.parameters, plugin=kept.plugin)
         if kind == "script":
             return Player(name, script=which)
+        plugin = self.plugin.text().strip() or None
+        if self.kind.value == ALPHA_BETA:
+            return Player(name, parameters=self.lookahead.values(), plugin=plugin, script=kind)
         if self.kind.value == EXTERNAL:
             return Player(
                 name,
@@ -111,11 +118,13 @@ class PlayerDialog(QDialog):
         settings = self.editor.settings
         usual = resolve(self._spec, settings.variant)
         changed = {key: value for key, value in settings.overrides.items() if value != getattr(usual, key)}
-        return Player(name, settings.variant, changed, plugin=self.plugin.text().strip() or None)
+        return Player(name, settings.variant, changed, plugin=plugin)
 
     def _show_kind(self) -> None:
         kind, which = self.kind.value
         self._search.setVisible((kind, which) == SEARCH)
+        self.lookahead.setVisible((kind, which) == ALPHA_BETA)
+        self._plugin.setVisible((kind, which) in (SEARCH, ALPHA_BETA))
         self.engine.setVisible((kind, which) == EXTERNAL)
         self._about.setVisible(bool(which))
         levels = {level.name: level.help for level in self._spec.levels}
@@ -128,6 +137,8 @@ class PlayerDialog(QDialog):
         kind, which = self.kind.value
         if kind == "search":
             stem = VARIANTS[self.editor.settings.variant].title
+        elif kind == alphabeta.NAME:
+            stem = alphabeta.TITLE
         else:
             stem = script_title(which) if which else "External"
         names = (stem if number == 1 else f"{stem} {number}" for number in range(1, len(self._taken) + 2))
@@ -148,6 +159,8 @@ def _kind(spec: GameSpec, player: Player) -> tuple[str, str]:
     for level in spec.levels:
         if level.name.casefold() == (player.level or "").casefold():
             return "level", level.name
+    if player.looks_ahead:
+        return ALPHA_BETA
     if player.script in scripts(spec):
         return "script", player.script
     return EXTERNAL if player.command is not None and spec.external else SEARCH

@@ -15,9 +15,9 @@ from desktop.ui.panels.chart import Figure, count_ticks
 from desktop.ui.panels.legend import Key, Markers
 from desktop.ui.theme import Theme, appearance, font, translucent
 from mcts.arena import Results, Row
-from mcts.arena.plan import SWEEPABLE
 from mcts.arena.report import duration
 from mcts.arena.statistics import Interval
+from mcts.arena.sweeps import SWEEPABLE
 
 _WIDEST_NAME = 170  # pixels
 _MOST_TRENDS = 3
@@ -284,7 +284,7 @@ def sweep_places(results: Results) -> dict[Any, float]:
     """Where each swept value stands along the axis."""
     sweep = results.plan.experiment.sweep
     swept = [entrant for entrant in results.plan.entrants if entrant.label != entrant.player.name]
-    values = list(dict.fromkeys(entrant.value for entrant in swept))
+    values = list(dict.fromkeys(value for entrant in swept for value in entrant.swept.values()))
     if not all(type(value) in (int, float) for value in values):
         return {value: float(index) for index, value in enumerate(values)}
     log = sweep is not None and (

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QLineEdit, QSpinBox, QWidget
 from desktop.ui.widgets import Choice, boxed, column, describe, label, row
 from mcts.arena import Sweep
 from mcts.arena.files import plain_values
-from mcts.arena.plan import MAX_STEPS, SWEEPABLE, grid
+from mcts.arena.sweeps import MAX_STEPS, SWEEPABLE, grid
 
 LISTED = "list"
 _USUAL = {
