@@ -40,9 +40,16 @@ class Headline:
     tallied: bool = False
     """Rewards carry a bonus, so `rewards` and `evaluate` write player 0's headline after them, at
     ``out[players]``. Any other player's headline is one minus that."""
+    low: float = 0
+    """What a mean reward of 0 is shown as."""
+
+    def number(self, value: float) -> float:
+        return self.low + value * self.scale
 
     def format(self, value: float) -> str:
-        return f"{value * self.scale:.0f}%" if self.unit == "%" else f"{value * self.scale:.1f} {self.unit}"
+        if self.unit == "%":
+            return f"{self.number(value):.0f}%"
+        return f"{self.number(value):.{1 if self.scale > 10 else 2}f} {self.unit}".rstrip()
 
 
 @dataclass(frozen=True)
@@ -68,7 +75,19 @@ class Facts:
     reward_range: tuple[float, float] = (0.0, 1.0)
     """What the rewards 0 and 1 are called outside the search."""
     hides: bool = False
-    """Some of a state is hidden from some player."""
+    """Some of a state is hidden from some player, so the search plays in worlds that `determinize` deals."""
+    numbered: bool = True
+    """False for a game of Python objects, whose `moves` and `length` are only limits."""
+
+    def reward(self, share: Any) -> Any:
+        """A reward from 0 to 1, or an array of them, in the game's own range."""
+        low, high = self.reward_range
+        return low + (high - low) * share
+
+    def share(self, reward: float) -> float:
+        """A reward in the game's own range, from 0 to 1."""
+        low, high = self.reward_range
+        return (reward - low) / (high - low)
 
     @property
     def width(self) -> int:
@@ -142,6 +161,10 @@ class Game(Protocol):
         """Like `playout`, with the best policy that the game has. By default, moves are drawn by `weights`."""
         return NO_SHORTCUT
 
+    def determinize(self, state: Ints, player: int, stream: Stream) -> None:
+        """If the game `hides` things, draw afresh all that this player cannot see."""
+        return None
+
     def examine(self, state: Ints) -> Verdict | None:
         """Think hard about a state that the search keeps visiting. Any thread may call this."""
         return None
@@ -167,6 +190,7 @@ COMPILED = (
     Game.random_move,
     Game.playout,
     Game.expert_playout,
+    Game.determinize,
 )
 REQUIRED = ("facts", "start", "move_name", "to_move", "legal_moves", "apply", "rewards")
 
@@ -273,3 +297,7 @@ class GameSpec:
     """Likewise, the `external.ExternalEngine` through which other programs play it."""
     examining: Callable[[Any], Sequence[Call]] = lambda game: ()
     """The kernels that this game's `examine` calls, so that they are compiled before any clock runs."""
+    base: str = ""
+    """The built-in game that this one extends. It has that game's view, and takes its heuristics."""
+    reasons: str = ""
+    """As `notation`, a function that says why a move is bad: see `mcts.reasons`."""
