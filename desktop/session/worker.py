@@ -220,6 +220,8 @@ class Worker:
                 self._changed.wait_for(self._has_work)
                 if self._closing:
                     self._run = None
+                    while self._errands:  # somebody may be waiting for one's answer
+                        self._errands.popleft()()
                     return
                 errand, request = self._errands.popleft() if self._errands else None, self._request
             if errand is not None:

@@ -54,14 +54,19 @@ def endure(open_window, folder, seed, actions, progress=lambda monkey, problems:
         positions = {name: tab.controller.position.to_dict() for name, tab in window.tabs.items()}
         window.close()
         for thread in set(threading.enumerate()) - threads:
-            thread.join()  # a leaked one is a hang
+            thread.join(HANG / 2)
+            if frame := sys._current_frames().get(thread.ident):
+                problems.append(
+                    "".join([f"{thread.name} outlived the window\n", *traceback.format_stack(frame)])
+                )
         window = open_window()
         assert {name: window.tab_of(name).controller.position.to_dict() for name in positions} == positions
         window.close()
     return monkey, problems
 
 
-def test_random_use_breaks_nothing(open_window, tmp_path):
-    monkey, problems = endure(open_window, tmp_path, seed=1, actions=400)
+def test_random_use_breaks_nothing(open_window, tmp_path, capfd):
+    with capfd.disabled():  # or the traceback of a hang would die with the process
+        monkey, problems = endure(open_window, tmp_path, seed=1, actions=400)
     assert not problems, problems[0]
     assert monkey.moves
