@@ -38,7 +38,7 @@ class Seat:
             return cls(kind, settings=None if own is None else SearchSettings.from_dict(spec, own))
         if kind == "scripted" and name in scripts(spec):
             return cls(kind, name)
-        if trusted and kind in SEAT_KINDS:
+        if kind in SEAT_KINDS and (trusted or SEAT_KINDS[kind].harmless):
             return cls(kind, name, options=dict(data.get("options", {})))
         return PERSON
 
@@ -53,10 +53,13 @@ class SeatKind:
     title: str
     help: str
     games: tuple[str, ...]
+    """Those that it plays; with none named, every game."""
     configure: Callable[[Any, Seat | None], Seat | None]
     """Asks the user for the details, given a parent widget and any present seat of this kind. None cancels."""
     choose: Callable[[Seat, Position, Job], str]
     """Names a move, off the GUI thread. It should return soon after the job is cancelled."""
+    harmless: bool = False
+    """It runs nobody's program, so any file may seat it."""
 
 
 SEAT_KINDS: dict[str, SeatKind] = {}

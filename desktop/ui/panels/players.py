@@ -31,7 +31,11 @@ class SeatChoice(Choice):
             (script_title(each), Seat("scripted", each), "A player that does not search.")
             for each in scripts(spec)
         ]
-        items += [(kind.title, key, kind.help) for key, kind in SEAT_KINDS.items() if spec.name in kind.games]
+        items += [
+            (kind.title, key, kind.help)
+            for key, kind in SEAT_KINDS.items()
+            if spec.name in kind.games or not kind.games
+        ]
         super().__init__(f"Player of {name}", f"Who plays {name}", items, self._choose)
         self._controller, self.player = controller, player
         controller.lineup_changed.connect(self._show)

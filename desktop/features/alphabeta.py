@@ -1,0 +1,59 @@
+"""A seat in any tab for depth-limited alpha-beta."""
+
+from random import Random
+
+from PySide6.QtWidgets import QDialog, QWidget
+
+from desktop.session.preferences import like
+from desktop.session.seats import SEAT_KINDS, Seat, SeatKind
+from desktop.session.tasks import Job
+from desktop.shell.window import MainWindow
+from desktop.ui.panels.form import Form
+from desktop.ui.widgets import STRETCH, button, column, label, row
+from mcts import Position, alphabeta
+from mcts.schema import fields, validate
+
+
+class DepthDialog(QDialog):
+    def __init__(self, parent: QWidget, position: Position, depth: int) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(alphabeta.TITLE)
+        [field] = fields(alphabeta.Settings)
+        self.form = Form([field], {"depth": depth})
+        self.done_button = button("OK", "Give it the seat", self._confirm, primary=True)
+        self.about = label(f"{alphabeta.HELP}\n\n{field.help}", "muted", wrap=True)
+        try:
+            alphabeta.check(position)
+        except ValueError as error:
+            self.about.setText(f"{str(error)[:1].upper()}{str(error)[1:]}.")
+            self.form.setEnabled(False)
+            self.done_button.setEnabled(False)
+        cancel = button("Cancel", "Leave the seat as it is", self.reject)
+        layout = column(self.about, self.form, row(STRETCH, cancel, self.done_button), spacing=12)
+        layout.setContentsMargins(16, 16, 16, 12)
+        self.setLayout(layout)
+        self.done_button.setDefault(True)
+        self.setMinimumWidth(380)
+
+    def _confirm(self) -> None:
+        self.done_button.setFocus()  # a number that is being typed counts once its box loses the focus
+        self.accept()
+
+
+def install(window: MainWindow) -> None:
+    def configure(parent: QWidget, seat: Seat | None) -> Seat | None:
+        depth = like(seat.options.get("depth") if seat else None, alphabeta.Settings().depth)
+        dialog = DepthDialog(parent.window(), window.tab.controller.position, depth)
+        accepted, options = dialog.exec(), dialog.form.values()
+        dialog.deleteLater()
+        name = f"{alphabeta.TITLE}, depth {options['depth']}"
+        return Seat(alphabeta.NAME, name, options=options) if accepted else None
+
+    SEAT_KINDS[alphabeta.NAME] = SeatKind(
+        f"{alphabeta.TITLE}…", alphabeta.HELP, (), configure, _choose, harmless=True
+    )
+
+
+def _choose(seat: Seat, position: Position, job: Job) -> str:
+    depth = validate(alphabeta.Settings, seat.options, "parameter of alpha-beta").depth
+    return alphabeta.choose(position, depth, Random(), lambda: job.cancelled)
