@@ -78,7 +78,7 @@ class Plan:
         start = _start(experiment, plugins)
         seats = tuple(start.facts.players[seat] for seat in open_seats(start))
         _check(experiment, start, len(seats))
-        plan = cls(experiment, _pairings(experiment, start, len(seats)), seats, plugins)
+        plan = cls(experiment, _pairings(experiment, start, len(seats), plugins), seats, plugins)
         if not stored:
             _check_called(plan)
         return plan
@@ -148,8 +148,12 @@ class Plan:
 
 
 def _start(experiment: Experiment, plugins: Mapping[str, Plugin]) -> Position:
-    spec = plugins[experiment.plugin].spec() if experiment.plugin else games.spec(experiment.game)
-    return Position.start(spec, experiment.options)
+    return Position.start(_spec(experiment, plugins), experiment.options)
+
+
+def _spec(experiment: Experiment, plugins: Mapping[str, Plugin]) -> GameSpec:
+    shared = plugins.get(experiment.plugin or "")
+    return shared.spec() if shared and shared.game == experiment.game else games.spec(experiment.game)
 
 
 def open_seats(position: Position) -> list[int]:
@@ -163,7 +167,8 @@ def _derive(*parts: object) -> int:
 
 def _check_plugins(experiment: Experiment, plugins: Mapping[str, Plugin]) -> None:
     for path, plugin in plugins.items():
-        if plugin.game != experiment.game:
+        borrowed = path == experiment.plugin and plugin.game not in ("", experiment.game)
+        if borrowed or not plugin.fits(_spec(experiment, plugins)):
             raise ValueError(f"{path} is a plug-in for {plugin.game}, not for {experiment.game}")
     for player in experiment.players:
         if player.plugin and plugins[player.plugin].new_game:
@@ -217,7 +222,9 @@ def _check(experiment: Experiment, start: Position, seats: int) -> None:
             raise ValueError(f"opening {opening!r}: {error}") from None
 
 
-def _pairings(experiment: Experiment, start: Position, seats: int) -> tuple[tuple[Entrant, ...], ...]:
+def _pairings(
+    experiment: Experiment, start: Position, seats: int, plugins: Mapping[str, Plugin]
+) -> tuple[tuple[Entrant, ...], ...]:
     swept = grids(experiment, solo=seats == 1)
 
     def enter(player: Player) -> list[Entrant]:
@@ -225,7 +232,9 @@ def _pairings(experiment: Experiment, start: Position, seats: int) -> tuple[tupl
             dict(zip(swept[player.name], values, strict=True))
             for values in itertools.product(*swept[player.name].values())
         )
-        entrants = (_entrant(player, start, experiment.budget, cell) for cell in cells)
+        plugin = plugins.get(player.plugin or experiment.plugin or "")
+        seen = plugin.adapt(start) if plugin and plugin.rules else start
+        entrants = (_entrant(player, seen, experiment.budget, cell) for cell in cells)
         return list({entrant.label: entrant for entrant in entrants}.values())
 
     first, *rest = map(enter, experiment.players)
@@ -258,7 +267,7 @@ def _entrant(player: Player, start: Position, budget: Mapping[str, Any], swept: 
         else:
             settings = _settings(player, start.spec, budget, swept)
             parameters = settings.parameters(start.spec, must_end=player.searches)
-            swept = {name: getattr(parameters, name) for name in swept}
+            swept = {name: parameters.to_dict()[name] for name in swept}
         _check_player(player, start.spec, parameters, given)
     except ValueError as error:
         raise ValueError(f"player {player.name!r}: {error}") from None
@@ -271,6 +280,9 @@ def _check_player(player: Player, spec: GameSpec, parameters: Parameters, given:
     if sum(kind is not None for kind in kinds) > 1:
         raise ValueError("give only one of variant, level, script and command")
     if player.searches:
+        for rule in parameters.own_rules:
+            if rule is not spec.defaults.get(rule.parameter):  # the results file must hold its source
+                raise ValueError(f"{rule.parameter}={rule} needs that file as the player's plugin")
         if "seed" in given:
             raise ValueError("its seeds come from the experiment's seed, so it takes none of its own")
     elif unused := given.keys() - ({"seconds"} if player.command else set()):

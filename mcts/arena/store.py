@@ -16,10 +16,9 @@ from mcts.arena.experiment import Experiment, Player
 from mcts.arena.plan import Entrant, Plan
 from mcts.arena.referee import PlayedGame
 from mcts.arena.results import Results
-from mcts.engine import Parameters
+from mcts.engine import checked
 from mcts.locations import data_folder
 from mcts.plugins import Plugin
-from mcts.schema import validate
 
 FORMAT = 1
 _APPLICATION = int.from_bytes(b"MCTS")
@@ -148,8 +147,9 @@ def _continued(connection: sqlite3.Connection, path: Path, plan: Plan) -> Plan:
     earlier, resolved = _stored(connection, path)[0], msgspec.json.decode(stored[0])
     # A parameter or an option that came after the file has its default, which leaves things as they were.
     resolved["options"] = msgspec.json.decode(_json(plan.start().spec.options())) | resolved["options"]
+    rules = {entrant.label: entrant.parameters.own_rules for entrant in plan.entrants}
     searches = {
-        label: validate(Parameters, values, "parameter")
+        label: checked(values, rules.get(label, ()))
         for label, values in resolved["players"].items()
         if "script" not in values
     }

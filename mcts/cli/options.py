@@ -12,7 +12,7 @@ import typer
 from mcts import games
 from mcts.cli import repeats
 from mcts.engine import VARIANTS, Parameters, resolve
-from mcts.plugins import PluginError, installed, load
+from mcts.plugins import installed, load
 from mcts.position import Position
 from mcts.schema import Field, fields
 
@@ -32,7 +32,7 @@ GameNumber = Annotated[
 VariantName = Annotated[str, typer.Option("--variant", "-v", help=f"{', '.join(VARIANTS)}.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
 PluginFile = Annotated[
-    Path | None, typer.Option("--plugin", help="A Python file with a game or a heuristic.")
+    Path | None, typer.Option("--plugin", help="A Python file with a game, a heuristic or a rule.")
 ]
 
 
@@ -54,8 +54,8 @@ def position_from(
         raise ValueError("--option is for a new game; a file brings its own options")
     else:
         position = _from_file(Path(source), number)
-    if loaded and loaded.game != position.name:
-        raise PluginError(loaded.path, f"it is for {loaded.game}, not for {position.name}")
+    if loaded:
+        position = loaded.adapt(position)
     return position.play(*" ".join(moves or []).replace(",", " ").split())
 
 
@@ -110,7 +110,9 @@ def with_parameter_flags(command: Callable[..., None]) -> Callable[..., None]:
         # Said last, so that it stands beside the result that it qualifies.
         for plugin in installed() if given.get("plugin") else ():
             overrides = {name: value for name, value in given.items() if name in declared}
-            if not plugin.called_by(resolve(plugin.spec(), given.get("variant", "uct"), **overrides)):
+            spec = games.spec(plugin.game or games.BUILT_IN[0])  # a rule is called in any game, or in none
+            asked = resolve(spec, given.get("variant", "uct"), **(plugin.parameters | overrides))
+            if not plugin.called_by(asked):
                 print(f"mcts: this search {plugin.never_called}", file=sys.stderr)
 
     flags = [_flag(field) for field in declared.values() if field.name not in signature.parameters]

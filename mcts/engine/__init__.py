@@ -9,7 +9,7 @@ from mcts.engine.report import MoveAnalysis
 from mcts.engine.rules.rule import Term
 from mcts.engine.scoring import Scoring, formula
 from mcts.engine.searcher import Search, search
-from mcts.engine.variants import VARIANTS, ignored, resolve
+from mcts.engine.variants import VARIANTS, checked, ignored, resolve
 from mcts.engine.view import Node
 
 __all__ = [
@@ -31,6 +31,7 @@ __all__ = [
     "Scoring",
     "Search",
     "Term",
+    "checked",
     "formula",
     "ignored",
     "resolve",

@@ -6,15 +6,16 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 import msgspec
 
 from mcts.engine.rules import RULES
-from mcts.engine.rules.rule import PRIOR
+from mcts.engine.rules.own import OwnRule
+from mcts.engine.rules.rule import PRIOR, Rule, Term
 from mcts.schema import about
 
 MAX_THREADS = 64
 
 if TYPE_CHECKING:
-    RuleName = str
-else:
-    RuleName = Literal[*RULES]
+    Selection = Final = str | OwnRule
+else:  # the choices that forms and flags list; `resolve` puts a plug-in's rule in
+    Selection, Final = Literal[*RULES], Literal["visits", "mean"]
 
 
 def _in(group: str) -> Any:
@@ -39,7 +40,7 @@ class Parameters(msgspec.Struct, frozen=True, kw_only=True):
     ] = None
 
     selection: Annotated[
-        RuleName, _selection("Rule", "; ".join(f"{rule.name} {rule.help}" for rule in RULES.values()) + ".")
+        Selection, _selection("Rule", "; ".join(f"{rule.name} {rule.help}" for rule in RULES.values()) + ".")
     ] = "ucb"
     exploration: Annotated[
         float,
@@ -139,7 +140,7 @@ class Parameters(msgspec.Struct, frozen=True, kw_only=True):
         ),
     ] = "average"
     final: Annotated[
-        Literal["visits", "mean"],
+        Final,
         _backpropagation("Move played", "The move with the most visits, or the one with the best mean."),
     ] = "visits"
 
@@ -160,20 +161,36 @@ class Parameters(msgspec.Struct, frozen=True, kw_only=True):
     ] = 512.0
 
     def to_dict(self) -> dict[str, Any]:
-        return msgspec.structs.asdict(self)
+        """As plain data, in which a plug-in's rule is its name."""
+        return msgspec.structs.asdict(self) | {rule.parameter: rule.name for rule in self.own_rules}
+
+    @property
+    def rule(self) -> Rule | OwnRule:
+        return RULES[self.selection] if isinstance(self.selection, str) else self.selection
+
+    @property
+    def own_rules(self) -> list[OwnRule]:
+        return [rule for rule in (self.selection, self.final) if isinstance(rule, OwnRule)]
+
+    @property
+    def terms(self) -> tuple[Term, ...]:
+        """What the tree must keep for the rules, besides visits and means."""
+        return self.rule.terms + (self.final.terms if isinstance(self.final, OwnRule) else ())
 
     @property
     def uses_priors(self) -> bool:
-        rule = RULES[self.selection]
-        return PRIOR in rule.terms or (self.prior_bias > 0 and not rule.instead)
+        return PRIOR in self.terms or (self.prior_bias > 0 and not self.rule.instead)
 
     @property
     def idle(self) -> dict[str, str]:
         """The parameters that the others leave nothing to do, each with the reason."""
-        instead = RULES[self.selection].instead
+        rule, instead = self.rule, self.rule.instead
+        lacks = {"c", "parent_visits"} - set(rule.takes) if isinstance(rule, OwnRule) else ()
         causes = (
             (instead, ("exploration", "bonus_visits", "prior_bias"), f"selection takes the {instead}"),
-            (not self.exploration, ("bonus_visits",), "exploration is 0"),
+            (not self.exploration and isinstance(rule, Rule), ("bonus_visits",), "exploration is 0"),
+            ("c" in lacks, ("exploration",), f"the rule of {rule.name} does not take c"),
+            ("parent_visits" in lacks, ("bonus_visits",), f"the rule of {rule.name} does not take N"),
             (
                 self.tree_depth == 1,
                 ("expansion", "expand_after", "bonus_visits"),

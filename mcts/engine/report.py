@@ -1,5 +1,6 @@
 """Reading a tree: the statistics of a node's moves, their lines, and the move to play."""
 
+import math
 from collections.abc import Callable, Sequence
 from itertools import repeat
 from typing import Any, NamedTuple
@@ -8,6 +9,7 @@ import numpy as np
 
 from mcts.engine.extensions import rave
 from mcts.engine.extensions.proofs import haste
+from mcts.engine.rules.own import OwnRule
 from mcts.engine.scoring import Scoring, score_moves
 from mcts.engine.settings import Settings
 from mcts.engine.tree import NONE, OPEN, RULED_OUT, Tree
@@ -44,6 +46,8 @@ class MoveAnalysis(NamedTuple):
     line: tuple[str, ...] = ()
     """The expected continuation, starting with this move. Only the leading moves have more than that."""
     variance: float | None = None
+    estimate: float = 0.0
+    """The mean that selection scores it by, from 0 to 1: with RAVE blended in, or a guess if it is untried."""
 
 
 class Reader(NamedTuple):
@@ -88,7 +92,7 @@ class Reader(NamedTuple):
         means, scores = means[: len(edges)], scores[: len(edges)]
         if settings.try_all_first and not chance:
             scores[count == 0] = np.inf
-        explored = (edges["status"] == OPEN) & self.scoring.uses_means & (not chance)
+        explored = (edges["status"] == OPEN) & self.scoring.adds_bonus & (not chance)
 
         names = [self.name(move) for move in tree.move[span].tolist()]
         line: list[tuple[str, ...]] = [(move,) for move in names]
@@ -103,6 +107,7 @@ class Reader(NamedTuple):
             "headline": headline,
             "bonus": np.where(explored, np.maximum(scores - means, 0), 0),
             "score": scores,
+            "estimate": means,
             "ruled_out": edges["status"] == RULED_OUT,
         }
         if chance or settings.priors:
@@ -177,7 +182,7 @@ def merge(trees: Sequence[Sequence[MoveAnalysis]]) -> list[MoveAnalysis]:
     return merged
 
 
-def move_to_play(moves: Sequence[MoveAnalysis], final: str, best_reward: float) -> MoveAnalysis:
+def move_to_play(moves: Sequence[MoveAnalysis], final: str | OwnRule, best_reward: float) -> MoveAnalysis:
     """A proven win if there is one. Otherwise the search's favourite, unless a proven move is as good."""
     moves = [move for move in moves if not move.ruled_out]
     proven = max(
@@ -185,12 +190,20 @@ def move_to_play(moves: Sequence[MoveAnalysis], final: str, best_reward: float) 
         key=lambda move: (move.value, haste(move.value, move.depth), move.visits),
         default=None,
     )
+    total = sum(move.visits for move in moves)
     favourite = max(
-        (move for move in moves if not move.proven),
-        key=lambda move: (move.visits, move.value) if final == "visits" else (move.value, move.visits),
-        default=None,
+        (move for move in moves if not move.proven), key=lambda move: _rank(move, final, total), default=None
     )
     if proven and (not favourite or proven.value >= best_reward or proven.value > favourite.value):
         return proven
     assert favourite
     return favourite
+
+
+def _rank(move: MoveAnalysis, final: str | OwnRule, total: int) -> tuple[float, ...]:
+    if not isinstance(final, OwnRule):
+        return (move.visits, move.value) if final == "visits" else (move.value, move.visits)
+    if not move.visits:
+        return (-math.inf, 0)
+    known = {"mean": move.value, "visits": move.visits, "prior": move.prior, "variance": move.variance}
+    return final.score_of(parent_visits=total, **known), move.visits, move.value

@@ -7,14 +7,11 @@ import numpy as np
 
 from mcts.engine.extensions import backups, heuristics, rave
 from mcts.engine.parameters import Parameters
-from mcts.engine.rules import RULES
-from mcts.engine.rules.rule import BONUS, PRIOR, Moves, Rule, Term
+from mcts.engine.rules.own import OwnRule
+from mcts.engine.rules.rule import BONUS, PRIOR, SCORE, Moves, Rule, Term
 from mcts.engine.settings import Settings
 from mcts.engine.tree import ROOT, Tree
-from mcts.native import Singles, jitable, padded, switch
-
-_first_rule = next(iter(RULES.values())).score
-_any_rule = switch([rule.score for rule in RULES.values()])
+from mcts.native import Singles, jitable, padded
 
 
 @jitable
@@ -29,10 +26,7 @@ def score_moves(tree: Tree, settings: Settings, node: int, estimates: Singles, s
     total = max(tree.nodes[ROOT if settings.count_root else node].visits, 1)
     head_start = np.float32(not settings.try_all_first)
     moves = Moves(mean, n, head_start, total, settings.exploration, tree.prior[first:], tree.variance[first:])
-    if settings.rule:  # so that a loop for the first rule alone compiles no other
-        _any_rule(settings.rule, moves, scores)
-    else:
-        _first_rule(moves, scores)
+    settings.apply_rule(moves, scores, tree.nodes[node].edge_count)
     if settings.prior_bias:
         heuristics.add_prior_bias(moves, settings.prior_bias, scores)
     return mean
@@ -45,18 +39,23 @@ class Scoring:
     parameters: Parameters
 
     @property
-    def rule(self) -> Rule:
-        return RULES[self.parameters.selection]
+    def rule(self) -> Rule | OwnRule:
+        return self.parameters.rule
 
     @property
     def uses_means(self) -> bool:
         return not self.rule.instead
 
     @property
+    def adds_bonus(self) -> bool:
+        """Whether the score is the mean plus a bonus. A user's own may be anything."""
+        return self.uses_means and isinstance(self.rule, Rule)
+
+    @property
     def terms(self) -> tuple[Term, ...]:
         """The numbers that a move has besides its visits and its mean."""
         p = self.parameters
-        found = (BONUS,) * self.uses_means + self.rule.terms + (PRIOR,) * p.uses_priors
+        found = (BONUS if self.adds_bonus else SCORE,) * self.uses_means + p.terms + (PRIOR,) * p.uses_priors
         return tuple(dict.fromkeys(found + rave.TERMS * bool(p.rave)))
 
     @property
@@ -67,7 +66,7 @@ class Scoring:
         symbols = {term.name: term.symbol for term in self.terms}
         total = "N" if p.bonus_visits == "parent" else "N(root)"
         mean = rave.MEAN.format(own_share="(1 − β)", mean="mean", **symbols) if p.rave else "mean"
-        return " + ".join([mean, *self._bonuses(3, N=total, n="n", n_plus_1="(n + 1)", **symbols)])
+        return " + ".join(self._addends(3, mean, N=total, n="n", n_plus_1="(n + 1)", **symbols))
 
     def sum(self, move: Any, own_mean: str, total: int) -> str:
         """The formula with the numbers of a `MoveAnalysis` put in, so that it can be checked by hand."""
@@ -75,22 +74,27 @@ class Scoring:
         mean = own_mean
         if self.parameters.rave:
             mean = rave.MEAN.format(own_share=f"{1 - move.rave_share:.3f}", mean=own_mean, **numbers)
-        bonuses = self._bonuses(4, N=total, n=move.visits, n_plus_1=move.visits + 1, **numbers)
-        return " + ".join([mean, *(bonuses or ["0"])])
+        addends = self._addends(4, mean, N=total, n=move.visits, n_plus_1=move.visits + 1, **numbers)
+        return " + ".join(addends + ["0"] * (self.adds_bonus and len(addends) == 1))
 
     @property
     def key(self) -> list[str]:
         """What the formula's terms stand for, apart from the mean, N and n."""
-        lines = [f"{term.symbol}: {term.meaning}" for term in self.terms if term != BONUS]
+        lines = [f"{term.symbol}: {term.meaning}" for term in self.terms if term not in (BONUS, SCORE)]
         guesses = not self.rule.tries_all_first and not self.parameters.rave
         return lines + ["an untried move has its parent's mean"] * guesses
 
-    def _bonuses(self, digits: int, **parts: object) -> list[str]:
-        p = self.parameters
-        if p.rave:  # the head start
+    def _addends(self, digits: int, mean: str, **parts: object) -> list[str]:
+        p, rule = self.parameters, self.rule
+        if p.rave and rule.tries_all_first:  # the head start
             parts["n"] = parts["n_plus_1"]
-        weighted = ((self.rule.bonus, p.exploration), (heuristics.PRIOR_BIAS, p.prior_bias))
-        return [text.format(c=f"{weight:.{digits}g}", **parts) for text, weight in weighted if weight]
+        if isinstance(rule, OwnRule):
+            parts["mean"] = f"({mean})" if " " in mean or "/" in mean else mean
+            weighted = [(rule.formula, p.exploration)]
+        else:
+            weighted = [(mean, 0.0), *[(rule.bonus, p.exploration)] * bool(p.exploration)]
+        weighted += [(heuristics.PRIOR_BIAS, p.prior_bias)] * bool(p.prior_bias)
+        return [text.format(c=f"{weight:.{digits}g}", **parts) for text, weight in weighted]
 
 
 def formula(parameters: Parameters) -> str:

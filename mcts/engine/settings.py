@@ -1,15 +1,20 @@
 """Parameters as the compiled loop reads them: numbers, and a switch for each extension."""
 
+import functools
 from typing import NamedTuple
 
 from mcts.engine.parameters import Parameters
 from mcts.engine.rules import RULES
-from mcts.engine.rules.rule import VARIANCE
+from mcts.engine.rules.own import OwnRule, scorer
+from mcts.engine.rules.rule import VARIANCE, Moves
 from mcts.game import Facts
-from mcts.native import hooks, with_methods
+from mcts.native import Singles, hooks, padded, switch, with_methods
 
 UNLIMITED = 2**62
 _LEAST_K = 1e-9  # a lower one acts the same, but 1 ÷ k would overflow a single
+_PLACES = {name: place for place, name in enumerate(RULES)}
+_first_rule = next(iter(RULES.values())).score
+_any_rule = switch([rule.score for rule in RULES.values()])
 
 
 @with_methods
@@ -34,7 +39,7 @@ class Settings(NamedTuple):
 
     # The switches. One that is None is off, and what it guards is left out of the compiled loop.
     rule: int
-    """Its place in `RULES`."""
+    """Its place in `RULES`. A user's own is compiled into a subclass instead."""
     guess_untried: bool
     """An untried move is taken to be as good as its parent."""
     rave: float
@@ -65,11 +70,19 @@ class Settings(NamedTuple):
     shared: bool
     """Other threads use the same tree."""
 
+    def apply_rule(self, moves: Moves, scores: Singles, count: int) -> None:
+        """Write the selection rule's score of each of `count` moves."""
+        if self.rule:  # so that a loop for the first rule alone compiles no other
+            _any_rule(self.rule, moves, scores[: padded(count)])
+        else:
+            _first_rule(moves, scores[: padded(count)])
+
     @staticmethod
     def of(parameters: Parameters, facts: Facts) -> "Settings":
-        p, rule = parameters, RULES[parameters.selection]
+        p, rule = parameters, parameters.rule
         try_all_first = rule.tries_all_first and not (p.rave and not rule.instead)
-        return Settings(
+        kind, place = (_with_rule(rule), 0) if isinstance(rule, OwnRule) else (Settings, _PLACES[rule.name])
+        return kind(
             exploration=float(p.exploration),
             count_root=p.bonus_visits == "root",
             shuffle=p.ties == "random",
@@ -83,13 +96,13 @@ class Settings(NamedTuple):
             longest_game=facts.length,
             best_reward=float(facts.best_reward),
             swap=facts.swap or 0,
-            rule=list(RULES).index(p.selection),
+            rule=place,
             guess_untried=not try_all_first and not p.rave,
             rave=max(float(p.rave), _LEAST_K) if p.rave else 0.0,
             pie=bool(p.rave) and facts.swap is not None,
             priors=p.uses_priors,
             prior_bias=float(0 if rule.instead else p.prior_bias),
-            variance=VARIANCE in rule.terms,
+            variance=VARIANCE in p.terms,
             siblings=p.expansion != "one" or p.spot_wins,
             add_all=p.expansion == "all",
             simulate_all=p.expansion == "all_simulated",
@@ -107,6 +120,18 @@ class Settings(NamedTuple):
             best_backup=p.backup == "best",
             shared=p.threads > 1 and p.parallel == "shared",
         )
+
+
+@functools.cache
+def _with_rule(rule: OwnRule) -> type[Settings]:
+    """Code is compiled and cached for each class of its arguments, so a rule needs only a class of its own."""
+    score = scorer(rule)
+
+    def apply_rule(self: Settings, moves: Moves, scores: Singles, count: int) -> None:
+        score(moves, scores[:count])
+
+    members = {"apply_rule": apply_rule, "remake": (_with_rule, (rule,)), "__slots__": ()}
+    return type(f"Settings_{rule.function.__module__}", (Settings,), members)
 
 
 _SWITCHES = Settings._fields[Settings._fields.index("rule") :]

@@ -1,10 +1,13 @@
 """Variants: named sets of parameters."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
+import msgspec
+
 from mcts.engine.parameters import Parameters
+from mcts.engine.rules.own import INSTALLED, STATISTICS, OwnRule, is_own
 from mcts.game import Game, GameSpec
 from mcts.position import Position
 from mcts.schema import validate
@@ -53,12 +56,27 @@ VARIANTS = {
 
 
 def resolve(spec: GameSpec, variant: str = "uct", /, **overrides: Any) -> Parameters:
-    """Checked parameters. Later values win: the default, the game's, the variant's, the caller's."""
+    """Checked parameters. Later values win: the default, the game's, the variant's, a plug-in's, the caller's."""
     if not isinstance(variant, str) or variant not in VARIANTS:
         raise ValueError(f"unknown variant {variant!r}; there are: {', '.join(VARIANTS)}")
     tuned = {"strongest": spec.strongest, **spec.tuning}.get(variant, {})
-    values = {**spec.defaults, **VARIANTS[variant].settings, **tuned, **overrides}
-    return validate(Parameters, values, "parameter")
+    own = {name: value for name, value in spec.defaults.items() if isinstance(value, OwnRule)}
+    return checked({**spec.defaults, **VARIANTS[variant].settings, **tuned, **own, **overrides}, own.values())
+
+
+def checked(values: Mapping[str, Any], rules: Iterable[OwnRule] = ()) -> Parameters:
+    """Parameters from plain data. A plug-in's rule that is named there is one of `rules`, or is installed."""
+    at_hand, own = INSTALLED | {(rule.parameter, rule.name): rule for rule in rules}, {}
+    for name in STATISTICS:
+        value = values.get(name)
+        if isinstance(value, OwnRule):
+            own[name] = value
+        elif is_own(value):
+            if (name, value) not in at_hand:
+                raise ValueError(f"{name}={value} is a plug-in's rule, and no such plug-in is loaded")
+            own[name] = at_hand[name, value]
+    others = {name: value for name, value in values.items() if name not in own}
+    return msgspec.structs.replace(validate(Parameters, others, "parameter"), **own)
 
 
 def idle(position: Position, parameters: Parameters) -> dict[str, str]:

@@ -1,4 +1,4 @@
-"""A user's own game, heuristic or evaluation, from one Python file. See docs/plug-ins.md."""
+"""A user's own game, heuristic, evaluation or rule, from one Python file. See docs/plug-ins.md."""
 
 from mcts.plugins.errors import PluginError, blamed, faults, interrupt
 from mcts.plugins.plugin import Plugin, installed

@@ -12,10 +12,12 @@ from typing import Any, BinaryIO
 import msgspec
 
 from mcts.conformance import ConformanceError, check
+from mcts.engine.rules.own import OwnRule
 from mcts.game import Game
-from mcts.plugins import loops
+from mcts.plugins import loops, rules
 from mcts.plugins.errors import PluginError, line_in, line_of, located
-from mcts.plugins.plugin import Plugin, identify
+from mcts.plugins.identify import identify
+from mcts.plugins.plugin import Plugin
 from mcts.plugins.probe import probe
 from mcts.plugins.trial import Outcome, Request
 from mcts.position import Position
@@ -54,8 +56,27 @@ class Trial:
         with self._step("running the file"):
             plugin = identify(self.request.path, self.request.source)
             plugin = msgspec.structs.replace(plugin, seconds=max(self.request.seconds, loops.SECONDS))
-            plain = Position.start(msgspec.structs.replace(plugin, obstacle="not yet tried").spec(), {})
-            notation_of(plain.spec)  # a wrong name here would get in the way of reading any file
+            plain = _plain_start(plugin) if plugin.new_game or plugin.hooks else None
+        for rule in plugin.own_rules:
+            self._try_rule(rule, plugin)
+        return plugin if plain is None else self._try_game(plain, plugin)
+
+    def _try_rule(self, rule: OwnRule, plugin: Plugin) -> None:
+        name = rule.function.__name__
+        with self._step(f"checking {name}"):
+            rules.try_plain(rule, plugin.path, plugin.source)
+        if rule.parameter == "selection":
+            with self._step(f"compiling {name}", max(COMPILE_SECONDS, self.request.seconds)):
+                try:
+                    rules.try_compiled(rule)
+                except PluginError:
+                    raise
+                except Exception as error:  # it has just run as plain Python, so the fault is the compiler's
+                    cause = "Numba cannot compile this: a selection rule keeps to numbers, tuples and math"
+                    line = _line_refused(error, plugin) or line_of(name, plugin.source)
+                    raise PluginError(plugin.path, cause, line) from error
+
+    def _try_game(self, plain: Position, plugin: Plugin) -> Plugin:
         with self._step("checking the rules"):
             self._check(plain)
         with self._step("playing as plain Python"):
@@ -112,6 +133,16 @@ class Trial:
         self._log.write(msgspec.json.encode(self.outcome) + b"\n")
 
 
+def _plain_start(plugin: Plugin) -> Position:
+    start = Position.start(msgspec.structs.replace(plugin, obstacle="not yet tried").spec(), {})
+    notation_of(start.spec)  # a wrong name here would get in the way of reading any file
+    return start
+
+
+def _line_refused(error: Exception, plugin: Plugin) -> int | None:
+    return line_in(re.sub(r"\x1b\[\d*m", "", str(error)), plugin.path)
+
+
 def _obstacle(position: Position, plugin: Plugin) -> str:
     """Why the search cannot be compiled for this game, or nothing if it can."""
     if not position.spec.compiled:
@@ -123,8 +154,7 @@ def _obstacle(position: Position, plugin: Plugin) -> str:
     except PluginError:
         raise
     except Exception as error:  # it has just run as plain Python, so the fault is the compiler's
-        report = re.sub(r"\x1b\[\d*m", "", str(error))
-        line = line_in(report, plugin.path)
+        line = _line_refused(error, plugin)
         if line is None:
             return "Numba cannot compile it: keep to numbers, tuples and the arrays that it is given"
         return f"Numba cannot compile line {line}: {plugin.source.splitlines()[line - 1].strip()}"

@@ -67,7 +67,7 @@ def _own_mean(move: MoveAnalysis, counts: Counts, p: Parameters) -> str:
         return str(counts)
     if p.rave:
         return f"{move.value if counts.visits else 0:.3f}"
-    return f"{move.score - move.bonus:.3f}"
+    return f"{move.estimate:.3f}"
 
 
 def arithmetic(move: MoveAnalysis, counts: Counts, choice: Choice, p: Parameters) -> tuple[str, str, str]:
@@ -80,6 +80,8 @@ def arithmetic(move: MoveAnalysis, counts: Counts, choice: Choice, p: Parameters
     if move.proven and p.solver and not move.bonus:
         return "proven, so no bonus", "", f"{max(move.score, 0):.{digits}f}"
     parts = f"= {move.score - move.bonus:.{digits}f} + {move.bonus:.{digits}f} ="
+    if not Scoring(p).adds_bonus:
+        parts = "="
     return Scoring(p).sum(move, _own_mean(move, counts, p), choice.total), parts, f"{move.score:.{digits}f}"
 
 
@@ -106,6 +108,9 @@ def verdict(choice: Choice, facts: Facts, p: Parameters) -> str:
         return f"{move} ties with {listing(tied)} at {score}, and is {order}."
     if second.ruled_out:
         return f"{move} is the only move that is not ruled out."
+    highest = f"{move} has the highest score, {score} against {second.score:.{digits}f} for {second.move}."
+    if not Scoring(p).adds_bonus:
+        return highest
     leader = max(rivals, key=lambda each: each.score - each.bonus)
     exploring = leader.score - leader.bonus > chosen.score - chosen.bonus + TIE
     cause = (
@@ -113,9 +118,7 @@ def verdict(choice: Choice, facts: Facts, p: Parameters) -> str:
         if exploring
         else "No move has a better mean: exploitation"
     )
-    return (
-        f"{move} has the highest score, {score} against {second.score:.{digits}f} for {second.move}. {cause}."
-    )
+    return f"{highest} {cause}."
 
 
 def explain_choice(choice: Choice, facts: Facts, p: Parameters) -> Explanation:

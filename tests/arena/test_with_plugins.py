@@ -5,7 +5,7 @@ from mcts import arena, games
 from mcts.arena import Experiment, Plan, Player, Sweep
 from mcts.arena.report import conclusions
 from mcts.locations import resource
-from mcts.plugins.plugin import identify
+from mcts.plugins.identify import identify
 
 FAVOURITE = """
 GAME = "tictactoe"

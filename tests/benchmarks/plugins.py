@@ -11,7 +11,7 @@ from unittest.mock import patch
 import mcts
 from mcts.engine import Search, resolve
 from mcts.locations import resource
-from mcts.plugins.plugin import identify
+from mcts.plugins.identify import identify
 
 COMMANDS = (
     "search connectfour --iterations 100000",

@@ -7,13 +7,15 @@ from PySide6.QtTest import QTest
 import mcts
 from desktop.boards.generic.board import GridBoard
 from desktop.boards.generic.reading import Habits, targets
+from desktop.features.files.opener import load
 from desktop.features.plugins.bar import PluginBar
 from desktop.features.plugins.menu import PluginMenu
 from desktop.session.seats import PERSON
+from desktop.ui.panels.parameters import ParametersEditor
 from desktop.ui.theme import PAPER
 from mcts.locations import resource
 from mcts.plugins import installed
-from mcts.plugins.plugin import identify
+from mcts.plugins.identify import identify
 from tests.desktop.driving import click, hurry, wait
 from tests.plugins.test_tutorial import GAME as NIM
 
@@ -118,3 +120,26 @@ def test_a_heuristic_is_put_to_work_in_the_game_under_way(window, menu):
     bar.unload.trigger()
     assert window.tab.controller.position.history == ("b2",)
     assert window.tab.controller.position.spec.compiled
+
+
+def test_a_rule_serves_every_tab_is_reloaded_and_leaves_with_its_plugin(window, menu, tmp_path):
+    other = window.show_game("isolation").name
+    window.show_game("tictactoe").controller.set_seat(1, PERSON)
+    window.tab.controller.play("b2")
+    for weight in (2, 3):  # loaded, then reloaded
+        use(menu, f"def selection_score(mean, visits):\n    return mean + {weight} / visits")
+        page = window.tab.findChild(ParametersEditor)
+        assert page.formula.text() == f"score = mean + {weight} ÷ n"
+        assert page.form.editors["selection"].value == "mine.py"
+    assert window.tab.controller.position.history == ("b2",)
+    saved = window.tab.controller.record()
+
+    bar = window.tabs[other].findChild(PluginBar)
+    assert "does not use it" in bar.line.text()
+    bar.use.trigger()
+    assert window.tabs[other].controller.lineup.settings.overrides["selection"] == "mine.py"
+
+    bar.unload.trigger()
+    assert not any("selection" in tab.controller.lineup.settings.overrides for tab in window.tabs.values())
+    assert "selection=mine.py is a plug-in's rule" in load(window.tab.controller, saved)
+    assert window.tab.controller.position.history == ("b2",)

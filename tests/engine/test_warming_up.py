@@ -114,7 +114,7 @@ import sys, mcts
 from mcts.engine import Search, resolve
 from mcts.locations import resource
 from mcts.native import compiling
-from mcts.plugins.plugin import identify
+from mcts.plugins.identify import identify
 
 path = resource("examples/connect_four.py")
 plugin = identify(str(path), path.read_text("utf-8"))

@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from mcts.cli import main
 from mcts.locations import resource
-from mcts.plugins.plugin import identify
+from mcts.plugins.identify import identify
 
 CONNECT_FOUR = resource("examples/connect_four.py")
 

@@ -14,7 +14,7 @@ from mcts import arena
 from mcts.arena import Experiment, Plan, Player
 from mcts.cli import main
 from mcts.plugins import PluginError, loops
-from mcts.plugins.plugin import identify
+from mcts.plugins.identify import identify
 from tests.plugins.faulty import LINE, RAISES, source
 
 STOPPED = f"mine.py, line {LINE}: this loop ran past its time limit"
@@ -134,7 +134,7 @@ import signal, sys, threading, time, mcts.cli.options
 from mcts.cli import main
 from mcts.engine import Search
 from mcts.plugins import PluginError
-from mcts.plugins.plugin import identify
+from mcts.plugins.identify import identify
 from tests.plugins.faulty import source
 
 signal.signal(signal.SIGINT, signal.default_int_handler)

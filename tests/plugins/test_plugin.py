@@ -18,7 +18,7 @@ from mcts.engine import resolve
 from mcts.locations import resource
 from mcts.native import kernel
 from mcts.plugins import Plugin, PluginError, installed
-from mcts.plugins.plugin import identify
+from mcts.plugins.identify import identify
 from mcts.records import Node, Record, write_record
 
 FAVOURITE = """GAME = "tictactoe"

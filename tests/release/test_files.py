@@ -16,7 +16,7 @@ from mcts.arena import Plan, files, store
 from mcts.cli import main
 from mcts.engine import Parameters
 from mcts.games.hex.policy import network
-from mcts.plugins.plugin import identify
+from mcts.plugins.identify import identify
 from mcts.records import write_record
 
 pytestmark = pytest.mark.usefixtures("released")

@@ -31,9 +31,10 @@ from desktop.ui.widgets import (
     row,
     tool_button,
 )
-from mcts import alphabeta
+from mcts import alphabeta, plugins
 from mcts.arena import Player
 from mcts.engine import VARIANTS, resolve
+from mcts.engine.rules.own import is_own
 from mcts.game import GameSpec
 from mcts.players import SearchSettings, script_title, scripts
 from mcts.schema import fields
@@ -71,7 +72,7 @@ class PlayerDialog(QDialog):
         self.plugin = describe(
             QLineEdit(player.plugin or "", placeholderText="none: the game's own heuristic"),
             "Plug-in",
-            "A .py file with a heuristic or an evaluation that only this player searches with.",
+            "A .py file with a heuristic, an evaluation or a rule that only this player searches with.",
         )
         browse = button("Browse…", "Find the plug-in's file", self._browse)
         self.engine = EngineForm(player.command or "", "\n".join(player.setup))
@@ -118,6 +119,9 @@ class PlayerDialog(QDialog):
         settings = self.editor.settings
         usual = resolve(self._spec, settings.variant)
         changed = {key: value for key, value in settings.overrides.items() if value != getattr(usual, key)}
+        for each in plugins.installed():  # a rule that was picked from the list comes with its file
+            if each.parameters.items() & changed.items():
+                plugin = plugin or each.path
         return Player(name, settings.variant, changed, plugin=plugin)
 
     def _show_kind(self) -> None:
@@ -167,7 +171,9 @@ def _kind(spec: GameSpec, player: Player) -> tuple[str, str]:
 
 
 def _settings(spec: GameSpec, player: Player) -> SearchSettings:
-    return SearchSettings(player.variant, dict(player.parameters)) if player.searches else SearchSettings()
+    # The rule of its plug-in is used without being named, and may not be loaded in this window.
+    kept = {name: value for name, value in player.parameters.items() if not (player.plugin and is_own(value))}
+    return SearchSettings(player.variant, kept) if player.searches else SearchSettings()
 
 
 class PlayerList(QWidget):

@@ -3,19 +3,24 @@
 from collections.abc import Callable
 from pathlib import Path
 
+from msgspec.structs import replace
 from PySide6.QtWidgets import QWidget
 
 from desktop.session.controller import Controller
 from desktop.ui.widgets import Action, Line, plain_tip, row, tool_button
-from mcts.engine import Parameters
+from mcts.game import GameSpec
+from mcts.players import SearchSettings
 from mcts.plugins import Plugin
 
 
-def variant_for(plugin: Plugin, parameters: Parameters) -> str:
-    """A variant to change to, if a search with these parameters would never call the plug-in."""
-    if plugin.called_by(parameters):
-        return ""
-    return "cutoff" if "evaluate" in plugin.hooks and "weights" not in plugin.hooks else "biased"
+def settings_for(plugin: Plugin, settings: SearchSettings, spec: GameSpec) -> SearchSettings:
+    """These settings, changed as little as it takes for a search to use all of the plug-in."""
+    if plugin.hooks and not replace(plugin, rules=()).called_by(settings.parameters(spec)):
+        evaluates = "evaluate" in plugin.hooks and "weights" not in plugin.hooks
+        settings = settings.with_variant("cutoff" if evaluates else "biased")
+        settings = settings.changed(policy="expert") if plugin.hooks == ("expert_playout",) else settings
+    named = plugin.parameters.items() <= settings.overrides.items()
+    return settings if named else settings.changed(**plugin.parameters)
 
 
 class PluginBar(QWidget):
@@ -30,18 +35,32 @@ class PluginBar(QWidget):
             self, "Reload", "Read the file again; the game is kept (F5)", reload, icon="refresh"
         )
         self.unload = Action(self, "Unload", "Stop using this plug-in", unload, icon="close")
-        layout = row(tool_button(self.reload, flat=True), tool_button(self.unload, flat=True))
+        self.use = Action(self, "Use it", "Change the search so that it calls this plug-in", self.put_to_use)
+        self._use_button = tool_button(self.use)
+        layout = row(
+            self._use_button, tool_button(self.reload, flat=True), tool_button(self.unload, flat=True)
+        )
         layout.insertWidget(0, self.line, 1)
         self.setLayout(layout)
         controller.lineup_changed.connect(self._describe)
         self._describe()
 
+    def put_to_use(self) -> None:
+        self._controller.set_settings(self._settings())
+
+    def _settings(self) -> SearchSettings:
+        return settings_for(self._plugin, self._controller.lineup.settings, self._controller.position.spec)
+
     def _describe(self) -> None:
-        plugin = self._plugin
-        parts = [
-            f"Plug-in {Path(plugin.path).name}",
-            "compiled" if plugin.compiled else "plain Python, so slower",
-        ]
-        if variant_for(plugin, self._controller.lineup.settings.parameters(plugin.spec())):
+        plugin, lineup, spec = self._plugin, self._controller.lineup, self._controller.position.spec
+        parts = [f"Plug-in {Path(plugin.path).name}"]
+        if plugin.runs_in_the_loop:
+            parts.append("compiled" if plugin.compiled else "plain Python, so slower")
+        unused = self._settings() != lineup.settings
+        own = [seat.settings for seat in lineup.seats if seat.settings]
+        if unused:
             parts.append("this variant does not use it")
+        elif passed_by := [each.title for each in own if settings_for(plugin, each, spec) != each]:
+            parts.append(f"the seat with {passed_by[0]} does not use it")
+        self._use_button.setVisible(unused)
         self.line.setText(" · ".join(parts))

@@ -1,15 +1,18 @@
 """Loads, reloads and unloads plug-ins, and keeps the tabs in step with them."""
 
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 
-from desktop.features.plugins.bar import PluginBar, variant_for
+from desktop.features.plugins.bar import PluginBar, settings_for
+from desktop.session.seats import Lineup
 from desktop.session.tasks import Job, Task
 from desktop.shell.tab import GameTab
 from desktop.shell.window import MainWindow
 from mcts import plugins
+from mcts.players import SearchSettings
 from mcts.plugins import Plugin
 
 REMEMBERED = 6
@@ -43,8 +46,9 @@ class PluginManager(QObject):
 
     def reload(self) -> None:
         """The plug-in of the tab on show, or else the last file asked for, even if it failed."""
-        shown = [plugin.path for plugin in plugins.installed() if plugin.game == self._window.tab.name]
-        self.load([*shown, *self.recent][0])
+        shown = [plugin.path for plugin in plugins.installed() if _is_for(plugin, self._window.tab)]
+        latest_first = [path for path in self.recent if path in shown]
+        self.load([*latest_first, *shown, *self.recent][0])
 
     def cancel(self) -> None:
         self._task.cancel()
@@ -54,7 +58,9 @@ class PluginManager(QObject):
         """Put a plug-in that has passed its trial to work. The game in its tab is saved and brought back."""
         self._end_trial()
         for earlier in plugins.installed():
-            if earlier.path == plugin.path and earlier.game != plugin.game:
+            same_file, same_game = earlier.path == plugin.path, earlier.game == plugin.game
+            loses_rules = plugin.game and same_game and earlier.parameters.items() - plugin.parameters.items()
+            if loses_rules or (same_file and (not same_game or earlier.rules != plugin.rules)):
                 self.unload(earlier)
         try:
             plugin.install()
@@ -62,21 +68,25 @@ class PluginManager(QObject):
             self._fail(str(error))
             return
         self._window.show_message(plugin.summary)
-        controller = self._window.reload_game(plugin.game).controller
-        settings = controller.lineup.settings
-        if variant := variant_for(plugin, settings.parameters(plugin.spec())):
-            changed = settings.with_variant(variant)
-            controller.set_settings(
-                changed.changed(policy="expert") if plugin.hooks == ("expert_playout",) else changed
-            )
+        controller = self._renew(plugin).controller
+        controller.set_settings(settings_for(plugin, controller.lineup.settings, controller.position.spec))
 
     def unload(self, plugin: Plugin) -> None:
+        for tab in self._window.tabs.values() if plugin.rules else ():
+            tab.controller.set_lineup(_without(plugin, tab.controller.lineup))
         if plugin.new_game:
             self._window.remove_game(plugin.game)
         plugin.uninstall()
         if not plugin.new_game:
-            self._window.reload_game(plugin.game)
+            self._renew(plugin)
         self.changed.emit()
+
+    def _renew(self, plugin: Plugin) -> GameTab:
+        """Build afresh the tabs that it concerns, and show its game's, or else the one that was on show."""
+        shown = plugin.game or self._window.tab.name
+        for name in [name for name in self._window.tabs if name != shown and not plugin.game]:
+            self._window.reload_game(name)
+        return self._window.reload_game(shown)
 
     def _fail(self, message: str) -> None:
         self._end_trial()
@@ -88,12 +98,27 @@ class PluginManager(QObject):
 
     def _equip(self, tab: GameTab) -> None:
         for plugin in plugins.installed():
-            if plugin.game == tab.name:
+            if _is_for(plugin, tab):
                 tab.add_row(
                     PluginBar(
                         plugin, tab.controller, partial(self.load, plugin.path), partial(self.unload, plugin)
                     )
                 )
+
+
+def _is_for(plugin: Plugin, tab: GameTab) -> bool:
+    return plugin.game in ("", tab.name)
+
+
+def _without(plugin: Plugin, lineup: Lineup) -> Lineup:
+    """With the variants' own rules in place of the plug-in's."""
+
+    def cleared(settings: SearchSettings) -> SearchSettings:
+        kept = [item for item in settings.overrides.items() if item not in plugin.parameters.items()]
+        return replace(settings, overrides=dict(kept))
+
+    seats = (replace(seat, settings=seat.settings and cleared(seat.settings)) for seat in lineup.seats)
+    return Lineup(tuple(seats), cleared(lineup.settings))
 
 
 def _try(path: str, job: Job) -> Plugin:

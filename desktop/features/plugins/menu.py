@@ -13,6 +13,7 @@ from mcts.locations import resource
 EXAMPLES = {
     "Example: &Connect Four": "examples/connect_four.py",
     "Example: a &dungeon heuristic": "examples/dungeon_heuristic.py",
+    "Example: a selection r&ule": "examples/own_rule.py",
 }
 
 
@@ -21,7 +22,7 @@ class PluginMenu(QMenu):
         super().__init__("&Plug-ins", window)
         self._window, self.manager = window, manager
         self.setToolTipsVisible(True)
-        tip = "Run a Python file that holds a game, a heuristic or an evaluation. Load only files that you trust"
+        tip = "Run a Python file that holds a game, a heuristic or a rule. Load only files that you trust"
         self.open = Action(self, "&Load…", tip, self._choose, icon="puzzle-outline")
         self.reload = Action(
             self, "&Reload", "Read the file again", manager.reload, icon="refresh", shortcut="F5"

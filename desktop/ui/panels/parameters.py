@@ -1,5 +1,6 @@
 """Every parameter of the search, with the formula that they make."""
 
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
@@ -10,13 +11,19 @@ from PySide6.QtWidgets import QScrollArea, QWidget
 from desktop.ui.panels.form import Form
 from desktop.ui.widgets import Action, Choice, column, describe, label, row, tool_button
 from mcts.engine import VARIANTS, Parameters, Scoring, ignored
+from mcts.engine.rules.own import INSTALLED
 from mcts.game import GameSpec
 from mcts.players import SearchSettings
 from mcts.position import Position
-from mcts.schema import fields
+from mcts.schema import Field, fields
 
 VARIANT_ITEMS = [(variant.title, name, variant.help) for name, variant in VARIANTS.items()]
 _TITLES = {field.name: field.title for field in fields(Parameters)}
+
+
+def _with_own_rules(field: Field) -> Field:
+    own = tuple(name for parameter, name in INSTALLED if parameter == field.name)
+    return replace(field, choices=field.choices + own)
 
 
 class ParametersEditor(QWidget):
@@ -54,7 +61,9 @@ class ParametersEditor(QWidget):
     @cached_property
     def form(self) -> Form:
         """Made when first wanted: most tabs are never asked for their hundred widgets."""
-        budget_last = sorted(fields(Parameters), key=lambda field: field.group == "Budget")
+        budget_last = sorted(
+            map(_with_own_rules, fields(Parameters)), key=lambda field: field.group == "Budget"
+        )
         form = Form(budget_last, self.settings.parameters(self._spec).to_dict(), columns=2)
         form.setContentsMargins(0, 0, 6, 0)
         form.edited.connect(self._edit_one)

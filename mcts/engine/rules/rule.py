@@ -41,6 +41,7 @@ class Term(NamedTuple):
 
 
 BONUS = Term("bonus", "bonus", "what selection adds to the mean, for exploration")
+SCORE = Term("score", "score", "what the rule makes of the move; selection takes the highest")
 PRIOR = Term("prior", "prior", "the heuristic's share for the move")
 VARIANCE = Term("variance", "var", "the variance of the move's rewards")
 
