@@ -28,7 +28,8 @@ def unregister(name: str) -> None:
 
 def spec(name: str) -> GameSpec:
     if name not in names():
-        raise ValueError(f"unknown game {name!r}; there are: {', '.join(names())}")
+        advice = "If a plug-in adds it, load that first"
+        raise ValueError(f"unknown game {name!r}; there are: {', '.join(names())}. {advice}")
     found: GameSpec = _added.get(name) or importlib.import_module(f"mcts.games.{name}").SPEC
     return found
 

@@ -43,7 +43,7 @@ class Kernels:
         self._tree = tree
         self._uses = phases, parameters.reuse, bool(settings.transpositions), bool(settings.examine_after)
         build = tuple(value is None for value in settings)
-        self._key = type(position.game), position.facts, build, self._uses, settings.shared
+        self._key = type(position.game), position.facts, type(settings), build, self._uses, settings.shared
 
     @property
     def at_hand(self) -> bool:

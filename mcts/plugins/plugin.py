@@ -78,7 +78,7 @@ class Plugin(msgspec.Struct, frozen=True):
 
     def fits(self, spec: GameSpec) -> bool:
         """Whether it can be used in this game."""
-        return self.game in ("", spec.name)
+        return self.game in ("", spec.name, spec.base)
 
     def spec(self) -> GameSpec:
         """Its game, or the built-in game with its methods put in."""
