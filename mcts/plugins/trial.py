@@ -55,7 +55,7 @@ def load(
     A trial at least as hard that it has passed before counts, unless it is to be tried `afresh`.
     """
     name = os.path.abspath(path)
-    source = _read(name)
+    source = read_source(name)
     verdict = None if afresh else verdicts.recall(name, source)
     if verdict and verdict.games >= games and verdict.seconds <= seconds:
         for step in verdict.passed:
@@ -88,7 +88,7 @@ def _try(request: Request, passed: Callable[[str], object], cancel: threading.Ev
     raise PluginError(name, cause, line_in(stack, name))
 
 
-def _read(path: str) -> str:
+def read_source(path: str) -> str:
     try:
         return importlib.util.decode_source(Path(path).read_bytes())
     except OSError as error:
