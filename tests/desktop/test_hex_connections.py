@@ -3,6 +3,7 @@ import json
 import statistics
 import threading
 from pathlib import Path
+from random import Random
 
 import pytest
 from PySide6.QtCore import QPoint, Qt
@@ -93,8 +94,11 @@ def test_the_worked_example_by_clicks(hands, flipped):
     hands.click("a6", "d2", "e1")
     assert hands.formula == "(c3 ∨ d3) ∧ d1"
     assert hands.bar.line.text() == "Black must reply d1 to keep the connection."
-    hands.click("a1")
-    assert hands.panel.meaning.text() == "Given up: Black needed d1 but played a1."
+    hands.click("a1")  # it ends the ladder along the second row
+    assert hands.panel.meaning.text() == "a1 keeps the connection too, by another strategy."
+    press(hands.tab, hands.window.commands.undo)
+    hands.click("f6")
+    assert hands.panel.meaning.text() == "Given up: Black needed d1 but played f6."
     press(hands.tab, hands.window.commands.undo)
     hands.click("d1", "c3", "d3")
     assert hands.panel.meaning.text() == "The connection is complete."
@@ -142,9 +146,9 @@ def test_selecting_ends(hands):
     centre = hands.tab.board.cells.centres["g6"].toPoint()
     QTest.mouseClick(hands.tab.board, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.ShiftModifier, centre)
     assert hands.tab.controller.position.history == ()
-    sizes = [len(each.carrier) for each in hands.explorer.listed]
+    sizes = [(each.kind, len(each.carrier)) for each in hands.explorer.listed]
     assert sizes == sorted(sizes)
-    hands.panel.table.setCurrentItem(hands.panel.table.topLevelItem(2))
+    hands.panel.table.setCurrentItem(hands.panel.table.topLevelItem(0))
     assert hands.formula == "g5 ∨ f6"
     hands.panel.first.choose(("white", "b7"))
     hands.panel.second.choose(("column i",))
@@ -224,7 +228,7 @@ def test_practice_leaves_the_game_alone(hands, qtbot):
     practice = hands.explorer.practice
     wait(qtbot, lambda: practice.intrusion)
     hands.click("a9")
-    assert "a9 would give this strategy up" in hands.panel.meaning.text()
+    assert "a9 lets White cut through the shaded cells" in hands.panel.meaning.text()
     while not practice.strategy.has_ended:
         wait(qtbot, lambda: practice.intrusion)
         hands.click(practice.strategy.reply)
@@ -234,6 +238,24 @@ def test_practice_leaves_the_game_alone(hands, qtbot):
     assert hands.tab.board.position is game
     assert hands.tab.controller.can_play
     assert not hands.tab.controller.suspended
+
+
+def test_a_full_connection_comes_first_by_name_and_any_good_reply_keeps_it(hands, monkeypatch):
+    hands.start(size=11, black=["g4"], to_move="white")
+    hands.click("g4", "row 1")
+    assert hands.panel.title.text() == "Black: g4 to row 1 · template IVa, 19 cells"
+    assert hands.panel.table.topLevelItem(0).text(0) == "Black: g4 to row 1 (template IVa)"
+    monkeypatch.setattr(Random, "shuffle", lambda self, cells: cells.sort(key="f2".__ne__))
+    click(hands.panel.practise)
+    practice = hands.explorer.practice
+    wait(hands.qtbot, lambda: practice.intrusion == "f2")
+    assert "h2" not in practice.strategy.replies
+    hands.click("h2")
+    assert (practice.answers, practice.mistakes) == (1, 0)
+    click(hands.panel.stop)
+    click(hands.panel.follow)
+    hands.click("f2", "h2")
+    assert hands.formula == "(g3 ∨ h3) ∧ (h1 ∨ i1)"
 
 
 def test_solve_marks_every_cell_of_the_puzzles(hands, qtbot):

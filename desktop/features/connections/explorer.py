@@ -11,6 +11,7 @@ from desktop.session.tasks import Task
 from desktop.ui.board import Board
 from mcts import Position
 from mcts.games.hex.board import COLOURS
+from mcts.games.hex.proofs.defence import Defence
 from mcts.games.hex.proofs.strategy import Strategy
 from mcts.games.hex.proofs.survey import Survey, survey
 from mcts.games.hex.proofs.virtual import Connection
@@ -41,6 +42,7 @@ class Explorer(QObject):
         self.lit: frozenset[str] = frozenset()
         self.pointed: str | None = None
         self._pinned: tuple[Position, Strategy] | None = None
+        self._defended: dict[tuple[str, ...], Defence] = {}  # the pinned strategy, by the moves since
         self._when_ready: Callable[[], None] | None = None
         self._task = Task(self)
         self._task.finished.connect(self._take)
@@ -129,14 +131,14 @@ class Explorer(QObject):
         self.picked.emit()
 
     def select_ends(self, colour: str, *ends: str, kind: str | None = None) -> None:
-        """With two ends, their smallest connection, or the smallest of a `kind`, is selected too."""
+        """With two ends, the first of their connections, or of those of a `kind`, is selected too."""
         if self.survey is None:
             self._when_ready = lambda: self.select_ends(colour, *ends, kind=kind)
             return
         found = self.survey.found[colour]
         self.colour, self.ends = colour, tuple(map(found.end, ends))
         if len(ends) == 2:
-            self.listed = found.between(*ends)
+            self.listed = sorted(found.between(*ends), key=lambda each: each.kind != "full")
         elif ends:
             empty = self.survey.empty - {*ends}
             best = sorted(found.best_from(*ends), key=lambda each: not empty.isdisjoint(each.ends))
@@ -178,6 +180,7 @@ class Explorer(QObject):
         if self.selected:
             self.followed = self.selected.strategy
             self._pinned = self.controller.position, self.followed
+            self._defended = {(): Defence.of(*self._pinned)}
             self.clear()
 
     def practise(self) -> None:
@@ -230,13 +233,15 @@ class Explorer(QObject):
         """The pinned strategy after the moves since it was pinned; None on any other line."""
         if self._pinned is None:
             return None
-        start, strategy = self._pinned
+        start, defended = self._pinned[0], self._defended
         moves = _moves_since(start, self.controller.position)
         if moves is None:
             return None
         for index, move in enumerate(moves):
-            strategy = strategy.play(COLOURS[((start.to_move or 0) + index) % 2], move)
-        return strategy
+            before, colour = defended[moves[:index]], COLOURS[((start.to_move or 0) + index) % 2]
+            if moves[: index + 1] not in defended:
+                defended[moves[: index + 1]] = before.play(colour, move)
+        return defended[moves].strategy
 
     # Keeping up with the game
 

@@ -158,7 +158,7 @@ class Overlay(Layer):
                 drawing.paint_cross(painter, cells, practice.wrong, theme.red, 0.36)
             elif practice.strategy.status is Status.OPEN:
                 self._paint_ghost(painter, cells, explorer.pointed, player, "")
-        for reply in focus.replies if not practice else practice.strategy.replies if practice.wrong else ():
+        for reply in practice.replies if practice else focus.replies:
             ring(painter, cells, reply, theme.orange)
             drawing.paint_key(painter, cells, reply, focus.colour, 0.36)
         if explorer.intrusion:

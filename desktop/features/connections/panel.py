@@ -142,7 +142,8 @@ class ConnectionsPanel(QScrollArea):
         with QSignalBlocker(self.table):
             self.table.clear()
             for each in self._explorer.listed:
-                texts = [sentences.title(each), each.kind, each.key or "–", plural(len(each.carrier), "cell")]
+                name = f"{sentences.title(each)} ({each.name})" if each.name else sentences.title(each)
+                texts = [name, each.kind, each.key or "–", plural(len(each.carrier), "cell")]
                 self.table.addTopLevelItem(QTreeWidgetItem(texts))
 
     def _show_detail(self) -> None:

@@ -28,7 +28,7 @@ def title(strategy: Strategy | Connection) -> str:
 
 def facts(connection: Connection) -> str:
     key = f", key {connection.key}" if connection.key else ""
-    return f"{connection.kind}{key}, {plural(len(connection.carrier), 'cell')}"
+    return f"{connection.name or connection.kind}{key}, {plural(len(connection.carrier), 'cell')}"
 
 
 def outlook(survey: Survey) -> str:
@@ -75,10 +75,15 @@ def meaning(strategy: Strategy, mover: str | None, *, fresh: bool) -> str:
         case Status.GIVEN_UP:
             needed = either(strategy.formula.keys)
             return f"Given up: {owner} needed {needed} but played {strategy.failed_at}."
+        case Status.LEFT:
+            safe = either(strategy.formula.keys)
+            return f"{strategy.failed_at} leaves this strategy, and is too hard to judge; {safe} was safe."
         case Status.CUT:
             return f"Cut: {other} got to {strategy.failed_at} first."
         case _ if mover is None:
             return "The game is over."
+        case Status.SAFE if strategy.changed_by:
+            return f"{strategy.changed_by} keeps the connection too, by another strategy."
         case Status.SAFE if mover == strategy.colour:
             return f"{owner} is free to play elsewhere: the connection holds even if {other} intrudes first."
         case Status.SAFE:

@@ -12,6 +12,7 @@ class Status(Enum):
     COMPLETE = "complete"
     GIVEN_UP = "given up"  # its owner had to reply and played elsewhere
     CUT = "cut"  # the opponent got to an open connection first, or took an empty end
+    LEFT = "left"  # its owner played elsewhere, and whether that keeps it is too hard to tell
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,8 @@ class Strategy:
     failure: Status | None = None
     failed_at: str | None = None
     """The move that gave it up or cut it."""
+    changed_by: str | None = None
+    """The last move, if a `Defence` took up this formula because that move left another."""
 
     @property
     def status(self) -> Status:
@@ -57,7 +60,7 @@ class Strategy:
             return replace(self, failure=Status.GIVEN_UP, failed_at=cell)
         if not own and (formula.needs >= HOPELESS or cell in self.ends):
             return replace(self, failure=Status.CUT, failed_at=cell)
-        return replace(self, formula=formula)
+        return replace(self, formula=formula, changed_by=None)
 
     def answer(self, intrusion: str) -> str | None:
         """The reply to an opposing stone there; None if none is needed, or none would help."""

@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mcts.games.hex.board import COLOURS
-from mcts.games.hex.geometry import geometry, stones_of
-from mcts.games.hex.proofs import hsearch
+from mcts.games.hex.geometry import geometry, members, stones_of
+from mcts.games.hex.proofs import hsearch, templates
 from mcts.games.hex.proofs.formula import Formula, all_of, any_of, cell_term
 from mcts.games.hex.proofs.strategy import Strategy
 from mcts.games.hex.proofs.workspace import DEFAULT_LIMITS, NONE, Limits
@@ -59,6 +59,11 @@ class Connection:
     def carrier(self) -> frozenset[str]:
         """The empty cells that it needs, key included."""
         return frozenset(self._all._board.named(load(self._all._carriers, self._index)))
+
+    @property
+    def name(self) -> str | None:
+        """Such as "bridge" or "ziggurat", if it is a standard template."""
+        return None if self.key else self._all._template(self._index)
 
     @property
     def rule(self) -> Literal["adjacent", "and", "or"]:
@@ -187,6 +192,19 @@ class Connections(Sequence[Connection]):
     def _ordered_ends(self, index: int) -> list[int]:
         record = self._found[index]
         return sorted((int(record["a"]), int(record["b"])), key=lambda end: (self._rank(end), end))
+
+    def _template(self, index: int) -> str | None:
+        size, ends = self._board.size, self._ordered_ends(index)
+        carrier = {(cell % size, cell // size) for cell in members(load(self._carriers, index))}
+        across = 1 - COLOURS.index(self.colour)  # the coordinate that runs from one of its edges to the other
+        edge_at = {-1: self._board.area, size: self._board.area + 1}
+        for name, stones, edge in templates.matches(carrier) if carrier else ():
+            cells = [y * size + x if 0 <= x < size and 0 <= y < size else NONE for x, y in stones]
+            edges = {edge_at.get(point[across], NONE) for point in edge}
+            in_place = NONE not in {*cells, *edges} and all(self._own >> cell & 1 for cell in cells)
+            if in_place and {*ends} <= {*self._end_of[cells].tolist(), *edges}:
+                return name
+        return None
 
     def _parts_of(self, index: int) -> list[int]:
         record = self._found[index]
