@@ -1,0 +1,51 @@
+"""The file that holds a user's search. Nothing here runs it."""
+
+import hashlib
+import os
+import re
+from pathlib import Path
+
+import msgspec
+
+from mcts.locations import resource
+from mcts.plugins.trial import read_source
+
+USUAL_NAME = "my_search.py"
+_SEARCH = re.compile(r"^(?:def search\b|search\s*[:=]|from (?!mcts )\S+ import .*\bsearch\b)", re.MULTILINE)
+_PLUGIN = re.compile(r"^(?:SPEC|GAME)\s*[:=]", re.MULTILINE)
+
+
+class SearchFile(msgspec.Struct, frozen=True):
+    """It holds the source, so it can be stored, or sent to a worker that has no such file."""
+
+    path: str
+    source: str
+
+    @classmethod
+    def read(cls, path: str | os.PathLike[str]) -> "SearchFile":
+        name = os.path.abspath(path)
+        return cls(name, read_source(name))
+
+    @property
+    def name(self) -> str:
+        return Path(self.path).name
+
+    @property
+    def digest(self) -> str:
+        return hashlib.sha256(self.source.encode()).hexdigest()
+
+
+def holds_search(source: str) -> bool:
+    """Whether it is a search rather than a plug-in. Even a file with a syntax error is one or the other."""
+    return bool(_SEARCH.search(source)) and not _PLUGIN.search(source)
+
+
+def write_skeleton(path: Path) -> None:
+    """Never over a file that exists: it may be somebody's coursework."""
+    if path.suffix != ".py":
+        raise ValueError(f"{path.name} must end in .py")
+    try:
+        with path.open("xb") as file:
+            file.write(resource("examples/skeleton.py").read_bytes())
+    except FileExistsError:
+        raise ValueError(f"{path} exists already, and is kept; choose another name") from None

@@ -1,0 +1,148 @@
+"""The process in which a user's search runs. It answers pickled requests until its input closes."""
+
+import faulthandler
+import linecache
+import os
+import pickle
+import random
+import sys
+import time
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+from types import FrameType, ModuleType
+from typing import Any, BinaryIO, NoReturn
+
+import numpy as np
+
+from mcts.coursework.file import SearchFile
+from mcts.coursework.messages import Fault, Reply, Request
+from mcts.coursework.tree import ContractError, copy_tree
+from mcts.coursework.watchdog import Watchdog
+from mcts.game import CHANCE
+from mcts.plugins.errors import located
+from mcts.position import Position
+
+LIVE_NODES = 30
+SLOWEST = 100
+"""An iteration may take as long as this many plain playouts."""
+QUICK_LOAD = 0.05  # seconds; a file that takes longer is run only once
+_leave = os._exit
+
+
+class Guest:
+    def __init__(self, replies: BinaryIO) -> None:
+        self._replies = replies
+        self._search: Any = None
+        self._file: SearchFile | None = None
+        self._load_seconds = 0.0
+
+    def answer(self, request: Request) -> None:
+        def give_up(fault: Fault) -> None:
+            self._send(Reply(fault=fault, setting=request.setting))
+            _leave(0)
+
+        started = time.process_time()
+        try:
+            if self._search is None or request.file != self._file or self._is_stale(request):
+                with Watchdog(request.file, request.patience, 2 * request.patience, give_up):
+                    self._load(request.file)
+            random.seed(request.seed)  # a search that uses these in place of its own `random` repeats too
+            np.random.seed(request.seed % 2**32)
+            reply = self._run(request, give_up) if request.setting else Reply()
+        except ContractError as error:
+            reply = Reply(fault=Fault("contract", str(error)), setting=request.setting)
+        except BaseException as error:
+            found = located(error, request.file.path)
+            reply = Reply(fault=Fault("exception", found.cause, found.line), setting=request.setting)
+        sys.stdout.flush()
+        self._send(replace(reply, processor_seconds=time.process_time() - started))
+
+    def _is_stale(self, request: Request) -> bool:
+        return request.afresh and self._load_seconds < QUICK_LOAD
+
+    def _load(self, file: SearchFile) -> None:
+        module = sys.modules["own_search"] = ModuleType("own_search")
+        module.__file__, folder = file.path, str(Path(file.path).parent)
+        if folder not in sys.path:
+            sys.path.append(folder)
+        linecache.cache[file.path] = (len(file.source), None, file.source.splitlines(True), file.path)
+        started = time.process_time()
+        exec(compile(file.source, file.path, "exec", dont_inherit=True), vars(module))
+        again = file == self._file  # the first time includes its imports
+        self._load_seconds = time.process_time() - started if again else 0.0
+        self._file, self._search = file, vars(module).get("search")
+        if not callable(self._search):
+            self._search = None
+            raise ContractError("it has no function search(position, iterations, random)")
+
+    def _run(self, request: Request, give_up: Callable[[Fault], None]) -> Reply:
+        assert request.setting is not None
+        allowed = SLOWEST * request.iterations * _playout_seconds(request.setting.position())
+        position, calls = request.setting.position(), _Calls(request.file.path)
+
+        def show(root: Any) -> None:
+            tree = copy_tree(root, position, LIVE_NODES)
+            self._send(Reply(tree, seconds=time.perf_counter() - started, final=False))
+
+        limit, started = request.patience + allowed, time.perf_counter()
+        with Watchdog(request.file, request.patience, limit, give_up, show if request.live else None):
+            sys.setprofile(calls.note if request.traced else None)
+            try:
+                root = self._search(position, request.iterations, random.Random(request.seed))
+            finally:
+                sys.setprofile(None)
+            seconds = time.perf_counter() - started
+            tree = copy_tree(root, position, request.nodes)
+        return Reply(tree, seconds=seconds, setting=request.setting, calls=frozenset(calls.names))
+
+    def _send(self, reply: Reply) -> None:
+        self._replies.write(pickle.dumps(reply))
+        self._replies.flush()
+
+
+class _Calls:
+    """The built-in functions that a file calls. One that calls back, as for `key=`, is also "NAME by key"."""
+
+    def __init__(self, path: str) -> None:
+        self._path, self._open = path, ""
+        self.names: set[str] = set()
+
+    def note(self, frame: FrameType, event: str, called: Any) -> None:
+        if event == "call" and self._open:
+            self.names.add(f"{self._open} by key")
+        self._open = called.__name__ if event == "c_call" and frame.f_code.co_filename == self._path else ""
+        self.names.add(self._open)
+
+
+def _playout_seconds(start: Position) -> float:
+    """The longest of three, since some end early."""
+    dice, longest = random.Random(0), 0.0
+    for _ in range(3):
+        position, started = start, time.perf_counter()
+        while not position.is_over:
+            rolling = position.to_move == CHANCE
+            position = position.play(position.roll(dice) if rolling else dice.choice(position.legal_moves()))
+        longest = max(longest, time.perf_counter() - started)
+    return longest
+
+
+def _leave_a_trace(status: int) -> NoReturn:
+    faulthandler.dump_traceback(2, all_threads=False)
+    _leave(status)
+
+
+def main() -> None:
+    requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)  # `input` and `print` must not reach those two
+    os.dup2(2, 1)
+    faulthandler.enable(2)
+    os._exit = _leave_a_trace
+    guest = Guest(replies)
+    while requests.peek(1):
+        guest.answer(pickle.load(requests))
+    _leave(0)
+
+
+if __name__ == "__main__":
+    main()
