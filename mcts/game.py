@@ -7,6 +7,7 @@ allocate. No field may share a name with one of them.
 """
 
 import functools
+import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from random import Random
@@ -240,6 +241,30 @@ Script: TypeAlias = Callable[[Any, Random], str]
 """A player that does not search: given a `Position`, it names its move."""
 
 
+class Proof(NamedTuple):
+    rewards: tuple[float, ...]
+    """Each player's, from 0 to 1, with best play."""
+    move: str | None = None
+    """One that achieves them, if one is known and the choice matters."""
+
+
+Prover: TypeAlias = Callable[[Any, Callable[[], bool]], Proof | None]
+"""Solves a `Position` if it can. Before each step, of about 100 iterations' time, it asks whether to give up."""
+
+
+class Calibration(NamedTuple):
+    """For a game that one of two players wins: a logistic curve from a search's mean to a chance of winning."""
+
+    sharpness: float
+    lean: float
+    """In log-odds, for the player to move, whom a search flatters."""
+
+    def chance(self, mean: float) -> float:
+        mean = min(max(mean, 0.01), 0.99)
+        odds = math.exp(self.lean) * (mean / (1 - mean)) ** self.sharpness
+        return min(max(float(odds / (1 + odds)), 0.01), 0.99)  # only a proof is certain
+
+
 class NoOptions(msgspec.Struct, frozen=True):
     """The options of a game that has none."""
 
@@ -301,3 +326,7 @@ class GameSpec:
     """The built-in game that this one extends. It has that game's view, and takes its heuristics."""
     reasons: str = ""
     """As `notation`, a function that says why a move is bad: see `mcts.reasons`."""
+    prover: str = ""
+    """Likewise, what makes a `Prover`, which may remember its work from one position of a game to the next."""
+    calibration: Calibration | None = None
+    """Of `strongest`, fitted on self-play. A review shows its values through it."""

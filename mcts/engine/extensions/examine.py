@@ -56,14 +56,11 @@ def _ruled_out(tree: Tree, node: int, verdict: Verdict) -> Ints:
 
 
 def _prove_root(game: Game, tree: Tree, settings: Settings, verdict: Verdict) -> None:
-    (edge,) = (edge for edge in tree.edges_of(ROOT) if tree.move[edge] == verdict.moves[0])
-    game.apply(state := tree.root_state.copy(), verdict.moves[0])
-    child = tree.edges[edge].child or tree.new_node(game.to_move(state), False)
-    if child != NONE:
-        tree.attach_child(edge, child, False)
-        tree.proofs[child] = verdict.rewards
-        proofs.announce(tree, child, max(verdict.depth - 1, 0))
-        proofs.pass_up(tree, settings, ROOT, edge)
+    move = verdict.moves[0]
+    game.apply(state := tree.root_state.copy(), move)
+    proofs.prove_move(
+        tree, settings, move, game.to_move(state), verdict.rewards or (), max(verdict.depth - 1, 0)
+    )
 
 
 @kernel

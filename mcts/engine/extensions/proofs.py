@@ -1,7 +1,9 @@
 """The solver: a proof is a node's exact rewards, with the number of moves to the end."""
 
+from collections.abc import Sequence
+
 from mcts.engine.settings import Settings
-from mcts.engine.tree import NONE, PROVEN, RULED_OUT, Tree
+from mcts.engine.tree import NONE, PROVEN, ROOT, RULED_OUT, Tree
 from mcts.engine.walk import Result, Walk
 from mcts.game import OVER, Game, Ints
 from mcts.native import copy, jitable, publish, subroutine
@@ -23,6 +25,19 @@ def announce(tree: Tree, node: int, depth: int) -> None:
         copy(tree.proofs[node], tree.values[node])
     tree.nodes[node].proof_depth = depth
     publish(tree.nodes[node], "proven", 1)
+
+
+def prove_move(
+    tree: Tree, settings: Settings, move: int, player: int, rewards: Sequence[float], depth: int
+) -> None:
+    """Take in a proof of one of the root's moves, after which `player` is to move. No thread may be searching."""
+    (edge,) = (edge for edge in tree.edges_of(ROOT) if tree.move[edge] == move)
+    child = tree.edges[edge].child or tree.new_node(player, False)
+    if child != NONE:
+        tree.attach_child(edge, child, False)
+        tree.proofs[child] = rewards
+        announce(tree, child, depth)
+        pass_up(tree, settings, ROOT, edge)
 
 
 @jitable

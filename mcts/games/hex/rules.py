@@ -8,6 +8,7 @@ import numpy as np
 
 from mcts.game import (
     OVER,
+    Calibration,
     Facts,
     Floats,
     GameSpec,
@@ -206,4 +207,6 @@ SPEC = GameSpec(
     levels=ladder(1_000, 30_000, 10_000),
     notation="mcts.games.hex.formats:NOTATION",
     external="mcts.games.hex.gtp.client:Engine",
+    prover="mcts.games.hex.proofs.solver:Prover",
+    calibration=Calibration(3.15, -0.14),
 )

@@ -48,4 +48,5 @@ SPEC = GameSpec(
     strongest={"transpositions": True, "backup": "best", "exploration": 1.0},
     levels=ladder(20, 2_000, 20_000),
     scripted={"highest": highest, "optimal": optimal},
+    prover="mcts.games.shutthebox.exact:prover",
 )

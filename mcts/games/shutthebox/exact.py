@@ -6,6 +6,7 @@ from dataclasses import replace
 from statistics import fmean
 from typing import Literal
 
+from mcts.game import Proof, Prover
 from mcts.games.shutthebox.rules import (
     OPEN,
     ROLL,
@@ -65,6 +66,17 @@ def regret(position: Position) -> float:
             lost += max(values.values()) - values[move]
         earlier = earlier.play(move)
     return lost
+
+
+def prover() -> Prover:
+    """For a review of a game played alone. In company, the best move also depends on the other boxes."""
+    return lambda position, _gives_up: _proof(position) if len(position.facts.players) == 1 else None
+
+
+def _proof(position: Position) -> Proof:
+    values = exact_values(position)
+    best = None if position.chances() else max(values, key=values.__getitem__)
+    return Proof((_value(position, 0) / position.facts.headline.scale,), best)
 
 
 def _value(position: Position, seat: int) -> float:

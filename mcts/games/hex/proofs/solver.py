@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import NamedTuple
 
+from mcts.game import Proof
 from mcts.games.hex.board import COLOURS
 from mcts.games.hex.geometry import geometry, members, stones_of
 from mcts.games.hex.proofs.verdict import judge
@@ -72,14 +73,14 @@ class Solver:
         size, self._stones = stones_of(position)
         self._position, self._board = position, geometry(size)
         self._progress, self._cancelled = progress, cancelled
-        self._table: dict[Key, _Node] = {}
+        self.table: dict[Key, _Node] = {}
         self.positions = 0
 
     def solve(self) -> Solution:
         position, mover = self._position, self._position.to_move
         if mover is None:
             return Solution(position.to_dict()["winner"], None, 0)
-        if self._swap_comes_next():
+        if self.swap_comes_next():
             return Solution(COLOURS[1 - mover], None, 0)
         node = self._solved((self._stones, mover))
         if node.proof == 0:
@@ -93,7 +94,7 @@ class Solver:
         board, stones, mover = self._board, self._stones, self._position.to_move
         if mover is None:
             return
-        if self._swap_comes_next():
+        if self.swap_comes_next():
             yield from ((move, False) for move in self._position.legal_moves())
             return
         unknown = board.everything & ~(stones[0] | stones[1])
@@ -115,7 +116,7 @@ class Solver:
         if "swap" in self._position.legal_moves():
             yield "swap", not any_wins
 
-    def _swap_comes_next(self) -> bool:
+    def swap_comes_next(self) -> bool:
         """If so the second player wins, by taking over a winning first move and leaving a losing one."""
         return "swap" in self._position.play(self._position.legal_moves()[0]).legal_moves()
 
@@ -140,14 +141,14 @@ class Solver:
             self._search(
                 child, 1 - mover, disproof_limit - node.disproof + proof, min(proof_limit, runner_up)
             )
-            self._table[key] = child  # it may have been forgotten meanwhile
+            self.table[key] = child  # it may have been forgotten meanwhile
 
     def _update(self, node: _Node, mover: int) -> list[tuple[int, int, Key]]:
         """Take in the children's results. Returns the open ones in focus, with their disproof and proof numbers."""
         must_play, children = self._board.everything, []
         for move in node.moves:
             key = _after(node.stones, mover, move)
-            child = self._table.get(key)
+            child = self.table.get(key)
             if child is None:
                 children.append((move, (1, 1, key)))
             elif child.disproof == 0:
@@ -169,19 +170,43 @@ class Solver:
     def _node(self, key: Key) -> _Node:
         if self._cancelled and self._cancelled():
             raise SolveCancelled(f"cancelled after {self.positions:,} positions")
-        if key not in self._table:
+        if key not in self.table:
             stones, mover = key
             verdict = judge(self._board.size, stones, mover, rank=True)
             numbers = {None: (1, 1), mover: (0, INFINITY), 1 - mover: (INFINITY, 0)}[verdict.winner]
-            if len(self._table) >= TABLE_SIZE:
-                self._table = dict(islice(self._table.items(), TABLE_SIZE // 2, None))
-            self._table[key] = _Node(
+            if len(self.table) >= TABLE_SIZE:
+                self.table = dict(islice(self.table.items(), TABLE_SIZE // 2, None))
+            self.table[key] = _Node(
                 verdict.stones, verdict.captured[mover], verdict.moves, verdict.carrier, *numbers
             )
             self.positions += 1
             if self._progress:
                 self._progress(self.positions)
-        return self._table[key]
+        return self.table[key]
+
+
+class Prover:
+    """The game's `Prover`. It keeps one table, so that what it has found below a move serves the position before."""
+
+    def __init__(self) -> None:
+        self._tables: dict[int, dict[Key, _Node]] = {}
+
+    def __call__(self, position: Position, gives_up: Callable[[], bool]) -> Proof | None:
+        def step(_positions: int) -> None:
+            if gives_up():
+                raise SolveCancelled
+
+        solver, size = Solver(position, progress=step), position.options["size"]
+        if solver.swap_comes_next():  # the second player wins in theory, which tells neither how
+            return None
+        solver.table = self._tables.get(size, {})
+        try:
+            winner, move, _ = solver.solve()
+        except SolveCancelled:
+            return None
+        finally:
+            self._tables[size] = solver.table
+        return Proof(tuple(float(colour == winner) for colour in COLOURS), move)
 
 
 def _after(stones: tuple[int, int], mover: int, move: int) -> Key:
