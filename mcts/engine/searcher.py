@@ -5,7 +5,7 @@ import functools
 import secrets
 import time
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
@@ -15,7 +15,7 @@ import numpy as np
 from mcts.engine import loop, report
 from mcts.engine.analysis import Analysis
 from mcts.engine.budget import BUDGETS, Budget
-from mcts.engine.extensions import proofs, reuse
+from mcts.engine.extensions import foregone, proofs, reuse
 from mcts.engine.extensions.examine import examine, examine_roots
 from mcts.engine.memory import megabytes, new_tree
 from mcts.engine.parameters import Parameters
@@ -95,6 +95,7 @@ class Search:
         self.seconds = 0.0
         self.trees: list[Tree] = []
         self._ready = False
+        self._foregone: foregone.Foregone | None = None
         self._reused_nodes = 0
         self._watches = [new_stopwatch() for _ in self.walks]
         self._cut_short = False
@@ -213,7 +214,11 @@ class Search:
         for thread in range(len(self.trees)):
             self._run_loop(thread, loop.Limits(0, 0, 0, self._stop))
         if self.settings.examine_after and not self.provisional:
-            examine_roots(self.position.game, self.trees, self.settings)
+            verdict = examine_roots(self.position.game, self.trees, self.settings)
+            if verdict and verdict.rewards:
+                self._foregone = foregone.Foregone(verdict.rewards, verdict.depth)
+            elif self._foregone and not self.proven:
+                foregone.find_win(self.position, self.trees, self.settings, self._foregone)
         self.seconds += time.perf_counter() - started
         self._ready = True
 
@@ -303,10 +308,21 @@ class Search:
             self.__init__(position, self.parameters)  # type: ignore[misc]
             return
         follows = self.parameters.reuse and position.history[: len(earlier.history)] == earlier.history
-        for name in position.history[len(earlier.history) :] if follows else ():
+        names = position.history[len(earlier.history) :] if follows else ()
+        known = foregone.inherited(self.trees[0], self._foregone, earlier, names) if follows else None
+        for name in names:
             moves.append(earlier.move_number(name))
             earlier = earlier.play(name)
         self._begin(position, self.trees if follows else None, moves)
+        self._foregone = known
+
+    def learn(self, move: str, rewards: Sequence[float]) -> None:
+        """Take in a proof, found elsewhere, of one of the root's moves: each player's reward, from 0 to 1."""
+        if not self.settings.solver:
+            raise ValueError("only a search with the solver on can take in a proof")
+        self._prepare_to_read()
+        for tree in self.trees:
+            foregone.prove(tree, self.settings, self.position, move, rewards)
 
     def copy(self, **budget: Any) -> "Search":
         """A search that goes on from here on its own. With `iterations=None` and so on, it gets a larger budget."""
@@ -338,12 +354,15 @@ class Search:
         moves = report.merge(roots) if len(roots) > 1 else roots[0]
         moves.sort(key=lambda move: (move.visits, move.value), reverse=True)
         best = report.move_to_play(moves, self.parameters.final, self.settings.best_reward)
+        player, lost = int(self.trees[0].nodes[ROOT].player), False
+        if self._foregone and not self.proven and (lost := self._foregone.rewards[player] == 0):
+            moves = foregone.as_lost(moves, self.position, self._foregone)
         tallies = [walk.tally[0] for walk in self.walks]
         return Analysis(
             best=best.move,
             line=best.line,
             moves=tuple(moves),
-            player=int(self.trees[0].nodes[ROOT].player),
+            player=player,
             iterations=self.iterations,
             seconds=self.seconds,
             playouts=self._total("playouts"),
@@ -351,7 +370,7 @@ class Search:
             reused=self._reused,
             selection_depth=max(int(each.selection_depth) for each in tallies),
             playout_depth=max(int(each.playout_depth) for each in tallies),
-            proven=self.proven,
+            proven=self.proven or lost,
             memory_mb=sum(map(megabytes, self.trees)),
             memory_full=any(tree.usage[0].full for tree in self.trees),
             thread_iterations=tuple(int(each.iterations) for each in tallies),

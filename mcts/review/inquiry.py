@@ -10,7 +10,6 @@ from random import Random
 import msgspec
 
 from mcts.engine import Budget, Parameters, Search
-from mcts.engine.proven import plant
 from mcts.game import Proof, Prover
 from mcts.position import Position
 from mcts.review.knowledge import Known, Sample, is_duel, mean, shares
@@ -111,7 +110,7 @@ class Inquiry:
         search.prepare()
         started = time.perf_counter() - search.seconds
         for move, rewards in known.proven_moves.items() if self._parameters.solver else ():
-            plant(search, move, rewards)
+            search.learn(move, rewards)
         while not search.finished:
             self._check()
             search.run(seconds=_SLICE)

@@ -36,7 +36,7 @@ def examine(game: Game, tree: Tree, walk: Walk, settings: Settings, node: int) -
         write(tree, int(node), _ruled_out(tree, node, verdict), rewards, int(verdict.depth))
 
 
-def examine_roots(game: Game, trees: list[Tree], settings: Settings) -> None:
+def examine_roots(game: Game, trees: list[Tree], settings: Settings) -> Verdict | None:
     """Before any thread starts. A won root must name its move; a lost one stays open, to find the most stubborn."""
     verdict = (
         None if all(tree.is_proven(ROOT) for tree in trees) else game.examine(trees[0].root_state.copy())
@@ -48,6 +48,7 @@ def examine_roots(game: Game, trees: list[Tree], settings: Settings) -> None:
         record_verdict.python(tree, ROOT, _ruled_out(tree, ROOT, verdict), np.zeros(0), 0)
         if verdict.rewards and verdict.rewards[tree.owner(ROOT)] >= settings.best_reward:
             _prove_root(game, tree, settings, verdict)
+    return verdict
 
 
 def _ruled_out(tree: Tree, node: int, verdict: Verdict) -> Ints:

@@ -7,7 +7,8 @@ from pathlib import Path
 import pytest
 
 import mcts
-from mcts.games.hex import Limits
+from mcts.engine import Search, resolve
+from mcts.games.hex import Limits, solve
 from mcts.games.hex.geometry import geometry
 from mcts.games.hex.proofs import examine
 from mcts.games.hex.proofs.opening import is_clearly_strong, is_clearly_weak
@@ -72,6 +73,39 @@ def test_a_won_game_is_finished_without_a_wasted_move():
 def test_a_lost_game_is_resisted_by_threats_that_must_be_answered():
     position = mcts.new_game("hex", size=7, black=["e2", "d4", "c6"], white=["a1", "g7"], to_move="white")
     assert best(position) in {"e1", "f1", "d3", "e3", "c5", "d5", "b7", "c7"}
+
+
+def test_a_lost_game_is_reported_as_lost_however_short_the_search():
+    position = mcts.new_game("hex", size=7, black=["e2", "d4", "c6"], white=["a1", "g7"], to_move="white")
+    analysis = mcts.search(position, "strongest", iterations=50, seed=1)
+    assert (analysis.proven, analysis.iterations) == (True, 50)
+    assert {(move.value, move.headline, move.proven) for move in analysis.moves} == {(0, 0, True)}
+
+
+@pytest.mark.parametrize("moves", ["b2 c6 e1 d5 g2", "b4 a1 b6 c6 c2 a7", "b4 e3 e1 e2 f2 g3 e6 g2 c4 b5"])
+@pytest.mark.parametrize("pause", [False, True])
+def test_a_win_stays_proven_though_the_quick_analysis_loses_sight_of_it(moves, pause):
+    *earlier, winning, reply = moves.split()
+    won = mcts.new_game("hex", size=7).play(*earlier)
+    later = won.play(winning, reply)
+    assert later.game.examine(later.state).rewards is None
+    search = Search(won, resolve(won.spec, "strongest", iterations=20, seed=1))
+    assert search.finish().snapshot().best == winning
+    if pause:
+        search.advance(won.play(winning))
+        lost = search.finish().snapshot()
+        assert (lost.proven, lost.chosen.value) == (True, 0)
+    search.advance(later)
+    found = search.finish().snapshot()
+    assert (found.proven, found.chosen.value) == (True, 1)
+    assert solve(later.play(found.best)).winner == won.to_dict()["to_move"]
+
+
+def test_a_win_that_is_thrown_away_is_not_inherited():
+    won = mcts.new_game("hex", size=7).play("b2", "c6", "e1")
+    search = Search(won, resolve(won.spec, "strongest", iterations=20, seed=1)).finish()
+    search.advance(won.play("g7"))
+    assert not search.finish().snapshot().proven
 
 
 @pytest.mark.parametrize(("opening", "swaps"), [("c3", True), ("b4", True), ("a1", False), ("c1", False)])
