@@ -108,7 +108,8 @@ class Figure(Display):
     def draw(self, painter: QPainter, rect: QRectF, theme: Theme) -> None:
         """Paint the chart with its title and legend anywhere: an image, a page, an SVG file."""
         line = QFontMetricsF(font()).height() * 1.35
-        top, body = QRectF(rect.left(), rect.top(), rect.width(), line), rect.adjusted(0, 2 * line, 0, 0)
+        top = QRectF(rect.left(), rect.top(), rect.width(), line)
+        body = rect.adjusted(0, (1 + len(self.legend.lines(rect.width()))) * line, 0, 0)
         on_screen = self.plot.geometry()
         self.plot.setGeometry(QRectF(0, 0, body.width(), body.height()))
         self.plot.layout.activate()
@@ -127,7 +128,8 @@ class Figure(Display):
                 body, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap, self.placeholder.text()
             )
         else:
-            paint_legend(painter, top.translated(0, line), self.legend.keys, theme)
+            for index, keys in enumerate(self.legend.lines(rect.width()), 1):
+                paint_legend(painter, top.translated(0, index * line), keys, theme)
             self.plot.layout.activate()
             painter.setBrush(Qt.BrushStyle.NoBrush)  # pyqtgraph would fill the plot with it
             self.view.scene().prepareForPaint()

@@ -7,7 +7,7 @@ import numpy as np
 import pyqtgraph as pg
 from pyqtgraph.graphicsItems.ScatterPlotItem import Symbols
 from PySide6.QtCore import QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPaintEvent, QTransform
+from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPaintEvent, QResizeEvent, QTransform
 from PySide6.QtWidgets import QWidget
 
 from desktop.ui.theme import Theme, appearance, font
@@ -75,6 +75,18 @@ class Legend(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.keys: Sequence[Key] = ()
+        self.most_lines = 1
+
+    def lines(self, width: float) -> list[list[Key]]:
+        """Its keys, wrapped to this width as far as `most_lines` allows."""
+        metrics, lines, left = QFontMetricsF(font("small")), [list[Key]()], width
+        for key in self.keys:
+            needed = metrics.horizontalAdvance(key.text) + 19
+            if needed > left + 7 and lines[-1] and len(lines) < self.most_lines:
+                lines, left = [*lines, []], width
+            lines[-1].append(key)
+            left -= needed
+        return lines
 
     def set_keys(self, entries: Sequence[Key | tuple[str, str]]) -> None:
         keys = [Key(*entry) for entry in entries]
@@ -82,13 +94,22 @@ class Legend(QWidget):
             self.keys = keys
             self.setAccessibleName(", ".join(key.text for key in keys))
             self.update()
+            if self.most_lines > 1:
+                self.updateGeometry()
 
     def sizeHint(self) -> QSize:
-        return QSize(40, self.fontMetrics().height())
+        return QSize(40, len(self.lines(self.width())) * self.fontMetrics().height())
 
     def minimumSizeHint(self) -> QSize:
         return self.sizeHint()
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if self.most_lines > 1:
+            self.updateGeometry()
+
     def paintEvent(self, event: QPaintEvent) -> None:
+        lines = self.lines(self.width())
+        height = self.height() / len(lines)
         with QPainter(self) as painter:
-            paint_legend(painter, QRectF(self.rect()), self.keys, appearance.theme)
+            for index, keys in enumerate(lines):
+                paint_legend(painter, QRectF(0, index * height, self.width(), height), keys, appearance.theme)
