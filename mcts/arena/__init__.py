@@ -1,6 +1,7 @@
 """Experiments: matches, round robins, solo runs and sweeps, with 95% intervals. See docs/experiments.md."""
 
 from mcts.arena.experiment import Experiment, Player, Sweep
+from mcts.arena.exports import write_plots, write_report, write_table
 from mcts.arena.plan import Plan
 from mcts.arena.referee import PlayedGame
 from mcts.arena.report import table
@@ -20,4 +21,7 @@ __all__ = [
     "read_results",
     "run",
     "table",
+    "write_plots",
+    "write_report",
+    "write_table",
 ]

@@ -73,7 +73,7 @@ def as_toml(experiment: Experiment) -> str:
     if any(player.function is not None for player in experiment.players):
         raise ValueError("a player that is a Python function cannot be saved")
     settings = _swap(msgspec.to_builtins(experiment), None, _NONE)
-    return tomli_w.dumps({"version": FORMAT, **settings})
+    return tomli_w.dumps({"version": FORMAT, **settings}, multiline_strings=True)
 
 
 def plain_value(word: str) -> Any:

@@ -114,14 +114,18 @@ def play_game(plan: Plan, fixture: Fixture) -> PlayedGame:
     )
 
 
+def opening_moves(plan: Plan, start: Position) -> int:
+    """How many random ones start each game."""
+    usual = 0 if plan.solo or start.facts.chance else 2
+    return usual if plan.experiment.opening_moves is None else plan.experiment.opening_moves
+
+
 def _opening(plan: Plan, fixture: Fixture, position: Position, dice: Dice) -> Position:
     experiment = plan.experiment
     if experiment.openings:
         pair = fixture.number // len(plan.seats)
         return position.play(*experiment.openings[pair % len(experiment.openings)].split())
-    usual = 0 if plan.solo or position.facts.chance else 2
-    left = usual if experiment.opening_moves is None else experiment.opening_moves
-    random = Random(fixture.opening_seed)
+    left, random = opening_moves(plan, position), Random(fixture.opening_seed)
     while left:
         rolling = position.to_move == CHANCE
         following = position.play(dice.roll(position) if rolling else random.choice(position.legal_moves()))

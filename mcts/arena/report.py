@@ -1,6 +1,7 @@
 """Results in words, the same in the window, on the command line and in the benchmarks."""
 
 import math
+import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 from typing import Generic, NamedTuple, TypeVar
@@ -67,11 +68,15 @@ def what_counts(plan: Plan) -> str:
     return f"Those who draw share the win, and equal players each get {plan.even:.1%}."
 
 
+def reward_scores(plan: Plan) -> bool:
+    """Whether the reward stands in for a score that the game does not keep."""
+    return "scores" not in plan.start().to_dict()
+
+
 def what_scores(plan: Plan) -> str:
-    start = plan.start()
-    if "scores" in start.to_dict():
-        return "The score is the game's own."
-    return "The score is the game's reward, from {:g} to {:g}.".format(*start.reward_range)
+    if reward_scores(plan):
+        return "The score is the game's reward, from {:g} to {:g}.".format(*plan.start().reward_range)
+    return "The score is the game's own."
 
 
 def _seat_column(seat: int, name: str) -> Column[Row]:
@@ -204,10 +209,25 @@ def _games(count: int) -> str:
     return "1 game" if count == 1 else f"{count:,} games"
 
 
+def title(plan: Plan) -> str:
+    names = ", ".join(player.name for player in plan.experiment.players)
+    return plan.experiment.title or f"{plan.start().spec.title}: {names}"
+
+
+def one_line(text: str) -> str:
+    """With a space for each line break or control character, which no table or picture can hold."""
+    return re.sub("[\x00-\x1f\x7f-\x9f\u2028\u2029\ufffe\uffff]", " ", text)
+
+
+def cells(results: Results) -> list[list[str]]:
+    """The table, under a row of titles."""
+    shown = columns(results)
+    rows = [[column.text(row) for column in shown] for row in (*results.rows, *results.standings)]
+    return [[column.title for column in shown], *rows]
+
+
 def table(results: Results) -> str:
     """Plain text, in aligned columns."""
-    shown = columns(results)
-    lines = [[column.title for column in shown]]
-    lines += [[column.text(row) for column in shown] for row in (*results.rows, *results.standings)]
-    widths = [max(map(len, cells)) for cells in zip(*lines, strict=True)]
+    lines = [list(map(one_line, line)) for line in cells(results)]
+    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
     return "\n".join("  ".join(map(str.ljust, line, widths)).rstrip() for line in lines)

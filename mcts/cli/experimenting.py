@@ -1,11 +1,12 @@
 """Turns the arguments of `mcts match` and `mcts sweep` into an experiment, runs it and prints the results."""
 
+import itertools
 import json
 import re
 import signal
 import sys
 import threading
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -17,7 +18,7 @@ from rich.progress import BarColumn, TextColumn
 from rich.progress import Progress as Bars
 
 from mcts import alphabeta, arena, games
-from mcts.arena import Experiment, Plan, Player, Progress, Results, Sweep, files, report, store
+from mcts.arena import Experiment, Plan, Player, Progress, Results, Sweep, exports, files, report, store
 from mcts.arena.plan import open_seats
 from mcts.cli import INTERRUPTED
 from mcts.cli.options import assigned, game_options
@@ -30,8 +31,8 @@ from mcts.plugins import Plugin, load
 USUAL_BUDGET = {"iterations": 1000}
 
 
-def carry_out(request: Request, sweep: Mapping[str, Any] | None) -> None:
-    """`sweep` is what the options say about one, and None for `mcts match`."""
+def carry_out(request: Request, sweeps: Sequence[Mapping[str, Any]] | None) -> None:
+    """`sweeps` is what the options say about each, and None for `mcts match`."""
     experiment, loaded, path = _source(request)
     if request.plugin:
         experiment = replace(experiment, plugin=str(request.plugin.resolve()))
@@ -41,18 +42,16 @@ def carry_out(request: Request, sweep: Mapping[str, Any] | None) -> None:
             plugin.install()
     resumed = path is not None and not (request.players or request.plugin)
     experiment = _amended(experiment, request)
-    plan = Plan.of(experiment if sweep is None else _swept(experiment, sweep), loaded, stored=resumed)
+    experiment = experiment if sweeps is None else _swept(experiment, sweeps)
+    if request.games is None and request.source == experiment.game:  # the usual number may not go round
+        experiment = replace(experiment, games=experiment.games + -experiment.games % _seats(experiment))
+    plan = Plan.of(experiment, loaded, stored=resumed)
     for plugin in plan.plugins.values():
         print(plugin.summary, file=sys.stderr)
     for caution in plan.cautions:  # before the games, which may take hours
         print(caution, file=sys.stderr)
     path = request.results or path or store.usual_path(plan)
-    if request.csv and (request.csv.is_dir() or not request.csv.parent.is_dir()):
-        raise ValueError(f"cannot write {request.csv}: it must be a file in a folder that exists")
-    if request.csv and request.csv.resolve() in (path.resolve(), Path(request.source).resolve()):
-        raise ValueError(f"{request.csv} holds the experiment; the CSV needs a file of its own")
-    if request.save and request.save.resolve() == path.resolve():
-        raise ValueError(f"{request.save} holds the results; the settings need a file of their own")
+    _check_outputs(request, path)
     if request.save:
         files.write_experiment(plan.experiment, request.save)
     results = _run(plan, path, request)
@@ -60,14 +59,50 @@ def carry_out(request: Request, sweep: Mapping[str, Any] | None) -> None:
         print(json.dumps(_plain(results, path), indent=2))
     else:
         print(report.table(results), "", *report.conclusions(results), sep="\n")
-    if request.csv:
-        files.write_csv(results, request.csv)
+    _write_outputs(request, results)
     if not results.complete:
         print(
             f"Stopped after {len(results.games):,} games. The same command goes on from here.",
             file=sys.stderr,
         )
         raise typer.Exit(INTERRUPTED)
+
+
+def _check_outputs(request: Request, results: Path) -> None:
+    """Before the games, which may take hours."""
+    kinds = (request.report, exports.REPORTS), (request.table, exports.TABLES), (request.plots, exports.PLOTS)
+    taken = {Path(request.source).resolve(): "the experiment", results.resolve(): "the experiment"}
+    wanted = {"the CSV": [request.csv], "the report": request.report, "the table": request.table}
+    for path in filter(None, (request.csv, *(path for paths, _ in kinds for path in paths or ()))):
+        if path.is_dir() or not path.parent.is_dir():
+            raise ValueError(f"cannot write {path}: it must be a file in a folder that exists")
+    for what, paths in wanted.items():
+        for path in filter(None, paths or ()):
+            if taken.setdefault(path.resolve(), what) != what:
+                raise ValueError(f"{path} holds {taken[path.resolve()]}; {what} needs a file of its own")
+    if request.save and request.save.resolve() == results.resolve():
+        raise ValueError(f"{request.save} holds the results; the settings need a file of their own")
+    for paths, known in kinds:
+        for path in paths or ():
+            exports.kind_of(path, known)
+
+
+def _write_outputs(request: Request, results: Results) -> None:
+    if request.csv:
+        files.write_csv(results, request.csv)
+    written = []
+    if results.games:
+        for write, paths in ((exports.write_table, request.table), (exports.write_report, request.report)):
+            for path in paths or ():
+                write(results, path)
+                written.append(path)
+        written += [file for path in request.plots or () for file in exports.write_plots(results, path)]
+    if written:
+        print(f"Wrote {', '.join(map(str, written))}.", file=sys.stderr)
+
+
+def _seats(experiment: Experiment) -> int:
+    return len(open_seats(games.new_game(experiment.game, **experiment.options)))
 
 
 def _source(request: Request) -> tuple[Experiment, dict[str, Plugin], Path | None]:
@@ -138,19 +173,31 @@ def _player(text: str, game: str) -> Player:
     raise ValueError(f"unknown player {kind!r}; {spec.title} has: {', '.join(everything)}")
 
 
-def _swept(experiment: Experiment, given: Mapping[str, Any]) -> Experiment:
-    """With nobody else to meet, the player meets itself as it was."""
-    earlier = asdict(experiment.sweep) if experiment.sweep else {}
-    if "values" in given:
-        earlier |= {"start": None, "stop": None}
-    elif given.keys() & {"start", "stop"}:
-        earlier |= {"values": ()}
-    if "parameter" not in earlier | dict(given):
-        raise ValueError("say what to sweep, such as --parameter exploration --from 0.1 --to 2")
+def _swept(experiment: Experiment, given: Sequence[Mapping[str, Any]]) -> Experiment:
+    """Flags amend the sweep of the parameter that they name, and else the one in their place.
+
+    With nobody else to meet, the player meets itself as it was.
+    """
+    sweeps, places = dict(enumerate(map(asdict, experiment.sweeps))), {}
+    for index, flags in enumerate(given):
+        if named := [
+            place for place, sweep in sweeps.items() if sweep["parameter"] == flags.get("parameter")
+        ]:
+            places[index] = named[0]
+    free = (place for place in itertools.count() if place not in places.values())
+    for index, flags in enumerate(given):
+        earlier = sweeps.setdefault(places[index] if index in places else next(free), {})
+        if "values" in flags:
+            earlier |= {"start": None, "stop": None}
+        elif flags.keys() & {"start", "stop"}:
+            earlier |= {"values": ()}
+        earlier |= flags
+        if "parameter" not in earlier:
+            raise ValueError("say what to sweep, such as --parameter exploration --from 0.1 --to 2")
     players = experiment.players or (Player("uct"),)
-    if len(players) == 1 and len(open_seats(games.new_game(experiment.game, **experiment.options))) > 1:
+    if len(players) == 1 and _seats(experiment) > 1:
         players += (replace(players[0], name=f"{players[0].name} unchanged"),)
-    return replace(experiment, players=players, sweep=Sweep(**earlier | dict(given)))
+    return replace(experiment, players=players).with_sweeps([Sweep(**sweep) for sweep in sweeps.values()])
 
 
 def _run(plan: Plan, path: Path, request: Request) -> Results:

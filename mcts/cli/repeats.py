@@ -6,7 +6,9 @@ from typing import Any
 
 from typer.core import TyperCommand, TyperOption
 
-_NEVER_MEANT_TO_REPLACE = ("--parameter", "--plugin")
+_NEVER_MEANT_TO_REPLACE = ("--plugin",)
+ORDER = "mcts.order"
+"""Its key in the context's `meta`: the names of the arguments, as often and in the order that they were given."""
 
 
 def tell(name: str, values: list[str]) -> None:
@@ -22,7 +24,8 @@ class Command(TyperCommand):
         single = [flag for flag in self.params if isinstance(flag, TyperOption) and not flag.multiple]
         collecting = copy.copy(self)
         collecting.params = [_collecting(each) if each in single else each for each in self.params]
-        given = collecting.make_parser(ctx).parse_args(list(args))[0]
+        given, _, order = collecting.make_parser(ctx).parse_args(list(args))
+        ctx.meta[ORDER] = [each.name for each in order]
         for flag in single:
             values = given.get(flag.name or "")
             if isinstance(values, list) and len(set(values)) > 1:

@@ -7,8 +7,10 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 from mcts.cli.options import AsJson, GameOptions, PluginFile
+from mcts.locations import resource
 
-_BUDGET, _ENGINES, _RUN = "Budget for each decision", "External engines", "Running"
+_BUDGET, _ENGINES, _RUN, _FILES = "Budget for each decision", "External engines", "Running", "Files to write"
+_PRESETS = sorted(path.stem for path in resource("experiments").glob("*.toml"))
 
 
 def flag(help: str, panel: str | None = None, *flags: str) -> Any:
@@ -23,16 +25,17 @@ class Request:
         str,
         Argument(
             metavar="SOURCE",
-            help="A game; a TOML file; a results file to go on with; or a preset: dungeon-playouts, "
-            "shutthebox-budgets, isolation-ladder or hex-exploration.",
+            help="A game; a TOML file; a results file to go on with; or a preset: "
+            + ", ".join(_PRESETS)
+            + ".",
         ),
     ]
     players: Annotated[
         list[str] | None,
         Argument(
             metavar="PLAYERS",
-            help="Each is a variant, a level, a scripted player or random, such as rave, or with parameters "
-            "rave,exploration=0.1; or 'gtp=COMMAND LINE'. Put NAME: in front to name it.",
+            help="Each is a variant, a level, a scripted player, random or alphabeta, with any parameters, such as "
+            "rave,exploration=0.1 or alphabeta,depth=3; or 'gtp=COMMAND LINE'. Put NAME: in front to name it.",
         ),
     ] = None
     games: Annotated[int | None, flag("Games for each row of the table; by default 100.")] = None
@@ -51,6 +54,13 @@ class Request:
     workers: Annotated[int | None, flag("Games at once; by default one for each core.", _RUN)] = None
     scheduler: Annotated[str | None, flag("The address of a Dask scheduler to play on.", _RUN)] = None
     results: Annotated[Path | None, flag("The SQLite file; by default one in your data folder.", _RUN)] = None
-    csv: Annotated[Path | None, flag("Also write a row per game to this file.", _RUN)] = None
-    save: Annotated[Path | None, flag("Also write the settings to this TOML file.", _RUN)] = None
+    report: Annotated[
+        list[Path] | None, flag("A report that needs no other file: .html or .pdf.", _FILES)
+    ] = None
+    table: Annotated[list[Path] | None, flag("The table: .csv, .md or .tex.", _FILES)] = None
+    plots: Annotated[
+        list[Path] | None, flag("A file for each plot, named after this: .svg, .pdf or .png.", _FILES)
+    ] = None
+    csv: Annotated[Path | None, flag("A row for each game, as CSV.", _FILES)] = None
+    save: Annotated[Path | None, flag("The settings, as TOML.", _FILES)] = None
     as_json: AsJson = False

@@ -22,7 +22,10 @@ def test_the_presets_are_valid():
     sizes = {name: len(Plan.of(experiment).pairings) for name, experiment in presets().items()}
     assert sizes == {
         "dungeon-playouts": 3,
+        "hex-c-by-iterations": 15,
         "hex-exploration": 7,
+        "hex-iterations": 7,
+        "isolation-alphabeta": 9,
         "isolation-ladder": 6,
         "shutthebox-budgets": 4,
     }

@@ -11,11 +11,14 @@ from mcts.cli import main
 @pytest.mark.parametrize(
     ("line", "cause"),
     [
-        ("sweep hex --parameter rave --parameter exploration", "--parameter is given as 'rave' and as 'expl"),
+        (
+            "sweep hex --parameter rave --parameter exploration --parameter threads",
+            "one or two parameters, not 3",
+        ),
         ("match hex uct rave --plugin a.py --plugin=b.py", "--plugin is given as 'a.py' and as 'b.py'"),
     ],
 )
-def test_a_second_parameter_or_plug_in_is_refused(line, cause, capsys):
+def test_a_third_parameter_or_a_second_plug_in_is_refused(line, cause, capsys):
     assert main(line.split()) == 2
     [message] = capsys.readouterr().err.splitlines()
     assert cause in message

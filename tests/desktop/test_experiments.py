@@ -18,6 +18,7 @@ from desktop.features.experiments.lab import ExperimentsWindow
 from desktop.ui.theme import PAPER, appearance
 from mcts import arena
 from mcts.arena import Experiment, Player, Sweep, files
+from mcts.arena.exports import drawing
 from tests.desktop.driving import click, wait
 
 RANDOM, MARKUP = Player("Random", script="random"), Player("=<b>bold</b>", script="random")
@@ -133,6 +134,31 @@ def test_the_player_dialog_and_the_sweep_change_the_experiment(lab):
     assert experiment.sweep == Sweep("playouts", start=1, stop=16, scale="log")
     assert (experiment.title, lab.setup.preset.value) == ("", None)
 
+    def look_ahead(dialog):
+        dialog.kind.choose(("alphabeta", ""))
+        dialog.lookahead.editors["depth"].setValue(4)
+        click(dialog.done_button)
+
+    answer_dialog(look_ahead)
+    lab.setup.players.add.trigger()
+    lab.setup.second_sweep.parameter.choose("depth")
+    assert lab.setup.experiment().players[-1] == Player(
+        "Alpha-beta", parameters={"depth": 4}, script="alphabeta"
+    )
+    assert lab.setup.experiment().sweeps == (experiment.sweep, Sweep("depth", (1, 2, 3)))
+
+
+def test_two_parameters_give_a_heat_map_and_all_rows_plots_all_rows(lab, show):
+    sweeps = Sweep("iterations", (1, 30, 300)), Sweep("exploration", (0.5, 1.0))
+    results = show(Experiment("tictactoe", (Player("UCT"), RANDOM), 6, sweep=sweeps))
+    heat, trends = lab.view.figures
+    assert has_colour(heat.view.grab().toImage(), heat.legend.keys[-1].colour)
+    assert {line[0] for line in trends.rows()[1:]} == {row.title for row in results.rows}
+    assert all(has_colour(trends.view.grab().toImage(), colour) for colour in appearance.theme.series)
+    assert sum(map(len, trends.legend.lines(trends.legend.width()))) == 6
+    lab.view.row.choose(4)
+    assert {line[0] for line in trends.rows()[1:]} == {results.rows[4].title}
+
 
 def test_results_are_shown_and_a_click_replays_a_game(qtbot, window, lab, show):
     results = show(MATCH)
@@ -174,7 +200,7 @@ def test_every_measure_can_be_plotted(lab, show, experiment):
     assert [line[0] for line in lab.view.figures[0].rows()[1:]] == [row.title for row in results.rows]
 
 
-def test_exports(lab, show, choose_file, tmp_path):
+def test_exports(qtbot, lab, show, choose_file, tmp_path):
     show(MATCH)
     for name, action in {
         "p.png": lab.export_plots,
@@ -182,6 +208,7 @@ def test_exports(lab, show, choose_file, tmp_path):
         "p.pdf": lab.export_plots,
         "p.csv": lab.export_plots,
         "g.csv": lab.export_games,
+        "t.md": lab.export_table,
         "s.toml": lab.save,
     }.items():
         choose_file(tmp_path / name)
@@ -192,6 +219,12 @@ def test_exports(lab, show, choose_file, tmp_path):
     assert (tmp_path / "p.pdf").read_bytes().startswith(b"%PDF")
     assert len(list(csv.reader((tmp_path / "g.csv").read_text("utf-8").splitlines()))) == 21
     assert files.read_experiment(tmp_path / "s.toml") == MATCH
+    assert "| Random |" in (tmp_path / "t.md").read_text("utf-8")
+    report = choose_file(tmp_path / "r.html")
+    lab.report.trigger()
+    wait(qtbot, lambda: lab.banner.text() == f"Saved {report}")
+    assert "Figure 1. Win rate" in report.read_text("utf-8")
+    assert PAPER.series == drawing.COLOURS
     choose_file(tmp_path / "absent" / "g.csv")
     lab.export_games.trigger()
     assert "No such file" in lab.banner.text()

@@ -1,5 +1,6 @@
 """The Experiments window: the set-up on the left, the results on the right, and their files."""
 
+import warnings
 from collections.abc import Callable
 from pathlib import Path
 
@@ -12,7 +13,7 @@ from desktop.features.experiments.results import ResultsView
 from desktop.features.experiments.session import Session
 from desktop.features.experiments.setup import SetupForm
 from desktop.features.experiments.sheet import save_plots
-from desktop.session.tasks import explain
+from desktop.session.tasks import Task, explain
 from desktop.shell.window import MainWindow
 from desktop.ui import pictures
 from desktop.ui.banner import Banner
@@ -29,7 +30,7 @@ from desktop.ui.widgets import (
     row,
     tool_button,
 )
-from mcts.arena import Experiment, PlayedGame, files, store
+from mcts.arena import Experiment, PlayedGame, exports, files, report, store
 
 _LAST = "experiments.last"
 _SETUP_WIDTH = 330
@@ -72,13 +73,29 @@ class ExperimentsWindow(QWidget):
             icon="content-save-outline",
             shortcut="Ctrl+S",
         )
+        self.report = Action(
+            self,
+            "Report…",
+            "One HTML or PDF file: what was run, the table, the plots, the machine and how to repeat it",
+            self._write_report,
+            icon="file-document-outline",
+        )
+        self.export_table = Action(
+            self, "Table…", "As CSV, Markdown or LaTeX", self._export_table, icon="table"
+        )
         self.export_plots = Action(
-            self, "Export plots…", "As PNG, SVG or PDF", self._export_plots, icon="chart-line"
+            self,
+            "Plots…",
+            "The two on show as PNG, SVG or PDF, or their numbers",
+            self._export_plots,
+            icon="chart-line",
         )
         self.export_games = Action(
-            self, "Export CSV…", "A row for each game", self._export_games, icon="table"
+            self, "Games…", "A row for each game, as CSV", self._export_games, icon="format-list-numbered"
         )
-        tools = [self.open, self.save, self.export_plots, self.export_games]
+        self._exports = [self.report, self.export_table, self.export_plots, self.export_games]
+        self._writing = Task(self)
+        tools = [self.open, self.save, *self._exports]
         self.addActions([*tools, Action(self, "Close", "Close this window", self.close, shortcut="Ctrl+W")])
 
         self._form = QScrollArea(widgetResizable=True)
@@ -110,6 +127,8 @@ class ExperimentsWindow(QWidget):
         self.session.summed_up.connect(self._show_results)
         self.session.ended.connect(self._announce)
         self.session.failed.connect(self._show_error)
+        self._writing.finished.connect(self._tell_saved)
+        self._writing.failed.connect(self._show_error)
         appearance.changed.connect(self._fit)
         main.closing.connect(self.session.stop)
         main.closing.connect(self.close)
@@ -167,7 +186,7 @@ class ExperimentsWindow(QWidget):
         self.bar.setValue(done)
         self.setup.setEnabled(not session.running)
         self.open.setEnabled(not session.running)
-        for action in (self.export_plots, self.export_games):
+        for action in self._exports:
             action.setEnabled(bool(results and results.games))
 
     def _show_opened(self) -> None:
@@ -180,8 +199,7 @@ class ExperimentsWindow(QWidget):
         results, path = self.session.shown
         if self.view.results is None or self.view.results.plan is not results.plan:
             experiment = results.plan.experiment
-            names = ", ".join(player.name for player in experiment.players)
-            self.title.setText(experiment.title or f"{results.plan.start().spec.title}: {names}")
+            self.title.setText(report.title(results.plan))
             notes = [experiment.note, *(f"{plugin.summary}." for plugin in results.plan.plugins.values())]
             self.note.setText(" ".join(filter(None, notes)))
             self.note.setVisible(bool(self.note.text()))
@@ -240,15 +258,40 @@ class ExperimentsWindow(QWidget):
         question.setTextFormat(Qt.TextFormat.PlainText)
         return question.exec() == QMessageBox.StandardButton.Open
 
-    def _write(self, title: str, kinds: dict[str, str], write: Callable[[Path], object]) -> None:
-        path = pictures.ask_path(self, title, f"{self.setup.experiment().game}-experiment", kinds)
+    def _ask_path(self, title: str, kinds: dict[str, str]) -> Path | None:
+        return pictures.ask_path(self, title, f"{store.file_stem(self.setup.experiment())}-experiment", kinds)
 
+    def _write(self, title: str, kinds: dict[str, str], write: Callable[[Path], object]) -> None:
         def write_and_tell(path: Path) -> None:
             write(path)
-            self.banner.show_message(f"Saved {path}")
+            self._tell_saved(path)
 
-        if path:
+        if path := self._ask_path(title, kinds):
             self._try(lambda: write_and_tell(path))
+
+    def _tell_saved(self, what: Path | str) -> None:
+        self.banner.show_message(f"Saved {what}")
+
+    def _write_report(self) -> None:
+        """Off the GUI thread: it takes seconds, and the first may have to install Matplotlib."""
+        results = self.view.results
+        if self._writing.running:
+            self.banner.show_message("The last report is still being written.")
+        elif results and (path := self._ask_path("Write a report", exports.REPORTS)):
+
+            def work(_: object) -> str:
+                with warnings.catch_warnings(record=True) as cautions:
+                    exports.write_report(results, path)
+                return "; ".join(
+                    [str(path), *(str(each.message) for each in cautions if each.category is UserWarning)]
+                )
+
+            self.banner.show_message(f"Writing {path}…")
+            self._writing.start(work)
+
+    def _export_table(self) -> None:
+        if results := self.view.results:
+            self._write("Export the table", exports.TABLES, lambda path: exports.write_table(results, path))
 
     def _save(self) -> None:
         experiment = self.setup.experiment()
@@ -258,7 +301,7 @@ class ExperimentsWindow(QWidget):
 
     def _export_games(self) -> None:
         if results := self.view.results:
-            self._write("Export CSV", pictures.TABLES, lambda path: files.write_csv(results, path))
+            self._write("Export the games", pictures.TABLES, lambda path: files.write_csv(results, path))
 
     def _export_plots(self) -> None:
         self._write(

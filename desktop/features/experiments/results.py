@@ -3,10 +3,11 @@
 from PySide6.QtCore import QModelIndex, Qt, Signal
 from PySide6.QtWidgets import QScrollArea, QTabWidget, QWidget
 
-from desktop.features.experiments.plots import ELO, SCORE, TIME, WIN_RATE, RowsFigure, TrendFigure
+from desktop.features.experiments.plots import PlotFigure
 from desktop.features.experiments.tables import TextTable, game_columns
 from desktop.ui.widgets import Choice, boxed, card, column, label, plain_tip, row
-from mcts.arena import Results, report
+from mcts.arena import Results, plots, report
+from mcts.arena.measures import WIN_RATE, Measure, measures
 
 
 class ResultsView(QWidget):
@@ -16,7 +17,20 @@ class ResultsView(QWidget):
         super().__init__()
         self.results: Results | None = None
         self.measure = Choice("Plotted measure", "What both plots show.", (), lambda _: self._plot())
-        self.figures = (RowsFigure(), TrendFigure())
+        self._measures: dict[str, Measure] = {}
+        self.figures = (
+            PlotFigure(
+                "Results",
+                "Each row of the table, with its 95% interval. Dashes, or a blank cell, mark an even match.",
+                "Press Start, and each result appears here with its error bar.",
+            ),
+            PlotFigure(
+                "As games come in",
+                "The estimate after each number of games. Choose a row of the table to see it alone, inside its 95% "
+                "interval.",
+                "After the first few games, this shows the estimates settling.",
+            ),
+        )
         self.table = TextTable(
             "Results", "Click a row to see it alone in the right-hand plot and under Games."
         )
@@ -44,8 +58,8 @@ class ResultsView(QWidget):
         self.pages.addTab(boxed(column(self.games, self._games_hint)), "Games")
         self.pages.setTabToolTip(1, plain_tip("Every finished game; a click replays it"))
         self.pages.setCornerWidget(boxed(row(self.row, label("Plot", "muted"), self.measure)))
-        plots = row(*(card(column(figure)) for figure in self.figures), spacing=8)
-        layout = column(plots, card(column(self.pages)), spacing=8)
+        cards = row(*(card(column(figure)) for figure in self.figures), spacing=8)
+        layout = column(cards, card(column(self.pages)), spacing=8)
         layout.setStretch(0, 4)
         layout.setStretch(1, 5)
         self.setLayout(layout)
@@ -66,9 +80,9 @@ class ResultsView(QWidget):
 
     def _start_afresh(self) -> None:
         results, measure = self.results, self.measure.value
-        measures = [WIN_RATE, SCORE, TIME] if results and results.plan.solo else [WIN_RATE, ELO, SCORE, TIME]
-        self.measure.set_items([(each.title, each) for each in measures])
-        self.measure.show_value(measure if measure in measures else WIN_RATE)
+        self._measures = measures(results.plan) if results else {}
+        self.measure.set_items([(title, title) for title in self._measures or [WIN_RATE]])
+        self.measure.show_value(measure if measure in self._measures else WIN_RATE)
         titles = [row.title[:60] for row in results.rows] if results else []
         self.row.set_items([("All rows", None), *((title, index) for index, title in enumerate(titles))])
         self.table.clearSelection()
@@ -98,9 +112,13 @@ class ResultsView(QWidget):
         )
 
     def _plot(self) -> None:
-        self.figures[1].chosen = self.row.value
-        for figure in self.figures:
-            figure.show_results(self.results, self.measure.value)
+        results = self.results
+        shown: tuple[plots.Plot | None, ...] = (None, None)
+        if results and results.games:
+            measure = self._measures[self.measure.value]
+            shown = plots.rows_plot(results, measure), plots.trend_plot(results, measure, self.row.value)
+        for figure, plot in zip(self.figures, shown, strict=True):
+            figure.show_plot(plot)
 
     def _choose_game(self, index: QModelIndex) -> None:
         self.game_chosen.emit(self.games.rows.items[index.row()])

@@ -47,7 +47,7 @@ class SetupForm(QWidget):
         self.preset = Choice(
             "Preset",
             "A ready-made experiment, to run or to start from.",
-            [(preset.title, preset, preset.note) for preset in self.presets.values()],
+            [(each.title, each, f"{each.note}\n\nmcts match {name}") for name, each in self.presets.items()],
             self.preset_chosen.emit,
         )
         self.preset.setPlaceholderText("Your own")
@@ -72,7 +72,10 @@ class SetupForm(QWidget):
             "Pairings", "Who meets whom.", [("All play all", False), ("The first against each", True)]
         )
         self.opening = Choice("Opening", "Both games of a pair start with the same random moves.")
-        self.sweep = SweepEditor()
+        self.sweep = SweepEditor(
+            "Sweep", "Try the first player at several values of a parameter. Alone, every search is varied."
+        )
+        self.second_sweep = SweepEditor("Second sweep", "Vary another parameter too, for a heat map.")
         self.workers = describe(QSpinBox(maximum=MAX_WORKERS), "Workers", "Games played at once.")
         self.workers.setSpecialValueText("All cores")
         self.scheduler = describe(
@@ -87,6 +90,7 @@ class SetupForm(QWidget):
             ("Pairings", self.pairing),
             ("Opening", self.opening),
             ("Sweep", self.sweep),
+            ("and", self.second_sweep),
             ("Workers", self.workers),
             ("Cluster", self.scheduler),
         )
@@ -98,6 +102,7 @@ class SetupForm(QWidget):
             self.opening.activated,
             self.players.changed,
             self.sweep.changed,
+            self.second_sweep.changed,
         ):
             signal.connect(self._edited)
         self._column = column(self._top, self.options, self.players, self._middle, STRETCH, spacing=8)
@@ -151,25 +156,28 @@ class SetupForm(QWidget):
             ]
         )
         self.opening.show_value(_LISTED if experiment.openings else experiment.opening_moves)
-        self.sweep.show_sweep(experiment.sweep)
+        for editor, sweep in zip(
+            (self.sweep, self.second_sweep), (*experiment.sweeps, None, None), strict=False
+        ):
+            editor.show_sweep(sweep)
         self._shown = self._read()
         self._filling = False
         self._edited()
 
     def _read(self) -> Experiment:
         amount, listed = self.amount.setting() or 0, self.opening.value == _LISTED
+        first, second = self.sweep.sweep(), self.second_sweep.sweep()
         return replace(
             self._base,
             players=tuple(self.players.players),
             games=self.games.value(),
             options={**self._base.options, **self.options.values()},
             budget={self.budget.value: amount if self.budget.value == "seconds" else round(amount)},
-            sweep=self.sweep.sweep(),
             gauntlet=bool(self.pairing.value),
             opening_moves=None if listed else self.opening.value,
             openings=self._base.openings if listed else (),
             seed=self.seed.value(),
-        )
+        ).with_sweeps([first, second] if first and second else [first] if first else [])
 
     def _edited(self) -> None:
         if self._filling:
@@ -178,6 +186,7 @@ class SetupForm(QWidget):
         self.preset.show_value(next((p for p in self.presets.values() if p.title == experiment.title), None))
         choice = _seats(self._spec, experiment.options) > 1 and len(experiment.players) > 2
         self._middle.setRowVisible(self.pairing, choice and experiment.sweep is None)
+        self._middle.setRowVisible(self.second_sweep, experiment.sweep is not None)
         self.changed.emit()
 
     def _choose_budget(self, kind: str) -> None:
@@ -191,9 +200,8 @@ class SetupForm(QWidget):
         if name == self._spec.name:
             return
         now = self._read()
-        kept = [
-            p for p in now.players if (p.searches and not p.level and not p.plugin) or p.script == "random"
-        ]
+        general = (p for p in now.players if p.searches or p.looks_ahead or p.script == "random")
+        kept = [p for p in general if not p.level and not p.plugin]
         if len(kept) < 2:
             kept = [Player("UCT"), Player("Random", script="random")]
         plugin = next(

@@ -22,11 +22,11 @@ _USUAL = {
 class SweepEditor(QWidget):
     changed = Signal()
 
-    def __init__(self) -> None:
+    def __init__(self, name: str, tip: str) -> None:
         super().__init__()
         self.parameter = Choice(
-            "Sweep",
-            "Try the first player at several values of one parameter. Alone, every search is varied.",
+            name,
+            tip,
             [("None", None), *((field.title, name, field.help) for name, field in SWEEPABLE.items())],
             self._start_afresh,
         )
@@ -44,6 +44,7 @@ class SweepEditor(QWidget):
         self.values = describe(QLineEdit(), "Values", "The values to try, with commas between them.")
         self._range = boxed(row(self.start, label("to", "muted"), self.stop, self.steps))
         self._preview = label(role="small", wrap=True)
+        self.parameter.setMinimumWidth(80)
         top = row(self.parameter, self.scale)
         top.setStretch(0, 1)
         self.setLayout(column(top, self._range, self.values, self._preview, spacing=4))
@@ -75,6 +76,8 @@ class SweepEditor(QWidget):
             self.show_sweep(None)
         elif (field := SWEEPABLE[name]).kind in ("bool", "choice"):
             self.show_sweep(Sweep(name, field.choices or (False, True)))
+        elif name == "depth":  # each one more takes several times as long
+            self.show_sweep(Sweep(name, (1, 2, 3)))
         else:
             start, stop = _USUAL.get(name, (1, 16) if field.kind == "int" else (0.125, 2))
             self.show_sweep(Sweep(name, start=start, stop=stop, scale="log"))

@@ -113,4 +113,4 @@ def _result(game: PlayedGame) -> str:
     if len(game.sides) == 1:
         return (game.ending or ("won" if winners else "not won")).capitalize()
     how = f" ({game.reason or game.ending})" if game.ending else ""
-    return f"{winners[0]} won{how}" if winners else "Draw"
+    return f"{winners[0]} won{how}" if winners else f"Draw{how}"

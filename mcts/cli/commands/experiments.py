@@ -6,9 +6,11 @@ from typing import Annotated, Any
 
 import typer
 
+from mcts.cli import repeats
 from mcts.cli.request import Request, flag
 
 _SWEEP = "Sweep"
+_FLAGS = {"start": "--from", "stop": "--to"}
 
 
 def match(**request: Any) -> None:
@@ -19,34 +21,70 @@ def match(**request: Any) -> None:
 
 
 def sweep(
-    parameter: Annotated[str | None, flag("What to vary, such as exploration or iterations.", _SWEEP)] = None,
-    start: Annotated[float | None, flag("The first value.", _SWEEP, "--from")] = None,
-    stop: Annotated[float | None, flag("The last value.", _SWEEP, "--to")] = None,
-    steps: Annotated[int | None, flag("How many values; by default 5.", _SWEEP)] = None,
-    log: Annotated[bool | None, flag("Even ratios or even steps.", _SWEEP, "--log/--linear")] = None,
-    values: Annotated[str | None, flag("Or list the values, with commas between.", _SWEEP)] = None,
+    context: typer.Context,
+    parameter: Annotated[
+        list[str] | None,
+        flag(
+            "What to vary, such as exploration. A second, with its own values after it, gives a heat map.",
+            _SWEEP,
+        ),
+    ] = None,
+    start: Annotated[list[float] | None, flag("The first value.", _SWEEP, "--from")] = None,
+    stop: Annotated[list[float] | None, flag("The last value.", _SWEEP, "--to")] = None,
+    steps: Annotated[list[int] | None, flag("How many values; by default 5.", _SWEEP)] = None,
+    log: Annotated[list[bool] | None, flag("Even ratios or even steps.", _SWEEP, "--log/--linear")] = None,
+    values: Annotated[list[str] | None, flag("Or list the values, with commas between.", _SWEEP)] = None,
     **request: Any,
 ) -> None:
-    """Try the first player at several values of a parameter: against the others, itself, or alone."""
-    from mcts.arena.files import plain_values
+    """Try the first player at several values of one or two parameters: against the others, itself, or alone."""
     from mcts.cli import experimenting
 
-    given = {
-        "parameter": parameter and parameter.replace("-", "_"),
+    flags = {
+        "parameter": parameter,
         "start": start,
         "stop": stop,
         "steps": steps,
-        "scale": None if log is None else "log" if log else "linear",
-        "values": None if values is None else plain_values(values),
+        "log": log,
+        "values": values,
     }
     experimenting.carry_out(
-        Request(**request), {name: value for name, value in given.items() if value is not None}
+        Request(**request), list(map(_fields, _grouped(flags, context.meta[repeats.ORDER])))
     )
+
+
+def _grouped(flags: dict[str, Any], order: list[str]) -> list[dict[str, Any]]:
+    """Each flag belongs to the --parameter before it, or else to the first."""
+    groups: list[dict[str, Any]] = [{}]
+    left = {name: iter(values) for name, values in flags.items() if values}
+    for name in filter(left.__contains__, order):
+        value = next(left[name])
+        if name == "parameter" and groups[-1].get(name, value) != value:
+            groups.append({})
+        if groups[-1].get(name, value) != value:
+            repeats.tell(_FLAGS.get(name, f"--{name}"), [groups[-1][name], value])
+        groups[-1][name] = value
+    return groups
+
+
+def _fields(flags: dict[str, Any]) -> dict[str, Any]:
+    """What these say of a `Sweep`."""
+    from mcts.arena.files import plain_values
+
+    given = dict(flags)
+    if "parameter" in given:
+        given["parameter"] = given["parameter"].replace("-", "_")
+    if "values" in given:
+        given["values"] = plain_values(given["values"])
+    if "log" in given:
+        given["scale"] = "log" if given.pop("log") else "linear"
+    return given
 
 
 def _with_request(command: Callable[..., None]) -> Callable[..., None]:
     """Typer reads a command's signature, so put the fields of `Request` in place of its `**request`."""
-    *own, _ = inspect.signature(command).parameters.values()
+    *own, _ = (
+        each.replace(kind=each.KEYWORD_ONLY) for each in inspect.signature(command).parameters.values()
+    )
     arguments = [*inspect.signature(Request).parameters.values(), *own]
 
     def run(**given: Any) -> None:

@@ -1,0 +1,124 @@
+"""The command that plays an experiment's games again, with the files that it needs."""
+
+import os
+import re
+import shlex
+import subprocess
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from msgspec.structs import asdict, replace
+
+from mcts import alphabeta
+from mcts.arena.experiment import Experiment, Player
+from mcts.arena.files import as_toml, plain_value
+from mcts.arena.plan import Plan
+from mcts.arena.store import fingerprint
+from mcts.arena.sweeps import grid
+from mcts.engine import BUDGETS, VARIANTS
+from mcts.players import scripts
+
+SETTINGS = "experiment.toml"
+_LINE = 96
+
+
+class Recipe(NamedTuple):
+    arguments: list[str]
+    files: dict[str, str]
+    """The text of each, by its name in the folder where the command runs."""
+
+    @property
+    def command(self) -> str:
+        """As this system's shell takes it."""
+        if os.name == "nt":
+            return subprocess.list2cmdline(self.arguments)
+        lines = [""]
+        for word in map(shlex.quote, self.arguments):
+            lines += [""] * (len(lines[-1] + word) > _LINE)
+            lines[-1] += f"{word} "
+        return "\\\n  ".join(lines).rstrip()
+
+
+def recipe(plan: Plan) -> Recipe | None:
+    """Flags if they can say it all, and else a settings file. None if a player is a Python function."""
+    if any(player.function is not None for player in plan.experiment.players):
+        return None
+    experiment, files = _portable(plan)
+    try:
+        arguments = _flags(experiment, plan)
+    except _NeedsFileError:
+        arguments, files = ["match", SETTINGS], {SETTINGS: as_toml(experiment), **files}
+    # In its usual results file the experiment would find its games, and play none.
+    return Recipe(["mcts", *arguments, "--results", f"repeat-{fingerprint(plan)}.sqlite"], files)
+
+
+def _portable(plan: Plan) -> tuple[Experiment, dict[str, str]]:
+    """The experiment as it was played, with no path of this machine; and its plug-ins' sources."""
+    experiment, names, files = plan.experiment, dict[str | None, str](), dict[str, str]()
+    for number, (path, plugin) in enumerate(plan.plugins.items(), 1):
+        names[path] = f"{number}-{Path(path).name}" if Path(path).name in files else Path(path).name
+        files[names[path]] = plugin.source
+    today = Plan.of(experiment, plan.plugins, stored=True)
+    players = tuple(
+        replace(each, plugin=names.get(each.plugin), parameters=each.parameters | _retuned(each, plan, today))
+        for each in experiment.players
+    )
+    options = {name: plan.start().options[name] for name in experiment.options}
+    plugin = names.get(experiment.plugin)
+    return replace(experiment, players=players, options=options, plugin=plugin, title="", note=""), files
+
+
+def _retuned(player: Player, played: Plan, today: Plan) -> dict[str, Any]:
+    """The parameters that a results file has kept, where its variant or level has changed since."""
+    kept = {}
+    for then, now in zip(played.entrants, today.entrants, strict=True):
+        if then.player == player:
+            old, new = then.parameters.to_dict(), now.parameters.to_dict()
+            changed = [name for name in old if old[name] != new[name]]
+            kept |= {name: old[name] for name in (*changed, *(BUDGETS if set(changed) & {*BUDGETS} else ()))}
+    return kept
+
+
+class _NeedsFileError(Exception):
+    pass
+
+
+def _flags(experiment: Experiment, plan: Plan) -> list[str]:
+    said = ("game", "players", "games", "options", "budget", "sweep", "gauntlet", "opening_moves", "seed")
+    if experiment != Experiment(**{name: getattr(experiment, name) for name in said}):
+        raise _NeedsFileError
+    words = ["sweep" if experiment.sweeps else "match", experiment.game]
+    words += [_player(player, plan) for player in experiment.players]
+    for name, value in experiment.options.items():
+        words += ["-o", f"{name}={_word(value)}"]
+    for sweep in experiment.sweeps:
+        words += ["--parameter", sweep.parameter, "--values", ",".join(map(_word, grid(sweep)))]
+    settings = {name: getattr(experiment, name) for name in ("opening_moves", "games", "seed")}
+    for name, value in (experiment.budget | settings).items():
+        if name != "seconds" and value is not None and type(value) is not int:
+            raise _NeedsFileError
+        words += [] if value is None else [f"--{name.replace('_', '-')}", _word(value)]
+    return words + ["--gauntlet"] * experiment.gauntlet
+
+
+def _player(player: Player, plan: Plan) -> str:
+    """As `[NAME:]KIND[,PARAMETER=VALUE...]`, where a level is known only by a name that nothing else has."""
+    known = {*VARIANTS, *scripts(plan.start().spec), alphabeta.NAME}
+    kind = (player.script or player.level or player.variant).lower()
+    said = {name: asdict(player)[name] for name in ("name", "variant", "parameters", "level", "script")}
+    if player != Player(**said) or (kind in known) == bool(player.level) or not re.fullmatch(r"[\w-]+", kind):
+        raise _NeedsFileError
+    text = ",".join([kind, *(f"{name}={_word(value)}" for name, value in player.parameters.items())])
+    if player.name == text:
+        return text
+    if not re.fullmatch(r"\w[\w #.=()+-]*", player.name):
+        raise _NeedsFileError
+    return f"{player.name}:{text}"
+
+
+def _word(value: Any) -> str:
+    """A value as one types it."""
+    word = str(value).lower()
+    if not re.fullmatch(r"[\w.+-]+", word) or plain_value(word) != value:
+        raise _NeedsFileError
+    return word

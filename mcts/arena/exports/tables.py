@@ -1,0 +1,64 @@
+"""The table of results as numbers, Markdown and LaTeX. Whatever a name holds stays text."""
+
+import re
+from typing import Any
+
+from mcts.arena.report import cells, one_line
+from mcts.arena.results import Results, Row
+
+_LATEX = str.maketrans(
+    {special: f"\\{special}" for special in "#$%&_{}"}
+    # After the \\ that ends a row, [ and * would be its arguments.
+    | {special: f"{{{special}}}" for special in "[]*"}
+    | {
+        "\\": r"\textbackslash{}",
+        "^": r"\textasciicircum{}",
+        "~": r"\textasciitilde{}",
+        "`": r"\textasciigrave{}",
+        "'": r"\textquotesingle{}",
+        '"': r"\texttt{\char34}",
+        "<": r"\textless{}",
+        ">": r"\textgreater{}",
+        "|": r"\textbar{}",
+        "-": "-{}",
+        "–": "--{}",
+        "±": r"$\pm$",
+        "≤": r"$\leq$",
+        "≥": r"$\geq$",
+        "√": r"$\surd$",
+        "µ": r"$\mu$",
+    }
+)
+
+
+def numbers(results: Results) -> list[list[Any]]:
+    plan = results.plan
+
+    def named(row: Row) -> dict[str, Any]:
+        found: dict[str, Any] = {"player": row.player} | ({} if plan.solo else {"opponent": row.opponent})
+        found |= {f"swept_{each.parameter}": row.swept.get(each.parameter) for each in plan.experiment.sweeps}
+        found |= {"games": row.games, **row.total._asdict()}
+        for name, interval in {"win_rate": row.win_rate, "elo": row.elo, "score": row.score}.items():
+            found |= zip((name, f"{name}_low", f"{name}_high"), interval or (), strict=False)
+        return found | {
+            name: getattr(row, name) for name in ("seconds_per_decision", "iterations_per_decision")
+        }
+
+    rows = [named(row) for row in (*results.rows, *results.standings)]
+    return [list(rows[0]), *(list(row.values()) for row in rows)]
+
+
+def markdown(results: Results) -> str:
+    header, *rows = (
+        [re.sub(r"[\\`*_\[\]<>|&~$#!:@^{}]", r"\\\g<0>", one_line(cell)) for cell in row]
+        for row in cells(results)
+    )
+    return "".join(f"| {' | '.join(row)} |\n" for row in (header, ["---"] * len(header), *rows))
+
+
+def latex(results: Results) -> str:
+    """A tabular that needs no package."""
+    table = cells(results)
+    header, *rows = (" & ".join(one_line(cell).translate(_LATEX) for cell in row) + r" \\" for row in table)
+    begin = rf"\begin{{tabular}}{{{'l' * len(table[0])}}}"
+    return "\n".join([begin, r"\hline", header, r"\hline", *rows, r"\hline", r"\end{tabular}", ""])

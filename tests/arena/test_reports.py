@@ -1,0 +1,214 @@
+"""Reports, tables and plots as files, and the command by which a report is repeated."""
+
+import base64
+import csv
+import dataclasses
+import re
+import shlex
+import sqlite3
+from contextlib import closing
+from html.parser import HTMLParser
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pytest
+from markdown_it import MarkdownIt
+
+from mcts import arena, games
+from mcts.arena import Experiment, Plan, Player, Sweep, report
+from mcts.arena.exports import contents, drawing, pdf
+from mcts.arena.exports.repeating import recipe
+from mcts.arena.files import presets
+from mcts.arena.store import fingerprint
+from mcts.cli import main
+from mcts.locations import resource
+
+ODD = r"=<b>&amp; $x^2$ | *a*_[b](c) \input{x} 50% #1 ~`--"
+RANDOM, UCT = Player("Random", script="random"), Player("UCT")
+
+
+@pytest.fixture(scope="module")
+def odd():
+    players = (Player(ODD, script="random"), Player("[two\nlines\x07", script="random"))
+    return arena.run(Experiment("tictactoe", players, 10, title=f"</title>{ODD}", note="<script>x</script>"))
+
+
+class Page(HTMLParser):
+    """The text of each kind of element, and every tag."""
+
+    def __init__(self, html):
+        super().__init__()
+        self.tags, self.texts = [], {}
+        self.feed(html)
+
+    def handle_starttag(self, tag, attributes):
+        self.tags.append((tag, dict(attributes)))
+
+    def handle_data(self, text):
+        if text.strip():
+            self.texts.setdefault(self.tags[-1][0], []).append(text)
+
+    def held(self, wanted, key):
+        return [(each, base64.b64decode(each[key].split(",")[1])) for tag, each in self.tags if tag == wanted]
+
+
+def test_a_page_holds_everything_and_names_stay_text(odd, tmp_path):
+    arena.write_report(odd, tmp_path / "r.html")
+    page = Page((tmp_path / "r.html").read_text("utf-8"))
+    assert page.texts["h1"] == page.texts["title"] == [f"</title>{ODD}"]
+    assert page.texts["h2"] == ["What was run", "Results", "The machine", "To repeat it"]
+    assert {ODD, "[two lines ", report.percent(odd.rows[0].win_rate)} <= set(page.texts["td"])
+    assert any(text.startswith(f"10 games on {odd.games[0].machine}") for text in page.texts["p"])
+    assert not {"b", "script", "link"} & {tag for tag, _ in page.tags}
+    assert all(
+        each[key].startswith("data:") for _, each in page.tags for key in each.keys() & {"src", "href"}
+    )
+    pictures = [ElementTree.fromstring(picture) for _, picture in page.held("img", "src")]
+    assert len(pictures) == len(page.texts["figcaption"]) == 3
+    assert f"{ODD} v [two lines " in list(pictures[1].itertext())
+
+
+def test_a_pdf_keeps_every_word_on_its_pages(odd, tmp_path):
+    long = dataclasses.replace(odd.rows[0], player="x" * 300)
+    rows = [report.cells(odd)[0], *[[each.text(long) for each in report.columns(odd)]] * 12]
+    pages = pdf._Pages()
+    with drawing.styled("pdf"):
+        pages.add(contents.Table(rows))
+    texts = [text for page in pages.pages for text in page.texts]
+    assert sum(text.get_text().count("x") for text in texts) == 300 * 12
+    assert sum(text.get_text() == "Player" for text in texts) == len(pages.pages) > 1
+    for text in texts:
+        x, y = text.get_position()
+        assert x * 595 + drawing.width_of(text.get_text(), text.get_size()) < 595 - 45
+        assert 45 < y * 842 < 842 - 45
+    arena.write_report(odd, tmp_path / "r.PDF")
+    assert (tmp_path / "r.PDF").read_bytes().startswith(b"%PDF")
+
+
+def test_tables_keep_names_as_text(odd, tmp_path):
+    for name in ("t.csv", "t.md", "t.tex"):
+        arena.write_table(odd, tmp_path / name)
+    with (tmp_path / "t.csv").open(encoding="utf-8-sig", newline="") as file:
+        [row] = csv.DictReader(file)
+    assert (row["player"], int(row["wins"])) == (f"'{ODD}", odd.rows[0].total.wins)
+    assert tuple(float(row[f"win_rate{end}"]) for end in ("", "_low", "_high")) == odd.rows[0].win_rate
+    page = Page(MarkdownIt("js-default").render((tmp_path / "t.md").read_text("utf-8")))
+    assert page.texts["td"] == [ODD, "[two lines", *report.cells(odd)[1][2:]]
+    assert (tmp_path / "t.tex").read_text("ascii").splitlines()[4].split(" & ")[:2] == [
+        r"=\textless{}b\textgreater{}\&amp; \$x\textasciicircum{}2\$ \textbar{} {*}a{*}\_{[}b{]}(c) "
+        r"\textbackslash{}input\{x\} 50\% \#1 \textasciitilde{}\textasciigrave{}-{}-{}",
+        "{[}two lines ",
+    ]
+
+
+def test_the_command_line_writes_them_all(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    files = "--report r.html --table t.md --table t.tex --plots p.png"
+    assert main(f"match shutthebox highest random --games 4 --workers 0 {files}".split()) == 0
+    plots = ["p-win-rate.png", "p-score.png", "p-trend.png", "p-time.png"]
+    assert f"Wrote t.md, t.tex, r.html, {', '.join(plots)}." in capsys.readouterr().err
+    assert all(Path(name).read_bytes().startswith(b"\x89PNG") for name in plots)
+
+
+@pytest.mark.parametrize(
+    ("files", "message"),
+    [
+        ("--report r.docx", "must end in .html or .pdf"),
+        ("--table t.html", "must end in .csv, .md or .tex"),
+        ("--plots absent/p.svg", "a folder that exists"),
+        ("--table t.csv --csv t.csv", "the table needs a file of its own"),
+        ("--report r.pdf --results r.pdf", "the report needs a file of its own"),
+    ],
+)
+def test_a_file_that_cannot_be_written_is_refused_before_any_game(files, message, monkeypatch, capsys):
+    monkeypatch.setattr(arena, "run", pytest.fail)
+    assert main(f"match tictactoe random random {files}".split()) == 2
+    assert message in capsys.readouterr().err
+
+
+def repeated(results, folder, monkeypatch):
+    """Does what the report says, in an empty folder."""
+    [command, *files] = [each for each in contents.report(results).blocks if isinstance(each, contents.Code)]
+    folder.mkdir()
+    monkeypatch.chdir(folder)
+    for text, name in files:
+        Path(name).write_text(text, "utf-8")
+    program, *arguments = shlex.split(command.text.replace("\\\n", ""))
+    assert (program, main([*arguments, "--workers", "0"])) == ("mcts", 0)
+    return arena.read_results(arguments[-1]), [name for _, name in files]
+
+
+@pytest.mark.parametrize(
+    ("experiment", "files"),
+    [
+        (
+            Experiment(
+                "tictactoe",
+                (Player("My UCT", parameters={"exploration": 0.3}), Player("A", script="alphabeta"), RANDOM),
+                2,
+                budget={"total_playouts": 20},
+                sweep=(Sweep("iterations", start=3, stop=30, steps=2, scale="log"), Sweep("depth", (1, 2))),
+                opening_moves=1,
+                seed=-7,
+            ),
+            [],
+        ),
+        (Experiment("shutthebox", (RANDOM, Player("h", script="highest")), 3, {"players": "3"}), []),
+        (Experiment("tictactoe", (Player("a, b: c", level="easy"), RANDOM), 2), ["experiment.toml"]),
+        (
+            Experiment("tictactoe", (Player("A", script="random"), RANDOM), 4, openings=("a1", "b2")),
+            ["experiment.toml"],
+        ),
+        (
+            Experiment("dungeon", (RANDOM,), 2, {"map": resource("maps/cellar.txt").read_text("utf-8")}),
+            ["experiment.toml"],
+        ),
+    ],
+)
+def test_a_reports_command_plays_the_same_games(experiment, files, tmp_path, monkeypatch, outcomes):
+    results = arena.run(experiment)
+    again, needed = repeated(results, tmp_path / "empty", monkeypatch)
+    assert (outcomes(again), needed) == (outcomes(results), files)
+
+
+def test_it_does_so_after_a_level_has_changed(tmp_path, monkeypatch, outcomes):
+    results = arena.run(Experiment("tictactoe", (Player("A", level="easy"), RANDOM), 4))
+    spec = games.spec("tictactoe")
+    harder = dataclasses.replace(spec.levels[0], settings={"total_playouts": 900, "exploration": 9.0})
+    games.register(dataclasses.replace(spec, levels=(harder,)))
+    try:
+        assert outcomes(repeated(results, tmp_path / "empty", monkeypatch)[0]) == outcomes(results)
+    finally:
+        games.unregister("tictactoe")
+
+
+def test_a_level_is_not_mistaken_for_the_variant_of_its_name():
+    found = recipe(Plan.of(Experiment("tictactoe", (Player("A", level="Strongest"), RANDOM))))
+    assert 'level = "Strongest"' in found.files["experiment.toml"]
+
+
+def test_every_preset_is_repeated_by_one_command(tmp_path, monkeypatch):
+    plans = []
+    monkeypatch.setattr(arena, "run", lambda plan, **_: plans.append(plan) or arena.Results(plan, []))
+    for preset in presets().values():
+        found = recipe(Plan.of(preset))
+        main(found.arguments[1:])
+        assert (fingerprint(plans[-1]), plans[-1].total) == (
+            fingerprint(Plan.of(preset)),
+            Plan.of(preset).total,
+        )
+        assert not found.files
+
+
+def test_a_report_says_what_it_cannot_know_or_repeat(tmp_path):
+    def words(results):
+        return " ".join(each.text for each in contents.report(results).blocks if hasattr(each, "text"))
+
+    mine = Player("Mine", function=lambda position, _: position.legal_moves()[0])
+    assert "only the program that defines it" in words(arena.run(Experiment("tictactoe", (mine, RANDOM), 2)))
+    path = tmp_path / "timed.sqlite"
+    arena.run(Experiment("tictactoe", (UCT, RANDOM), 2, budget={"seconds": 0.001}), store=path)
+    with closing(sqlite3.connect(path)) as connection, connection:
+        connection.execute("UPDATE games SET record = json_remove(record, '$.machine')")
+    text = words(arena.read_results(path))
+    assert re.search("2 games on a machine that the results file does not name.*UCT depends on timing", text)
