@@ -1,18 +1,27 @@
 """The kinds of player, behind one interface. An agent lasts for one game."""
 
 import pkgutil
+from contextlib import ExitStack, closing
+from dataclasses import replace
 from random import Random
+from typing import Any
 
 import msgspec
 
 from mcts import alphabeta
 from mcts.arena.plan import Entrant, Plan
+from mcts.coursework import SearchFile
+from mcts.coursework.host import Host
+from mcts.coursework.messages import PATIENCE, Replay, Reply, Request
+from mcts.coursework.player import PEEKS, Hosts, consult
 from mcts.engine import Search
-from mcts.external import ExternalEngine
-from mcts.game import GameSpec, Script
+from mcts.external import EngineError, ExternalEngine
+from mcts.game import CHANCE, GameSpec, Script
 from mcts.players import script_named
-from mcts.plugins import Plugin
+from mcts.plugins import Plugin, PluginError
 from mcts.position import Position
+
+TRIAL_ITERATIONS = 50
 
 
 class Agent:
@@ -91,12 +100,74 @@ class EngineAgent(Agent):
             self._engine.close()
 
 
+class OwnAgent(Agent):
+    """A user's own search. Its file is run afresh for each game, so that games do not depend on one another."""
+
+    hosts = Hosts()
+
+    def __init__(self, plan: Plan, entrant: Entrant, seed: int) -> None:
+        own, shared = (
+            plan.plugins[entrant.player.search or ""],
+            plan.plugins.get(plan.experiment.plugin or ""),
+        )
+        self._game = shared if shared and shared.new_game else None
+        self._seeds, self._iterations = Random(seed), entrant.parameters.iterations or 1
+        patience = entrant.player.timeout or PATIENCE
+        self._request = Request(SearchFile(own.path, own.source), None, nodes=1, patience=patience)
+        self._loan = ExitStack()
+        self._host: Host | None = None
+
+    def prepare(self, position: Position) -> None:
+        self.notice = PEEKS if position.hides else ""
+        if self._host is None:
+            self._host = self._loan.enter_context(self.hosts.lend(self._request.file))
+            self._ask(afresh=True, seed=self._seeds.getrandbits(31))
+
+    def choose(self, position: Position) -> str:
+        setting, seed = Replay.of(position, self._game), self._seeds.getrandbits(31)
+        tree = self._ask(setting=setting, iterations=self._iterations, seed=seed).tree
+        assert tree is not None
+        assert tree.root.favourite is not None
+        self.iterations += self._iterations
+        self.playouts += tree.root.visits
+        return tree.root.favourite.move
+
+    def close(self) -> None:
+        self._loan.close()
+
+    def _ask(self, **changes: Any) -> Reply:
+        assert self._host is not None
+        try:
+            return consult(self._host, replace(self._request, **changes))
+        except PluginError as error:
+            raise EngineError(str(error)) from None
+
+
+def try_own_searches(plan: Plan) -> None:
+    """A search that fails on its first move is refused, rather than left to forfeit every game."""
+    position, dice = plan.start(), Random(0)
+    while position.to_move == CHANCE:
+        position = position.play(position.roll(dice))
+    own = {entrant.player.search: entrant for entrant in plan.entrants if entrant.player.search}
+    for entrant in own.values() if not position.is_over else ():
+        few = min(entrant.parameters.iterations or 1, TRIAL_ITERATIONS)
+        parameters = msgspec.structs.replace(entrant.parameters, iterations=few)
+        with closing(OwnAgent(plan, replace(entrant, parameters=parameters), 0)) as agent:
+            try:
+                agent.prepare(position)
+                agent.choose(position)
+            except EngineError as error:
+                raise ValueError(str(error)) from None
+
+
 def agent_for(plan: Plan, entrant: Entrant, spec: GameSpec, seed: int) -> Agent:
     player = entrant.player
     if player.searches:
         return SearchAgent(entrant, seed, plan.plugins.get(player.plugin or ""))
     if entrant.depth is not None:
         return AlphaBetaAgent(entrant.depth, seed, plan.plugins.get(player.plugin or ""))
+    if player.search is not None:
+        return OwnAgent(plan, entrant, seed)
     if player.command is not None:
         return EngineAgent(entrant, seed)
     return ScriptAgent(player.function or script_named(spec, player.script or ""), seed)

@@ -13,13 +13,13 @@ class _Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_de
 
 
 class Player(_Settings, frozen=True):
-    """A search, unless `script`, `command` or `function` makes it something else."""
+    """A search, unless `script`, `command`, `search` or `function` makes it something else."""
 
     name: str
     variant: str = "uct"
     parameters: dict[str, Any] = {}
-    """A budget among these replaces the experiment's. An external engine takes only `seconds`, and
-    alpha-beta only `depth`."""
+    """A budget among these replaces the experiment's. An external engine takes only `seconds`,
+    alpha-beta only `depth`, and a search of one's own only `iterations`."""
     level: str | None = None
     """One of the game's difficulty levels, in place of `variant`."""
     plugin: str | None = None
@@ -31,13 +31,16 @@ class Player(_Settings, frozen=True):
     setup: tuple[str, ...] = ()
     """Commands that the engine is sent before each game."""
     timeout: float | None = None
-    """The seconds after which a silent engine forfeits."""
+    """The seconds after which a silent engine, or a search of one's own that adds no visit, forfeits."""
     function: Any = None
     """From Python only: a `Script`, which is given the position and a `Random` and names its move."""
+    search: str | None = None
+    """A file with a search of one's own."""
 
     @property
     def searches(self) -> bool:
-        return self.script is None and self.command is None and self.function is None
+        """Whether the engine chooses its moves."""
+        return all(kind is None for kind in (self.script, self.command, self.search, self.function))
 
     @property
     def looks_ahead(self) -> bool:
@@ -88,4 +91,6 @@ class Experiment(_Settings, frozen=True):
 
     @property
     def plugin_paths(self) -> list[str]:
-        return sorted(filter(None, {self.plugin, *(player.plugin for player in self.players)}))
+        """Every file of a user's code that it runs."""
+        own = (path for player in self.players for path in (player.plugin, player.search))
+        return sorted(filter(None, {self.plugin, *own}))

@@ -51,14 +51,19 @@ def experiment_from(settings: Mapping[str, Any], folder: Path) -> Experiment:
         cause = re.sub(r"\[(\d+)\]", lambda index: f" no. {int(index[1]) + 1}", str(error))
         raise ValueError(cause.replace("Object ", "").replace("- at `$.", "in `").replace("`", "'")) from None
     if any(player.function is not None for player in experiment.players):
-        raise ValueError("a player can be a function only in Python; use script, plugin or command")
+        raise ValueError("a player can be a function only in Python; use script, plugin, search or command")
 
     def located(plugin: str | None) -> str | None:
         return plugin and str((folder / Path(plugin).expanduser()).resolve())
 
     replace = msgspec.structs.replace
     players = [
-        replace(player, plugin=located(player.plugin), parameters=_swap(player.parameters, _NONE, None))
+        replace(
+            player,
+            plugin=located(player.plugin),
+            search=located(player.search),
+            parameters=_swap(player.parameters, _NONE, None),
+        )
         for player in experiment.players
     ]
     sweeps = [replace(sweep, values=_swap(sweep.values, _NONE, None)) for sweep in experiment.sweeps]

@@ -10,7 +10,8 @@ from typing import Any
 from mcts import alphabeta, games
 from mcts.arena.experiment import Experiment, Player
 from mcts.arena.sweeps import grids
-from mcts.engine import BUDGETS, Parameters, ignored
+from mcts.coursework import SearchFile
+from mcts.engine import BUDGETS, Budget, Parameters, ignored
 from mcts.external import split_command
 from mcts.game import GameSpec
 from mcts.players import SearchSettings, script_named
@@ -73,7 +74,9 @@ class Plan:
 
         An experiment that is `stored` with its results opens even if it has an idle plug-in.
         """
-        plugins = {path: (loaded or {}).get(path) or load(path) for path in experiment.plugin_paths}
+        plugins = {
+            path: (loaded or {}).get(path) or _load(path, experiment) for path in experiment.plugin_paths
+        }
         _check_plugins(experiment, plugins)
         start = _start(experiment, plugins)
         seats = tuple(start.facts.players[seat] for seat in open_seats(start))
@@ -165,16 +168,27 @@ def _derive(*parts: object) -> int:
     return int.from_bytes(hashlib.sha256(repr(parts).encode()).digest()[:4]) >> 1
 
 
+def _load(path: str, experiment: Experiment) -> Plugin:
+    if any(player.search == path for player in experiment.players):
+        return Plugin(path, SearchFile.read(path).source, "", search=True)
+    return load(path)
+
+
 def _check_plugins(experiment: Experiment, plugins: Mapping[str, Plugin]) -> None:
     for path, plugin in plugins.items():
         borrowed = path == experiment.plugin and plugin.game not in ("", experiment.game)
         if borrowed or not plugin.fits(_spec(experiment, plugins)):
             raise ValueError(f"{path} is a plug-in for {plugin.game}, not for {experiment.game}")
+    for path in (experiment.plugin, *(player.plugin for player in experiment.players)):
+        if path and plugins[path].search:
+            raise ValueError(f"{path} is a whole search, so it is a player's search, not a plugin")
     for player in experiment.players:
         if player.plugin and plugins[player.plugin].new_game:
             raise ValueError(
                 f"{player.plugin} is a whole game, so it is the experiment's plugin, not a player's"
             )
+        if player.plugin and player.search:
+            raise ValueError(f"player {player.name!r} has a search of its own, which calls no plug-in")
         if player.plugin and not (player.searches or player.looks_ahead):
             raise ValueError(f"player {player.name!r} does not search, so a plug-in would have no effect")
 
@@ -277,23 +291,27 @@ def _entrant(player: Player, start: Position, budget: Mapping[str, Any], swept: 
 
 def _check_player(player: Player, spec: GameSpec, parameters: Parameters, given: Mapping[str, Any]) -> None:
     kinds = [player.variant != "uct" or None, player.level, player.script, player.command, player.function]
-    if sum(kind is not None for kind in kinds) > 1:
-        raise ValueError("give only one of variant, level, script and command")
+    if sum(kind is not None for kind in (*kinds, player.search)) > 1:
+        raise ValueError("give only one of variant, level, script, search and command")
     if player.searches:
         for rule in parameters.own_rules:
             if rule is not spec.defaults.get(rule.parameter):  # the results file must hold its source
                 raise ValueError(f"{rule.parameter}={rule} needs that file as the player's plugin")
         if "seed" in given:
             raise ValueError("its seeds come from the experiment's seed, so it takes none of its own")
-    elif unused := given.keys() - ({"seconds"} if player.command else set()):
+    elif unused := given.keys() - {"seconds" if player.command else "iterations" if player.search else ""}:
         raise ValueError(f"it is not one of our searches, so {min(unused)} would have no effect")
     if player.script is not None and not player.looks_ahead:
         script_named(spec, player.script)
+    if player.search == "":
+        raise ValueError("it needs the file of its search")
+    if player.search and Budget.of(parameters).limits.keys() != {"iterations"}:
+        raise ValueError("a search of your own needs a budget in iterations, and takes no other")
     if player.command is not None:
         if not spec.external:
             raise ValueError(f"{spec.title} has no protocol for external engines")
         split_command(player.command)
         if parameters.seconds is None and "{seconds}" in " ".join((player.command, *player.setup)):
             raise ValueError("it uses {seconds}, so it needs a budget in seconds")
-        if player.timeout is not None and not 0 < player.timeout < 10**6:
-            raise ValueError(f"timeout must be above 0 and below 1,000,000 seconds, not {player.timeout}")
+    if (player.command or player.search) and player.timeout is not None and not 0 < player.timeout < 10**6:
+        raise ValueError(f"timeout must be above 0 and below 1,000,000 seconds, not {player.timeout}")

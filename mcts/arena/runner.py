@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from queue import Empty, SimpleQueue
 
+from mcts.arena.agents import OwnAgent, try_own_searches
 from mcts.arena.experiment import Experiment
 from mcts.arena.machine import cores
 from mcts.arena.plan import Fixture, Plan
@@ -71,6 +72,9 @@ def run(
         if player.command and not scheduler:
             command_words(player.command)
     with ExitStack() as stack:
+        stack.callback(OwnAgent.hosts.close)
+        if not scheduler:
+            try_own_searches(plan)
         file = None if store is None else stack.enter_context(open_store(Path(store), plan))
         plan, games = (file.plan, file.games()) if file else (plan, [])
         progress(Progress(plan, len(games), None, games))

@@ -209,12 +209,17 @@ def _resolved(plan: Plan) -> dict[str, Any]:
     def digest(path: str | None) -> str | None:
         return path and hashlib.sha256(plan.plugins[path].source.encode()).hexdigest()
 
+    def own_search(entrant: Entrant) -> dict[str, Any]:
+        path = entrant.player.search
+        return {"search": digest(path), "iterations": entrant.parameters.iterations} if path else {}
+
     players = {
         entrant.label: entrant.parameters.to_dict()
         if entrant.player.searches
         else {"seconds": entrant.parameters.seconds}
         | {name: getattr(entrant.player, name) for name in ("script", "command", "setup", "function")}
         | ({"depth": entrant.depth} if entrant.depth else {})
+        | own_search(entrant)
         for entrant in plan.entrants
     }
     return {

@@ -57,7 +57,9 @@ def _varied(players: tuple[Player, ...], parameter: str, solo: bool) -> list[Pla
     if parameter in alphabeta.Settings.__struct_fields__:
         able, needed = [player for player in players if player.looks_ahead], "an alpha-beta player"
     else:
-        able, needed = [player for player in players if player.searches or not solo], "a player that searches"
+        budget = parameter == "iterations"
+        able = [player for player in players if player.searches or (player.search and budget) or not solo]
+        needed = "a player that searches"
     if not able:
         raise ValueError(f"a sweep needs {needed} to vary {parameter}")
     return able if solo else able[:1]

@@ -29,6 +29,7 @@ from mcts.players import scripts
 from mcts.plugins import Plugin, load
 
 USUAL_BUDGET = {"iterations": 1000}
+_FILE = r"(?!(?<=^.:)[/\\])[^,=]*\.py\s*(?:,|$)"  # after a name, which is not the letter of a drive
 
 
 def carry_out(request: Request, sweeps: Sequence[Mapping[str, Any]] | None) -> None:
@@ -136,6 +137,9 @@ def _amended(experiment: Experiment, request: Request) -> Experiment:
     external = {"setup": request.setup and tuple(request.setup), "timeout": request.timeout}
     external = {name: value for name, value in external.items() if value is not None}
     players = [replace(p, **external) if p.command else p for p in players or experiment.players]
+    if request.timeout is not None and any(player.search for player in players):
+        players = [replace(p, timeout=request.timeout) if p.search else p for p in players]
+        del external["timeout"]
     if external and not any(player.command for player in players):
         raise ValueError(f"--{min(external)} is for an external engine, and no player is one")
     return replace(
@@ -149,8 +153,8 @@ def _amended(experiment: Experiment, request: Request) -> Experiment:
 
 
 def _player(text: str, game: str) -> Player:
-    """From `[NAME:]KIND[,PARAMETER=VALUE...]` or `[NAME:]gtp=COMMAND`."""
-    name, rest = re.findall(r"(?s)^(?:([^:,]*?):(?=[\w-]+(?:,|$)|gtp=))?(.*)$", text)[0]
+    """From `[NAME:]KIND[,PARAMETER=VALUE...]` or `[NAME:]gtp=COMMAND`. A kind may be a file, FILE.py."""
+    name, rest = re.findall(rf"(?s)^(?:([^:,]*?):(?=[\w-]+(?:,|$)|gtp=|{_FILE}))?(.*)$", text)[0]
     if rest.startswith("gtp="):
         return Player(name or "External", command=rest.removeprefix("gtp="))
     kind, *assignments = (part.strip() for part in rest.split(","))
@@ -161,6 +165,9 @@ def _player(text: str, game: str) -> Player:
     parameters = {key: files.plain_value(value) for key, value in written.items()}
     plugin, spec = parameters.pop("plugin", None), games.spec(game)
     player = Player(name or rest, parameters=parameters, plugin=plugin and str(Path(str(plugin)).resolve()))
+    if kind.endswith(".py"):
+        short = name or ",".join([Path(kind).stem, *assignments])
+        return replace(player, name=short, search=str(Path(kind).expanduser().resolve()))
     kinds: dict[str, Collection[str]] = {
         "variant": VARIANTS,
         "script": [*scripts(spec), alphabeta.NAME],

@@ -1,6 +1,5 @@
 """The file that holds a user's search. Nothing here runs it."""
 
-import hashlib
 import os
 import re
 from pathlib import Path
@@ -29,10 +28,6 @@ class SearchFile(msgspec.Struct, frozen=True):
     @property
     def name(self) -> str:
         return Path(self.path).name
-
-    @property
-    def digest(self) -> str:
-        return hashlib.sha256(self.source.encode()).hexdigest()
 
 
 def holds_search(source: str) -> bool:

@@ -23,7 +23,7 @@ from mcts.game import CHANCE
 from mcts.plugins.errors import located
 from mcts.position import Position
 
-LIVE_NODES = 30
+LIVE_NODES = 10
 SLOWEST = 100
 """An iteration may take as long as this many plain playouts."""
 QUICK_LOAD = 0.05  # seconds; a file that takes longer is run only once

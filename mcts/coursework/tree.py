@@ -31,6 +31,13 @@ class Node:
     children: list["Node"] = field(default_factory=list)
     """In the order of the legal moves."""
 
+    # With these it reads like a node of the engine's, for a picture of the tree.
+    stored, proven, ruled_out = True, False, False
+
+    @property
+    def branches(self) -> list["Node"]:
+        return self.children
+
     @property
     def move(self) -> str:
         return self.line[-1] if self.line else "root"
@@ -87,25 +94,33 @@ def copy_tree(original: Any, position: Position, limit: int) -> Tree:
             break
         *_, node, source, here = heapq.heappop(waiting)
         for child, below, there in _copy_children(node, source, here, strays):
-            if len(child.line) < DEEPEST:
+            if there is not None and len(child.line) < DEEPEST:
                 heapq.heappush(waiting, (-child.visits, next(order), child, below, there))
     return Tree(root, strays, _size(original))
 
 
 def _copy_children(
     node: Node, source: Any, position: Position, strays: list[Stray]
-) -> list[tuple[Node, Any, Position]]:
+) -> list[tuple[Node, Any, Position | None]]:
     children = _children(source)
     if not children:
         return []
     legal, chances = position.legal_moves(), position.chances()
-    copies: dict[str, tuple[Node, Any, Position]] = {}
+    copies: dict[str, tuple[Node, Any, Position | None]] = {}
     for key, child in children:
         move = key if isinstance(key, str) and key in legal else str(_member(child, "move"))
         if move in legal and move not in copies:
-            after, visits = position.play(move), round(_number(child, "visits"))
+            visits = round(_number(child, "visits"))
+            after = position.play(move) if visits else None  # most of a tree may be unvisited
             wins = _number(child, "wins") if visits and not chances else 0.0  # a roll is nobody's move
-            copy = Node((*node.line, move), node.to_move, after.to_move, visits, wins, chances.get(move))
+            copy = Node(
+                (*node.line, move),
+                node.to_move,
+                0 if after is None else after.to_move,
+                visits,
+                wins,
+                chances.get(move),
+            )
             copies[move] = copy, child, after
         elif node.to_move != CHANCE:  # a search may roll on its way down, and keep no nodes for the outcomes
             why: Any = "past the end" if not legal else "twice" if move in copies else "illegal"

@@ -15,7 +15,7 @@ from typing import Any
 from mcts.coursework.file import SearchFile
 from mcts.coursework.messages import Fault
 
-TICK = 0.1
+FIRST_TICK, TICK = 0.005, 0.1  # seconds; quick at first, so that even a short search is seen to grow
 IDLE_SHARE = 5  # processor time is what counts, since a machine may be busy; but a sleeper uses none
 
 
@@ -52,7 +52,9 @@ class Watchdog:
     def _watch(self) -> None:
         started, processed = time.monotonic(), time.process_time()
         visits, grown, lasting = -1.0, 0.0, []
-        while not self._done.wait(TICK):
+        tick = FIRST_TICK if self._show else TICK
+        while not self._done.wait(tick):
+            tick = min(1.5 * tick, TICK)
             self._guard()
             now = max(time.process_time() - processed, (time.monotonic() - started) / IDLE_SHARE)
             stack = self._stack()

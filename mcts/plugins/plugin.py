@@ -43,6 +43,8 @@ class Plugin(msgspec.Struct, frozen=True):
     """How long one of its loops may run as plain Python, unless the file sets LOOP_SECONDS."""
     rules: tuple[str, ...] = ()
     """The parameters for which it has a rule of its own: selection, final or both."""
+    search: bool = False
+    """It is a whole search, stored with an experiment's results. Only `mcts.coursework` runs one."""
 
     @property
     def new_game(self) -> bool:
@@ -55,6 +57,8 @@ class Plugin(msgspec.Struct, frozen=True):
     @property
     def summary(self) -> str:
         """What it is and how it runs, for a person."""
+        if self.search:
+            return f"{Path(self.path).name}: a search of your own, running as plain Python"
         parts = " and ".join([*self.hooks, *(_RULE_TITLES[parameter] for parameter in self.rules)])
         what = f"{parts} for {self.game or 'any game'}"
         if self.new_game:

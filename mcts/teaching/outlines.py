@@ -85,22 +85,26 @@ class Outline:
 def outline(search: engine.Search, detail: Detail | None = None) -> Outline:
     """The most visited part of a search's tree; of independent trees, the first."""
     root, analysis = search.tree, search.snapshot(lines=0)
+    has_dice, together = search.position.facts.chance, search.parameters.expansion != "one"
     return Outline(
         position=search.position,
-        root=_Chooser(search, detail or Detail()).choose(root),
+        root=most_visited(root, detail or Detail(), has_dice=has_dice, together=together),
         size=search.tree_size,
         played=analysis.best if root.visits or analysis.chosen.proven else None,
         selected=None if search.proven else max(root.scores, key=lambda move: move.score).move,
     )
 
 
+def most_visited(root: engine.Node, detail: Detail, *, has_dice: bool, together: bool) -> Node:
+    """When children are added `together`, a move is a child before it has a node of its own."""
+    return _Chooser(detail, has_dice, together).choose(root)
+
+
 class _Chooser:
     """Best first: of all the children of the nodes taken so far, take the most visited."""
 
-    def __init__(self, search: engine.Search, detail: Detail) -> None:
-        self.detail, self.has_dice = detail, search.position.facts.chance
-        # When children are added together, a move is a child before it has a node of its own.
-        self.together = search.parameters.expansion != "one"
+    def __init__(self, detail: Detail, has_dice: bool, together: bool) -> None:
+        self.detail, self.has_dice, self.together = detail, has_dice, together
         self.kept: dict[Line, set[str]] = {}
         for line in detail.kept:
             for depth, move in enumerate(line):

@@ -18,6 +18,7 @@ from PySide6.QtWidgets import (
 from desktop.ui.panels.engine_form import EngineForm
 from desktop.ui.panels.form import Form
 from desktop.ui.panels.parameters import ParametersEditor
+from desktop.ui.panels.search_file import OWN_HELP, OWN_TITLE, SearchFileForm
 from desktop.ui.widgets import (
     STRETCH,
     Action,
@@ -40,9 +41,12 @@ from mcts.players import SearchSettings, script_title, scripts
 from mcts.schema import fields
 
 SEARCH, ALPHA_BETA, EXTERNAL = ("search", ""), (alphabeta.NAME, ""), ("external", "")
+OWN = ("own", "")
 
 
 def details(player: Player) -> str:
+    if player.search is not None:
+        return ", ".join([Path(player.search).name, *(f"{key}={n}" for key, n in player.parameters.items())])
     if player.script is not None and not player.looks_ahead:
         return "does not search"
     if player.command is not None:
@@ -63,6 +67,7 @@ class PlayerDialog(QDialog):
         kinds += [(f"Level: {level.name}", ("level", level.name), level.help) for level in spec.levels]
         kinds.append((alphabeta.TITLE, ALPHA_BETA, alphabeta.HELP))
         kinds += [(script_title(name), ("script", name), "It does not search.") for name in scripts(spec)]
+        kinds.append((OWN_TITLE, OWN, OWN_HELP))
         if spec.external:
             kinds.append(("External engine", EXTERNAL, "Another Hex program that speaks GTP, such as MoHex."))
         self.kind = Choice("Kind of player", "How it chooses its moves.", kinds, lambda _: self._show_kind())
@@ -76,6 +81,8 @@ class PlayerDialog(QDialog):
         )
         browse = button("Browse…", "Find the plug-in's file", self._browse)
         self.engine = EngineForm(player.command or "", "\n".join(player.setup))
+        self.own = SearchFileForm(player.search or "", player.parameters.get("iterations"), optional=True)
+        self.own.file.textChanged.connect(self._suggest_name)
         self._about = label(role="muted", wrap=True)
         budget = label("Without a budget of its own, it gets the experiment's.", "small")
         self._plugin = boxed(row(label("Plug-in", "muted"), self.plugin, browse))
@@ -89,7 +96,7 @@ class PlayerDialog(QDialog):
         cancel = button("Cancel", "Leave the players as they were", self.reject)
         for each in (browse, cancel, self.done_button):
             each.setAutoDefault(False)  # Enter confirms a number, not the dialog
-        pages = self._search, self.lookahead, self._plugin, self.engine, self._about
+        pages = self._search, self.lookahead, self._plugin, self.engine, self.own, self._about
         layout = column(top, *pages, row(STRETCH, cancel, self.done_button), spacing=12)
         layout.setContentsMargins(16, 16, 16, 12)
         self.setLayout(layout)
@@ -105,6 +112,9 @@ class PlayerDialog(QDialog):
             return Player(name, level=which, parameters=kept.parameters, plugin=kept.plugin)
         if kind == "script":
             return Player(name, script=which)
+        if self.kind.value == OWN:
+            budget = {"iterations": self.own.iterations.value()} if self.own.iterations.value() else {}
+            return Player(name, parameters=budget, search=self.own.path, timeout=self._first.timeout)
         plugin = self.plugin.text().strip() or None
         if self.kind.value == ALPHA_BETA:
             return Player(name, parameters=self.lookahead.values(), plugin=plugin, script=kind)
@@ -130,6 +140,7 @@ class PlayerDialog(QDialog):
         self.lookahead.setVisible((kind, which) == ALPHA_BETA)
         self._plugin.setVisible((kind, which) in (SEARCH, ALPHA_BETA))
         self.engine.setVisible((kind, which) == EXTERNAL)
+        self.own.setVisible((kind, which) == OWN)
         self._about.setVisible(bool(which))
         levels = {level.name: level.help for level in self._spec.levels}
         self._about.setText(
@@ -143,6 +154,8 @@ class PlayerDialog(QDialog):
             stem = VARIANTS[self.editor.settings.variant].title
         elif kind == alphabeta.NAME:
             stem = alphabeta.TITLE
+        elif (kind, which) == OWN:
+            stem = Path(self.own.path).stem or "Mine"
         else:
             stem = script_title(which) if which else "External"
         names = (stem if number == 1 else f"{stem} {number}" for number in range(1, len(self._taken) + 2))
@@ -165,6 +178,8 @@ def _kind(spec: GameSpec, player: Player) -> tuple[str, str]:
             return "level", level.name
     if player.looks_ahead:
         return ALPHA_BETA
+    if player.search is not None:
+        return OWN
     if player.script in scripts(spec):
         return "script", player.script
     return EXTERNAL if player.command is not None and spec.external else SEARCH
