@@ -22,7 +22,9 @@ FINISHED, OUT_OF_WORK, OUT_OF_MEMORY = 0, 1, 2
 EVERYTHING = -1  # a goal, beside FULL and SEMI
 
 
-def run(size: int, stones: tuple[int, int], colour: int, limits: Limits, goal: int) -> tuple[Workspace, int]:
+def run(
+    size: int, stones: tuple[int, int], colour: int, limits: Limits, goal: int, compiled: bool = True
+) -> tuple[Workspace, int]:
     """Search for `colour` in this thread's workspace; also returns why the search ended.
 
     With a `goal` of FULL or SEMI only the edges matter: the search ends once they are connected at least
@@ -35,7 +37,7 @@ def run(size: int, stones: tuple[int, int], colour: int, limits: Limits, goal: i
     space.partners[:, 0] = 0
     space.queues.fill(NONE)
     space.tally[0] = (0, 0, 2, 0, 0, 0, 0, limits.fulls, limits.semis, limits.largest)
-    return space, _search(space, colour, goal, limits.work)
+    return space, _search.form(compiled)(space, colour, goal, limits.work)
 
 
 def kernels(size: int) -> list[Call]:
@@ -284,7 +286,7 @@ def _add(space: Workspace, a: int, b: int, key: int, carrier: int, arity: int) -
             else:
                 space.found[member]["kept"] = False
         entry["length"] = length
-        store(space.common, index, common)
+        store(space.common, index, common if length else carrier)  # not every bit, which Python cannot store
 
     entry = space.lists[own]
     slot = entry["length"]

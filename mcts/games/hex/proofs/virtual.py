@@ -93,9 +93,12 @@ class Connection:
 class Connections(Sequence[Connection]):
     """One colour's connections, smallest first. Names and formulas are worked out when they are asked for."""
 
-    def __init__(self, size: int, stones: tuple[int, int], colour: str, limits: Limits) -> None:
+    def __init__(
+        self, size: int, stones: tuple[int, int], colour: str, limits: Limits, *, compiled: bool = True
+    ) -> None:
+        """Plain Python finds the same, and with a dozen empty cells is quicker than waiting for the compiler."""
         player = COLOURS.index(colour)
-        space, ending = hsearch.run(size, stones, player, limits, hsearch.EVERYTHING)
+        space, ending = hsearch.run(size, stones, player, limits, hsearch.EVERYTHING, compiled)
         tally = space.tally[0]
         self.colour = colour
         self.edges = geometry(size).edge_names[player]
