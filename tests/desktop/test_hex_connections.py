@@ -200,7 +200,8 @@ def test_the_review_the_moves_and_the_connections_are_in_view_together(hands, wi
 
 
 def test_must_play_and_proven_wins(hands):
-    hands.example("Puzzle 1")
+    hands.start(size=5, black=["b1", "d1"], white=["e1", "d2"])
+    hands.click("c3")
     assert hands.bar.line.text().endswith("White must play b4 or c2.")
     assert hands.colour_at("b4") == hands.colour_at("c2") != hands.colour_at("a1")
     hands.start(size=5, black=["c3"], to_move="white")
@@ -208,6 +209,29 @@ def test_must_play_and_proven_wins(hands):
     hands.start(size=5, swap=True)
     hands.click("c3")
     assert "Proven" not in hands.bar.line.text()
+
+
+def test_no_puzzle_gives_its_solution_away_before_a_move(hands):
+    for puzzle in (example for example in examples() if not example.select):
+        hands.example(puzzle.title)
+        assert hands.bar.line.text().startswith("Click a stone")
+        assert not hands.drawn
+        assert not hands.explorer.listed
+        assert len(set(map(hands.colour_at, puzzle.position.legal_moves()))) == 1
+    hands.example("Puzzle 1")
+    hands.click("a5")
+    assert hands.bar.line.text().startswith("Proven win for Black")
+
+
+def test_examples_on_an_edge_have_row_1_at_the_bottom_while_they_are_on_the_board(hands):
+    def row_1_is_below():
+        return hands.tab.board.cells.centres["a1"].y() > hands.tab.board.cells.centres["a2"].y()
+
+    for title in ("Worked example", "Ziggurat"):
+        hands.example(title)
+        assert row_1_is_below()
+    hands.start(size=5)
+    assert not row_1_is_below()
 
 
 def test_dead_and_captured_cells_are_marked_on_request(hands):

@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtCore import QObject
 
-from desktop.boards.hex import HexBoard
+from desktop.boards.hex import HexBoard, HexView
 from desktop.features.connections.bar import Bar
 from desktop.features.connections.examples import Example, examples
 from desktop.features.connections.explorer import Explorer
@@ -16,6 +16,7 @@ from desktop.session.seats import PERSON
 from desktop.shell.tab import GameTab
 from desktop.shell.window import MainWindow
 from desktop.ui.widgets import Action
+from mcts.records import Node
 
 
 class ConnectionTools(QObject):
@@ -24,6 +25,9 @@ class ConnectionTools(QObject):
     def __init__(self, tab: GameTab, switches: Switches) -> None:
         super().__init__(tab)
         assert isinstance(tab.board, HexBoard)
+        assert isinstance(tab.view, HexView)
+        self._flip = tab.view.flip
+        self._flipped_for: Node | None = None
         self._side = tab.side
         self._borrowed = self._explaining = False
         self.explorer = Explorer(tab.board)
@@ -42,6 +46,19 @@ class ConnectionTools(QObject):
         self.explorer.picked.connect(self.show_panel)
         self.explorer.changed.connect(self._make_room)
         tab.controller.state_changed.connect(self._keep_quiet)
+        tab.controller.position_changed.connect(self._flip_back)
+
+    def flip_for_this_game(self) -> None:
+        """Put row 1 at the bottom until another game is on the board."""
+        if not self._flip.isChecked():
+            self._flip.trigger()
+            self._flipped_for = self.explorer.controller.root
+
+    def _flip_back(self) -> None:
+        if self._flipped_for not in (None, self.explorer.controller.root):
+            self._flipped_for = None
+            if self._flip.isChecked():
+                self._flip.trigger()
 
     def show_panel(self) -> None:
         self._side.show_page(self.panel)
@@ -81,6 +98,8 @@ def open_example(window: MainWindow, example: Example) -> None:
     for player in controller.seated:
         controller.set_seat(player, PERSON)
     controller.start_from(example.position)
+    if example.flipped:
+        tools.flip_for_this_game()
     if example.select:
         *ends, kind = example.select
         tools.explorer.select_ends("black", *ends, kind=kind)

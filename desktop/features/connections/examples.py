@@ -1,10 +1,13 @@
 """The positions of the Examples menu."""
 
+from dataclasses import replace
+from functools import cache
 from typing import Any
 
 import msgspec
 
 import mcts
+from mcts.games.hex.proofs.survey import Survey
 from mcts.locations import resource
 
 
@@ -15,6 +18,8 @@ class Example(msgspec.Struct, frozen=True):
     select: tuple[str, str, str] | None = None
     """The ends and kind of the black connection to show."""
     note: str = "Only two moves win. Find one, and check it with Solve."
+    flipped: bool = False
+    """It is usually drawn with row 1 at the bottom."""
 
     @property
     def position(self) -> mcts.Position:
@@ -27,3 +32,15 @@ class _File(msgspec.Struct):
 
 def examples() -> list[Example]:
     return msgspec.json.decode(resource("examples/hex.json").read_bytes(), type=_File).examples
+
+
+def unspoiled(survey: Survey) -> Survey:
+    """At the start of a puzzle, the links and the must-play region would give its solution away."""
+    if survey.position not in _puzzles():
+        return survey
+    return replace(survey, links=[], winning=None, must_play=None)
+
+
+@cache
+def _puzzles() -> list[mcts.Position]:
+    return [example.position for example in examples() if not example.select]

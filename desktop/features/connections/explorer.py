@@ -5,6 +5,7 @@ from random import Random
 
 from PySide6.QtCore import QEvent, QObject, QTimer, Signal
 
+from desktop.features.connections.examples import unspoiled
 from desktop.features.connections.practice import Practice
 from desktop.features.connections.sentences import meaning, mover_of
 from desktop.session.tasks import Task
@@ -268,7 +269,7 @@ class Explorer(QObject):
             self._task.start(lambda job: survey(position))
 
     def _take(self, result: Survey) -> None:
-        self.latest = result
+        self.latest = unspoiled(result)
         if self.survey is None:
             self._start_survey()
         else:
