@@ -330,3 +330,5 @@ class GameSpec:
     """Likewise, what makes a `Prover`, which may remember its work from one position of a game to the next."""
     calibration: Calibration | None = None
     """Of `strongest`, fitted on self-play. A review shows its values through it."""
+    syllabus: str = ""
+    """As `notation`, its `teaching.exercises.syllabus.Syllabus`: its own kinds of exercise."""

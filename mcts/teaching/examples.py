@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from mcts.games import new_game
 from mcts.position import Position
+from mcts.registry import new_game
 
 
 @dataclass(frozen=True)

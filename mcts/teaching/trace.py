@@ -1,9 +1,11 @@
 """An iteration as lines of text: readable, or in the compact notation of the University of Alberta's CMPUT 355."""
 
 import math
+from functools import partial
 
 from mcts.engine import VARIANTS, Parameters, formula
 from mcts.position import Position
+from mcts.teaching.exercises.syllabus import Numbering, syllabus
 from mcts.teaching.explanation import arithmetic, explain_expansion, explain_simulation, place, verdict
 from mcts.teaching.iteration import Choice, Iteration, Line
 
@@ -67,37 +69,50 @@ def _sums(choice: Choice, parameters: Parameters) -> list[str]:
 
 
 def has_compact_trace(position: Position) -> bool:
-    return position.name == "hex"
+    return syllabus(position.spec).numbering is not None
 
 
-def compact_trace(iteration: Iteration, position: Position) -> list[str]:
-    """A cell is row·(size + 2) + column, both from 1, and `*` is the root."""
-    if not has_compact_trace(position):
-        raise ValueError(f"the compact notation is for Hex, not for {position.spec.title}")
-
-    def path(line: Line) -> str:
-        return " ".join(["*", *(cell_number(move, position) for move in line)])
-
-    lines = [
-        f"trv_xpnd bu {path(choice.at)} {' '.join(map(_score, (each.score for each in choice.candidates)))} "
-        f"{cell_number(choice.move, position)}"
-        for choice in iteration.selection
-    ]
-    for line in iteration.expansion.added if iteration.expansion else ():
-        lines.append(f"xpnd_nd {path(line[:-1])} > {cell_number(line[-1], position)}")
-    if done := iteration.simulation:
-        for move, reward in done.siblings or ((done.start[-1], done.rewards[done.player]),):
-            shown = done.moves if move == done.start[-1] else ()
-            roll = " ".join(["roll", *(cell_number(each, position) for each in shown)])
-            outcome = {0.0: "loss", 1.0: "win"}.get(reward, f"{reward:.2f}")
-            lines.append(f"sim {iteration.number}. {path((*done.start[:-1], move))} {roll} parent {outcome}")
-    return lines
+def _numbering(position: Position) -> Numbering:
+    if numbering := syllabus(position.spec).numbering:
+        return numbering
+    raise ValueError(f"{position.spec.title} has no compact notation")
 
 
 def cell_number(move: str, position: Position) -> str:
-    if move == "swap":
-        return move
-    return str(int(move[1:]) * (position.options["size"] + 2) + ord(move[0]) - ord("a") + 1)
+    return _numbering(position).number(move, position)
+
+
+def compact_key(position: Position) -> list[str]:
+    """How to read the compact notation. It goes wherever that is shown."""
+    return [
+        f"{_numbering(position).rule(position)} * is the root.",
+        "bu is a step of selection: the path, each child's score in move order, and the child chosen. "
+        "xpnd_nd adds a child.",
+        "sim gives the path, after “roll” the random moves, and the result for the player who moved into the leaf.",
+    ]
+
+
+def compact_trace(iteration: Iteration, position: Position) -> list[str]:
+    """See `compact_key`."""
+    number = partial(cell_number, position=position)
+
+    def path(line: Line) -> str:
+        return " ".join(["*", *(number(move) for move in line)])
+
+    lines = [
+        f"trv_xpnd bu {path(choice.at)} {' '.join(map(_score, (each.score for each in choice.candidates)))} "
+        f"{number(choice.move)}"
+        for choice in iteration.selection
+    ]
+    for line in iteration.expansion.added if iteration.expansion else ():
+        lines.append(f"xpnd_nd {path(line[:-1])} > {number(line[-1])}")
+    if done := iteration.simulation:
+        for move, reward in done.siblings or ((done.start[-1], done.rewards[done.player]),):
+            shown = done.moves if move == done.start[-1] else ()
+            roll = " ".join(["roll", *(number(each) for each in shown)])
+            outcome = {0.0: "loss", 1.0: "win"}.get(reward, f"{reward:.2f}")
+            lines.append(f"sim {iteration.number}. {path((*done.start[:-1], move))} {roll} parent {outcome}")
+    return lines
 
 
 def _score(score: float) -> str:

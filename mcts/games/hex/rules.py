@@ -207,6 +207,7 @@ SPEC = GameSpec(
     levels=ladder(1_000, 30_000, 10_000),
     notation="mcts.games.hex.formats:NOTATION",
     external="mcts.games.hex.gtp.client:Engine",
+    syllabus="mcts.games.hex.teaching:SYLLABUS",
     reasons="mcts.games.hex.proofs.reasons:why",
     prover="mcts.games.hex.proofs.solver:Prover",
     calibration=Calibration(3.15, -0.14),

@@ -127,4 +127,5 @@ SPEC = GameSpec(
     # At so few iterations, only proofs make a search take a win and block a threat. A fork still beats it.
     levels=ladder(20, 100, 200, solver=True),
     notation="mcts.games.tictactoe.formats:NOTATION",
+    syllabus="mcts.games.tictactoe.teaching:SYLLABUS",
 )

@@ -1,0 +1,90 @@
+"""The cell numbers of the compact trace, and an exercise in reading it."""
+
+from mcts.games.hex.geometry import geometry
+from mcts.players import SearchSettings
+from mcts.position import Position
+from mcts.teaching.exercises.answers import AllMoves, AnyMove, Number, OneOf
+from mcts.teaching.exercises.exercise import (
+    BoardPicture,
+    Brief,
+    Exercise,
+    Kind,
+    Listing,
+    Question,
+    require,
+    to_move,
+)
+from mcts.teaching.exercises.searches import introduction, settings_of, stepped
+from mcts.teaching.exercises.syllabus import Numbering
+from mcts.teaching.explanation import listing, place
+from mcts.teaching.trace import compact_key, compact_trace
+
+
+def cell_number(move: str, position: Position) -> str:
+    if move == "swap":
+        return move
+    return str(int(move[1:]) * (position.options["size"] + 2) + ord(move[0]) - ord("a") + 1)
+
+
+def _rule(position: Position) -> str:
+    examples = ", ".join(f"{cell} is {cell_number(cell, position)}" for cell in ("a1", "b1", "a2"))
+    return f"A cell is row·{position.options['size'] + 2} + column, both from 1: {examples}."
+
+
+def reading(brief: Brief) -> Exercise:
+    position, moves = brief.position, brief.position.legal_moves()
+    require("swap" not in moves, "the swap is still open")
+    settings = settings_of(brief, SearchSettings("classroom"), len(moves) + brief.random.randint(0, 8))
+    iteration = next(stepped(position, settings).iterations(1))
+    choice, playout = iteration.selection[0], iteration.simulation
+    assert playout is not None
+    require(choice.reason == "score", "the root still has untried moves, so it needs more iterations")
+    require(playout.ending == "played" and playout.rewards[0] in (0, 1), "no single game is played out")
+    brief.prefer(len(playout.moves) > 1)
+
+    rival = brief.random.choice([each for each in choice.candidates if each.move != choice.move])
+    require(not rival.proven, "a move is proven")
+    players, cells = position.facts.players, geometry(position.options["size"]).names
+    line = (*playout.start, *playout.moves)
+    own, mover = line[::2], players[choice.player]
+    parent, winner = players[playout.player], players[playout.rewards.index(1.0)]
+    lines = compact_trace(iteration, position)
+    score = lines[0].split()[3 + moves.index(rival.move)]
+    numbers = {move: cell_number(move, position) for move in moves}
+    trace = Listing(f"Iteration {iteration.number}, in the compact notation", tuple(lines))
+    return Exercise(
+        position,
+        told=(f"{introduction(position, settings)} Read the trace of the next.", *compact_key(position)),
+        shown=(BoardPicture(position, f"The root: {to_move(position)}"), trace),
+        questions=(
+            Question(
+                "Which cell does selection take at the root?", AnyMove((choice.move,), cells), "such as b2"
+            ),
+            Question(f"What score does {rival.move} have there?", Number(float(score), 0.051, 1), "a number"),
+            Question(
+                f"Which cells does {mover} take in this iteration, in the tree and in the playout?",
+                AllMoves(own, cells),
+                "in any order",
+            ),
+            Question("Who wins the playout?", OneOf(players, winner)),
+        ),
+        worked=(
+            f"The first line ends in {numbers[choice.move]}, which is {choice.move}. Its scores are those of "
+            f"{listing(moves)}, in that order, so {rival.move} has {float(score)}.",
+            f"The last line's path is {place(playout.start)}"
+            + (f", and the playout goes on with {listing(list(playout.moves))}." if playout.moves else ".")
+            + f" The players take turns, {mover} first, so {mover} gets {listing(list(own))}.",
+            f"“{' '.join(lines[-1].split()[-2:])}” speaks of {parent}, who moved into the leaf "
+            f"{playout.start[-1]}. So {winner} wins.",
+        ),
+        solved=(
+            BoardPicture(position, "The cells' numbers", labels=numbers),
+            BoardPicture(position, "The iteration's moves, in order", ghosts=line),
+            trace,
+        ),
+        search=settings,
+    )
+
+
+NUMBERING = Numbering(cell_number, _rule)
+KIND = Kind("trace", "Reading a trace", "One iteration in the compact notation", reading, range(5, 8))

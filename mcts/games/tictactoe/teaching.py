@@ -1,0 +1,5 @@
+"""The whole game is small enough for exercises."""
+
+from mcts.teaching.exercises.syllabus import Syllabus
+
+SYLLABUS = Syllabus(starts=({},))
