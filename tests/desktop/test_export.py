@@ -68,6 +68,10 @@ def test_a_worksheet_has_the_changes_in_red_and_bold_in_its_answer_only(lesson, 
     export("Worksheet…", "sheet.svg")
     question, answer = tmp_path / "sheet-question.svg", tmp_path / "sheet-answer.svg"
     assert "sim 5. * 9 5 roll 6 parent loss" in texts(question)
+    key = " ".join(" ".join(texts(question)).split())
+    assert "A cell is row·4 + column" in key
+    assert "Cells: 5 = a1, 6 = b1, 9 = a2, 10 = b2" in key
+    assert "a2 has the highest score" in " ".join(texts(answer))
     assert "2/2" not in " ".join(texts(question))
     assert not texts(question, fill=PAPER.red)
     red = texts(answer, **{"fill": PAPER.red, "font-weight": "700"})

@@ -23,7 +23,7 @@ from desktop.ui.widgets import Action
 from mcts.storage import describe_error, replacing, write_table
 from mcts.teaching import Detail, Outline, Stepper, compact_trace, outline, readable_trace
 from mcts.teaching.stepper import STEPS
-from mcts.teaching.trace import heading
+from mcts.teaching.trace import compact_key, heading
 from mcts.teaching.worksheet import Worksheet, worksheet
 
 BOARD_SIZE, CHART_SIZE = 760, QSizeF(760, 400)
@@ -212,7 +212,8 @@ class Exporter(QObject):
 def _write_trace(path: Path, stepper: Stepper, count: int, variant: str, compact: bool, job: Job) -> None:
     twin, position = stepper.twin(stepper.earliest), stepper.search.position
     with replacing(path) as draft, draft.open("w", encoding="utf-8") as file:
-        print(heading(position, variant, twin.parameters), file=file)
+        key = compact_key(position) if compact else []
+        print(heading(position, variant, twin.parameters), *key, sep="\n", file=file)
         for done, each in enumerate(twin.iterations(count)):
             if job.cancelled:
                 raise InterruptedError("cancelled")

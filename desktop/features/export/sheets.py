@@ -13,8 +13,9 @@ from desktop.ui.theme import Theme, sized_font
 from desktop.ui.tree.drawing import Drawing
 from desktop.ui.tree.marks import Marks
 from desktop.ui.tree.page import BELOW, draw_tree
+from mcts import Position
 from mcts.teaching import compact_trace, readable_trace
-from mcts.teaching.trace import heading
+from mcts.teaching.trace import cell_number, compact_key, heading
 from mcts.teaching.worksheet import Worksheet
 
 A4 = QSizeF(794 - 2 * MARGIN, 1123 - 2 * MARGIN)
@@ -35,11 +36,21 @@ def pages(sheet: Worksheet, board: Board, variant: str, *, compact: bool) -> dic
     answer = f"The tree after iteration {number:,}. What has changed is in red and bold."
     before = Drawing(sheet.before, board, tags=False)
     after = Drawing(sheet.after, board, Marks(changed=sheet.changed), tags=False)
-    trace = compact_trace(sheet.given, position) if compact else given
+    trace = given
+    if compact:  # the answer then spells the whole iteration out
+        trace = [*compact_trace(sheet.given, position), "", "Key", *compact_key(position), _numbers(position)]
+        solution = readable_trace(sheet.iteration, position, sheet.parameters)
     return {
         "question": partial(_draw_page, "Question", f"{about}\n\n{question}", before, trace),
         "answer": partial(_draw_page, "Answer", f"{about}\n\n{answer}", after, solution),
     }
+
+
+def _numbers(position: Position) -> str:
+    numbered = ((cell_number(move, position), move) for move in position.legal_moves())
+    return "Cells: " + ", ".join(
+        f"{number}\u00a0=\u00a0{move}" for number, move in numbered if number != move
+    )
 
 
 def _draw_page(

@@ -1,6 +1,7 @@
 """`mcts trace`."""
 
 import json
+import sys
 import warnings
 from typing import Annotated, Any
 
@@ -11,7 +12,7 @@ from mcts.cli.output import plain
 from mcts.engine import Budget, ignored, resolve
 from mcts.teaching import Stepper, compact_trace, readable_trace
 from mcts.teaching.stepper import STEPS
-from mcts.teaching.trace import has_compact_trace, heading
+from mcts.teaching.trace import compact_key, has_compact_trace, heading
 
 DEFAULT_ITERATIONS = 10
 
@@ -59,6 +60,8 @@ def trace(
         best = stepper.search.snapshot().best
         print(json.dumps({"position": position.to_dict(), "seed": seed, "iterations": traced, "best": best}))
     elif compact:
+        if sys.stdout.isatty():  # a file or a pipe gets the trace alone
+            print(*compact_key(position), "", sep="\n")
         if resolved.seed is None:
             typer.echo(f"mcts: seed {stepper.parameters.seed}", err=True)
         for iteration in iterations:

@@ -10,10 +10,10 @@ from desktop.features.teaching.stepping.on_board import choice_depth
 from desktop.session.stepping import Stepping
 from desktop.ui.theme import appearance, blend, pixels
 from desktop.ui.tree.shapes import text_width
-from desktop.ui.widgets import Line, column, describe, row
+from desktop.ui.widgets import Line, column, describe, label, row
 from mcts.teaching import Explanation, Iteration, Moment, compact_trace, explain, readable_trace
 from mcts.teaching.stepper import STEPS
-from mcts.teaching.trace import has_compact_trace
+from mcts.teaching.trace import compact_key, has_compact_trace
 
 ROWS_IN_SIGHT = 4  # a chosen row that would come later goes first
 SPARE = 30  # pixels, for the scroll bar and the margins
@@ -119,13 +119,13 @@ class TracePage(QWidget):
         self.compact = describe(
             QCheckBox("Compact notation"),
             "Compact notation",
-            "As in CMPUT 355: a cell is row·(size + 2) + column, * is the root, bu is a step of selection, "
-            "xpnd_nd a new child and sim a simulation",
+            "As in the University of Alberta's CMPUT 355",
         )
+        self.key = label(role="small", wrap=True)
         self.compact.clicked.connect(self._set_compact)
         header = row(self.compact)
         header.insertWidget(0, self.extent, 1)
-        self.setLayout(column(header, self.text, spacing=2))
+        self.setLayout(column(header, self.text, self.key, spacing=2))
         session.changed.connect(self.refresh)
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -137,6 +137,8 @@ class TracePage(QWidget):
             return
         self.compact.setVisible(has_compact_trace(self._session.controller.position))
         self.compact.setChecked(compact)
+        self.key.setText(" ".join(compact_key(self._session.controller.position)) if compact else "")
+        self.key.setVisible(compact)
         if moment is None or not moment.log:
             self.extent.setText("")
             self.text.setPlainText(f"No iteration has been recorded yet. {ONWARDS}")
