@@ -5,9 +5,11 @@ from functools import partial
 from desktop.features.teaching.compare import compare
 from desktop.shell.window import MainWindow
 from desktop.ui.widgets import Action
+from mcts import Position
 from mcts.players import SearchSettings
 from mcts.records import Node, Record
 from mcts.teaching.examples import EXAMPLES, Example
+from mcts.teaching.trace import has_compact_trace
 
 
 def install(window: MainWindow) -> None:
@@ -19,14 +21,20 @@ def install(window: MainWindow) -> None:
 
 
 def show(window: MainWindow, example: Example) -> None:
-    """The game that was on the board is kept as the previous game, and the tab's settings stay as they are."""
-    controller = window.show_game(example.game).controller
-    node = Node.starting_at(example.position)
-    controller.load(Record(node.root, node))
     settings = SearchSettings(example.variant, example.parameters)
+    show_search(
+        window, example.position, None if example.rival else settings, example.iterations, example.note
+    )
     if example.rival:
         compare(window, (settings, settings.changed(**example.rival)), example.iterations, example.note)
-    else:
-        session = window.tab.stepping
-        session.compact = example.game == "hex"
-        session.start(settings, example.iterations, example.note)
+
+
+def show_search(
+    window: MainWindow, position: Position, settings: SearchSettings | None, iterations: int, note: str
+) -> None:
+    """The game that was on the board is kept as the previous game, and the tab's settings stay as they are."""
+    tab, node = window.show_game(position.name), Node.starting_at(position)
+    tab.controller.load(Record(node.root, node))
+    if settings:
+        tab.stepping.compact = has_compact_trace(position)
+        tab.stepping.start(settings, iterations, note)

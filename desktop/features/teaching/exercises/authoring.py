@@ -1,0 +1,192 @@
+"""The dialogs in which a teacher writes a lesson: its title and notes, and each of its pages."""
+
+from typing import Any
+
+from PySide6.QtWidgets import (
+    QDialog,
+    QDialogButtonBox,
+    QFormLayout,
+    QLineEdit,
+    QPlainTextEdit,
+    QSpinBox,
+    QWidget,
+)
+
+from desktop.session.controller import Controller
+from desktop.session.tasks import Task
+from desktop.ui.formatting import plural
+from desktop.ui.panels.form import Form
+from desktop.ui.panels.parameters import VARIANT_ITEMS
+from desktop.ui.widgets import Choice, column, describe, label
+from mcts import Position
+from mcts.engine import Parameters
+from mcts.players import SearchSettings
+from mcts.schema import fields
+from mcts.teaching.exercises.catalogue import generate, kinds
+from mcts.teaching.exercises.lesson import Lesson
+from mcts.teaching.exercises.page import LARGEST_SEED, Page
+
+OFFERED = ("iterations", "exploration", "ties", "expansion", "bonus_visits", "final")
+FROM_SEED, OWN, MAIN = "", "own", "main"
+
+
+class _Dialog(QDialog):
+    def __init__(self, parent: QWidget, name: str, title: str, note: str) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(name)
+        self.title = describe(QLineEdit(title, maxLength=120), "Title", "Shown in the list and on the sheet")
+        self.note = describe(
+            QPlainTextEdit(tabChangesFocus=True), "Notes", "What you want to tell the students"
+        )
+        self.note.setPlainText(note)
+        self.note.setMinimumHeight(4 * self.fontMetrics().height())
+        self.rows = QFormLayout()
+        self.problem = label(role="error", wrap=True)
+        self.buttons = QDialogButtonBox(
+            QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel
+        )
+        self.buttons.accepted.connect(self.accept)
+        self.buttons.rejected.connect(self.reject)
+        layout = column(self.rows, self.problem, self.buttons, spacing=8)
+        layout.setContentsMargins(14, 14, 14, 14)
+        self.setLayout(layout)
+        self.setMinimumWidth(560)
+
+    def add_rows(self, *widgets: QWidget) -> None:
+        for widget in widgets:
+            self.rows.addRow(label(widget.accessibleName(), "muted"), widget)
+
+
+class LessonDialog(_Dialog):
+    def __init__(self, parent: QWidget, lesson: Lesson) -> None:
+        super().__init__(parent, "The lesson's title and notes", lesson.title, lesson.notes)
+        self._pages = lesson.pages
+        self.add_rows(self.title, self.note)
+
+    @property
+    def lesson(self) -> Lesson:
+        return Lesson(self.title.text().strip(), self.note.toPlainText().strip(), self._pages)
+
+
+def _named(position: Position) -> str:
+    return f"{position.spec.title}, after {plural(len(position.history), 'move')}"
+
+
+class PageDialog(_Dialog):
+    """It closes with OK only once the page has been seen to make an exercise."""
+
+    def __init__(self, parent: QWidget, page: Page, main: Controller) -> None:
+        super().__init__(parent, "A page of the lesson", page.title, page.note)
+        self._page, self._board, self._main = page, main.position, main.lineup.settings
+        own = page.position()
+        self._settings = page.settings(own or self._board) or SearchSettings()
+        self.kind = Choice(
+            "Kind",
+            "What the page asks",
+            [*((each.title, each.name, each.help) for each in kinds().values()), ("A position to study", "")],
+            self._choose_kind,
+        )
+        self.seed = describe(QSpinBox(maximum=LARGEST_SEED), "Seed", "It chooses whatever you leave to it")
+        self.position = Choice(
+            "Position",
+            "To use your own, play or set it up in the main window first",
+            [
+                ("Chosen by the seed", FROM_SEED),
+                *([(f"This page's: {_named(own)}", OWN)] if own else []),
+                (f"The main window's: {_named(self._board)}", MAIN),
+            ],
+            self._refresh,
+        )
+        self.ends = describe(
+            QLineEdit(", ".join(page.ends), placeholderText="such as c4, row 1; or leave them to the seed"),
+            "Ends",
+            "The two stones or edges that the connection joins",
+        )
+        self.search = Choice(
+            "Search",
+            "The settings of the page's search",
+            [
+                ("Chosen by the seed", FROM_SEED),
+                (f"The main window's: {self._main.title}", MAIN),
+                *VARIANT_ITEMS,
+            ],
+            self._choose_search,
+        )
+        offered = [field for field in fields(Parameters) if field.name in OFFERED]
+        self.form = Form(offered, Parameters().to_dict(), columns=2)
+        self.form.edited.connect(self._edit)
+        self.add_rows(self.kind, self.seed, self.position, self.ends, self.search)
+        self.rows.addRow(self.form)
+        self.add_rows(self.title, self.note)
+        self.kind.show_value(page.kind)
+        self.seed.setValue(page.seed)
+        self.position.show_value(OWN if own else FROM_SEED)
+        self.search.show_value(self._settings.variant if page.variant or page.parameters else FROM_SEED)
+        self._task = Task(self)
+        self._task.finished.connect(lambda _: QDialog.accept(self))
+        self._task.failed.connect(self._refuse)
+        self.rejected.connect(self._task.cancel)
+        self._refresh()
+
+    @property
+    def _searches(self) -> bool:
+        return not self.kind.value or kinds()[self.kind.value].searches
+
+    @property
+    def _position(self) -> Position | None:
+        return {OWN: self._page.position(), MAIN: self._board}.get(self.position.value)
+
+    @property
+    def page(self) -> Page:
+        position = self._position
+        ends = self.ends.text().replace(";", ",").replace(" and ", ",").replace(" to ", ",").split(",")
+        page = Page(
+            self.kind.value,
+            self.seed.value(),
+            self.title.text().strip(),
+            self.note.toPlainText().strip(),
+            game="" if self._page.position() else self._page.game,
+            ends=tuple(filter(None, map(str.strip, ends))) if position and not self._searches else (),
+        )
+        page = page.on(position) if position else page
+        return page.searched_by(self._settings) if self._searches and self.search.value else page
+
+    def accept(self) -> None:
+        page = self.page
+        self.problem.setText("")
+        self._task.start(lambda job: generate(page, lambda: job.cancelled))
+        self._allow(False)
+
+    def _allow(self, allowed: bool) -> None:
+        self.buttons.button(QDialogButtonBox.StandardButton.Ok).setEnabled(allowed)
+        for index in range(self.rows.count()):
+            if (item := self.rows.itemAt(index)) and (widget := item.widget()):
+                widget.setEnabled(allowed)
+
+    def _refuse(self, message: str) -> None:
+        self.problem.setText(f"{message[:1].upper()}{message[1:]}.")
+        self._allow(True)
+
+    def _choose_kind(self, kind: str) -> None:
+        if not kind and not self.position.value:
+            self.position.show_value(MAIN)
+        self._refresh()
+
+    def _choose_search(self, choice: str) -> None:
+        """A level's budget is far too large for an exercise, so the number of iterations stays."""
+        iterations = self._settings.overrides.get("iterations")
+        chosen = self._main if choice == MAIN else SearchSettings(choice or "uct")
+        self._settings = chosen.with_budget(iterations=iterations)
+        self._refresh()
+
+    def _edit(self, name: str, value: Any) -> None:
+        self._settings = self._settings.changed(**{name: value})
+
+    def _refresh(self, _: object = None) -> None:
+        position = self._position
+        self.rows.setRowVisible(self.ends, not self._searches and position is not None)
+        self.rows.setRowVisible(self.search, self._searches)
+        self.rows.setRowVisible(self.form, self._searches and bool(self.search.value))
+        self.form.set_values(self._settings.parameters((position or self._board).spec).to_dict())
+        self.problem.setText("")
+        self.adjustSize()

@@ -1,0 +1,167 @@
+"""One exercise on screen: what is told, its pictures, its questions and, after the attempt, the worked answer."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QScrollArea, QWidget
+
+from desktop.features.teaching.exercises.easel import Easel
+from desktop.features.teaching.exercises.fields import Field
+from desktop.features.teaching.exercises.figures import Figures
+from desktop.ui.theme import appearance
+from desktop.ui.widgets import STRETCH, boxed, button, card, column, label, row
+from mcts.teaching import Line
+from mcts.teaching.exercises.answers import Mark
+from mcts.teaching.exercises.exercise import Exercise
+
+ANSWERS_WIDTH = 350
+
+
+class Paper(QWidget):
+    attempted = Signal(object, bool)
+    """The answers, and whether all are right."""
+    next_asked = Signal()
+    board_asked = Signal()
+
+    def __init__(self, easel: Easel) -> None:
+        super().__init__()
+        self.exercise: Exercise | None = None
+        self.fields: list[Field] = []
+        self.marked = False
+        self.told, self.figures = label(wrap=True), Figures(easel)
+        self.note, self.worked = label(role="formula", wrap=True), label(wrap=True)
+        self.outcome, self.advice = label(role="title"), label(role="small", wrap=True)
+        self._heading = label("Worked answer", "title")
+        for text in (self.told, self.note, self.worked):
+            text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.check = button(
+            "Check", "Mark the answers, and show the worked answer", self._check, primary=True
+        )
+        self.give_up = button(
+            "Show the answer", "This counts as an attempt that was not right", self._give_up
+        )
+        self.again = button("Try again", "Clear the answers. Your score counts first attempts", self._again)
+        self.on_board = button("On the board", "Open this in the main window", self.board_asked.emit)
+        self.next = button("Next", "Go on to the next one", self.next_asked.emit, primary=True)
+        for each in (self.check, self.next):
+            each.setAutoDefault(True)  # so that Enter presses it
+
+        self._questions = column(spacing=14)
+        content = column(
+            self.note, self._questions, self.advice, self._heading, self.worked, STRETCH, spacing=10
+        )
+        content.setContentsMargins(0, 0, 4, 0)
+        self._scroll = QScrollArea(widgetResizable=True)
+        self._scroll.setWidget(boxed(content))
+        self._scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self._scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        buttons = row(self.give_up, self.again, self.on_board, STRETCH, self.check, self.next)
+        self._answers = card(column(self.outcome, self._scroll, buttons, spacing=8), (12, 12, 8, 12))
+        left = column(self.told, self.figures, spacing=8)
+        left.setStretch(1, 1)
+        self.setLayout(row(left, self._answers, spacing=10))
+        self.figures.picked.connect(self._pick)
+        appearance.changed.connect(self._fit)
+        self._fit()
+        self.clear("")
+
+    def _fit(self) -> None:
+        self._answers.setFixedWidth(round(ANSWERS_WIDTH * appearance.scale))
+
+    def clear(self, reason: str) -> None:
+        self.exercise = None
+        self.told.setText(reason)
+        self.figures.show_pictures(())
+        self._answers.hide()
+
+    def show_exercise(self, exercise: Exercise, note: str, answers: Sequence[str] | None) -> None:
+        """With the `answers` of an earlier attempt, it is shown marked."""
+        self.exercise = exercise
+        self.told.setText("\n".join(exercise.told))
+        self.note.setText(note)
+        self.note.setVisible(bool(note))
+        self.worked.setText("\n\n".join(exercise.worked))
+        self.check.setText("Run and check" if exercise.runs else "Check")
+        self.check.setAccessibleName(self.check.text())
+        self._answers.show()
+        self._ask()
+        if answers is not None:
+            for field, text in zip(self.fields, answers, strict=False):
+                field.set_text(text)
+            self._reveal([field.mark(quietly=True) for field in self.fields])
+
+    def focus(self) -> None:
+        if self.fields and not self.marked:
+            self.fields[0].focus()
+
+    def _ask(self) -> None:
+        assert self.exercise is not None
+        for field in self.fields:
+            field.hide()
+            field.deleteLater()
+        self.fields = [Field(question) for question in self.exercise.questions]
+        for field in self.fields:
+            field.entered.connect(self._enter)
+            self._questions.addWidget(field)
+        self._show_stage(marked=False)
+        self._scroll.verticalScrollBar().setValue(0)
+
+    def _show_stage(self, *, marked: bool) -> None:
+        assert self.exercise is not None
+        self.marked, asking = marked, bool(self.fields) and not marked
+        clickable = asking and any(field.takes_clicks for field in self.fields)
+        self.figures.show_pictures(
+            self.exercise.solved if marked else self.exercise.shown, pickable=clickable
+        )
+        self.advice.setText("Type a move, or click it in a picture.")
+        self.advice.setVisible(clickable)
+        for widget in (self.outcome, self._heading, self.worked, self.again):
+            widget.setVisible(marked)
+        for widget in (self.check, self.give_up):
+            widget.setVisible(asking)
+        for widget in (self.next, self.on_board):
+            widget.setVisible(not asking)
+
+    def _pick(self, line: Line, is_node: bool) -> None:
+        """Into the field in hand, if that takes moves. Once a single move is given, the next field is in hand."""
+        takers = [field for field in self.fields if field.takes_clicks]
+        in_hand = [field for field in takers if field.line is self.window().focusWidget()]
+        field = next(iter(in_hand or [each for each in takers if not each.text] or takers))
+        field.take(line, is_node)
+        if field.question.answer.typing == "move":
+            next((each for each in self.fields[self.fields.index(field) :] if not each.text), field).focus()
+
+    def _enter(self) -> None:
+        if self.marked:
+            self.next_asked.emit()
+        elif waiting := [each for each in self.fields if not each.text and not each.question.blank]:
+            waiting[0].focus()
+        else:
+            self._check()
+
+    def _check(self) -> None:
+        marks = [field.mark() for field in self.fields]
+        if None in marks:
+            self.fields[marks.index(None)].focus()
+            self._scroll.ensureWidgetVisible(self.fields[marks.index(None)])
+        else:
+            self._finish(marks)
+
+    def _give_up(self) -> None:
+        self._finish([field.mark(quietly=True) for field in self.fields])
+
+    def _finish(self, marks: list[Mark | None]) -> None:
+        self._reveal(marks)
+        self.next.setFocus()
+        self.attempted.emit([field.text for field in self.fields], all(mark and mark.right for mark in marks))
+
+    def _reveal(self, marks: list[Mark | None]) -> None:
+        for field, mark in zip(self.fields, marks, strict=True):
+            field.show_mark(mark)
+        right = sum(bool(mark and mark.right) for mark in marks)
+        self.outcome.setText("✓ All right" if right == len(marks) else f"{right} of {len(marks)} right")
+        self._show_stage(marked=bool(marks))
+
+    def _again(self) -> None:
+        self._ask()
+        self.focus()
