@@ -1,5 +1,6 @@
 """Monte Carlo Tree Search for games with any number of players and chance, at native speed."""
 
+from mcts.adapters.plain import from_state
 from mcts.engine import Analysis, Node, search
 from mcts.game import CHANCE
 from mcts.games import new_game
@@ -9,6 +10,6 @@ from mcts.records import read_records
 
 __version__ = "0.1.0"
 
-__all__ = ["CHANCE", "Analysis", "Node", "Position", "new_game", "read_records", "search"]
+__all__ = ["CHANCE", "Analysis", "Node", "Position", "from_state", "new_game", "read_records", "search"]
 
 redirect(MOVED)

@@ -8,7 +8,8 @@ import numpy as np
 
 from mcts.game import CHANCE, NO_SHORTCUT, OVER, Floats
 from mcts.native import new_stream
-from mcts.position import WHOLE_NUMBERS, Position
+from mcts.position import Position
+from mcts.rules import WHOLE_NUMBERS
 
 MAX_MOVES = 32_000
 MAX_PLAYERS = 100

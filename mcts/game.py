@@ -85,10 +85,10 @@ class Facts:
         low, high = self.reward_range
         return low + (high - low) * share
 
-    def share(self, reward: float) -> float:
-        """A reward in the game's own range, from 0 to 1."""
+    def share(self, reward: float, count: int = 1) -> float:
+        """A reward in the game's own range as one from 0 to 1; or likewise, the sum of `count` of them."""
         low, high = self.reward_range
-        return (reward - low) / (high - low)
+        return (reward - low * count) / (high - low)
 
     @property
     def width(self) -> int:

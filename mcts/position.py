@@ -1,19 +1,20 @@
 """An immutable position with moves by name: the friendly face of a game. It runs uncompiled."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from random import Random
-from typing import Any
+from typing import Any, cast
 
 import msgspec
-import numpy as np
 
-from mcts.game import CHANCE, OVER, Facts, Game, GameSpec, Ints, with_defaults
+from mcts.game import CHANCE, OVER, Facts, Game, GameSpec, with_defaults
+from mcts.rules import ArrayRules, ObjectRules, Rules
 from mcts.schema import validate
 
-WHOLE_NUMBERS = "a state holds only whole numbers: count in a smaller unit, such as thousandths"
 _MOVES_SHOWN = 4
+_WORD = re.compile(r"[^ ,]+")
 
 
 class IllegalMoveError(ValueError):
@@ -26,12 +27,13 @@ class UnknownMoveError(ValueError):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Position:
-    """Made by `mcts.new_game` and `play`. Positions are equal if their game, options and state are."""
+    """Made by `new_game`, `from_state` and `play`. Positions are equal if their game, options and state are."""
 
     spec: GameSpec
     game: Game
     facts: Facts
-    state: Ints
+    state: Any
+    """An array of integers, or the object of a plain class or of OpenSpiel."""
     history: tuple[str, ...]
     """The moves and chance outcomes since the start or set-up."""
     _options: msgspec.Struct
@@ -39,11 +41,15 @@ class Position:
     @classmethod
     def start(cls, spec: GameSpec, options: Mapping[str, Any]) -> "Position":
         checked = validate(spec.options, options, f"{spec.name} option")
-        game = with_defaults(spec.create(checked))
-        return cls(spec, game, game.facts(), _whole_numbers(game.start()), (), checked)
+        made: Any = spec.create(checked)
+        if isinstance(made, ObjectRules):
+            return cls(spec, made, made.facts, made.start(), (), checked)
+        facts = (game := with_defaults(made)).facts()
+        return cls(spec, game, facts, ArrayRules(game, facts).start(), (), checked)
 
-    def __post_init__(self) -> None:
-        self.state.flags.writeable = False
+    @property
+    def rules(self) -> Rules:
+        return ArrayRules(self.game, self.facts) if self.facts.numbered else cast(Rules, self.game)
 
     @property
     def name(self) -> str:
@@ -59,7 +65,7 @@ class Position:
     @property
     def to_move(self) -> int | None:
         """A player's number, `CHANCE`, or None when the game is over."""
-        player = int(self.game.to_move(self.state))
+        player = self.rules.to_move(self.state)
         return None if player == OVER else player
 
     @property
@@ -68,12 +74,8 @@ class Position:
 
     @property
     def rewards(self) -> tuple[float, ...] | None:
-        """One number from 0 to 1 per player, or None until the game is over."""
-        if not self.is_over:
-            return None
-        out = np.zeros(self.facts.width)
-        self.game.rewards(self.state, out)
-        return tuple(out[: len(self.facts.players)].tolist())
+        """One number per player, within `reward_range`, or None until the game is over."""
+        return tuple(self.rules.rewards(self.state)) if self.is_over else None
 
     @property
     def reward_range(self) -> tuple[float, float]:
@@ -87,11 +89,17 @@ class Position:
 
     def evaluate(self) -> tuple[float, ...]:
         """The game's own estimate of each player's reward; once it is over, the rewards."""
-        if (rewards := self.rewards) is not None:
-            return rewards
-        out, (low, high) = np.zeros(self.facts.width), self.reward_range
-        self.game.evaluate(self.state, out, np.zeros(self.facts.scratch, np.int64))
-        return tuple(low + (high - low) * share for share in out[: len(self.facts.players)].tolist())
+        return self.rewards or tuple(self.rules.evaluate(self.state))
+
+    def sample(self, player: int, random: Random) -> "Position":
+        """A position that this player cannot tell from this one. If anything is hidden, it has no history."""
+        if not self.hides:
+            return self
+        return replace(self, state=self.rules.sample(self.state, player, random), history=())
+
+    def grid(self) -> list[str]:
+        """The board as rows of one character per cell, with "." for an empty one. A game may have none."""
+        return self.rules.grid(self.state)
 
     def legal_moves(self) -> list[str]:
         """The moves by name; at a chance turn, the outcomes."""
@@ -101,9 +109,8 @@ class Position:
         """The probability of each outcome at a chance turn, and nothing at any other."""
         if self.to_move != CHANCE:
             return {}
-        out = np.zeros(len(self._legal))
-        self.game.chances(self.state, np.array(list(self._legal.values()), np.int64), out)
-        return dict(zip(self._legal, out.tolist(), strict=True))
+        odds = self.rules.chances(self.state, list(self._legal.values()))
+        return dict(zip(self._legal, odds, strict=True))
 
     def roll(self, dice: Random) -> str:
         """Draw the outcome of this chance turn."""
@@ -112,28 +119,48 @@ class Position:
             raise ValueError("there are no dice to roll: this is not a chance turn")
         return dice.choices(list(chances), list(chances.values()))[0]
 
-    def play(self, *moves: str) -> "Position":
+    def play(self, *moves: object) -> "Position":
         """The position after these moves. Letter case and surrounding spaces do not matter."""
         position = self
-        for name in moves:
-            move = position.move_number(name)
-            state = position.state.copy()
-            self.game.apply(state, move)
-            position = replace(position, state=state, history=(*position.history, self.game.move_name(move)))
+        for move in moves:
+            name = position._name_of(move)
+            state = self.rules.play(position.state, position._legal[name])
+            position = replace(position, state=state, history=(*position.history, name))
         return position
 
-    def move_number(self, name: str) -> int:
-        """The number by which the rules know a legal move."""
-        wanted = str(name).strip().casefold()
+    def moves_in(self, text: str) -> Iterator[str]:
+        """The moves of a line of play, with spaces or commas between them. A name may hold either itself."""
+        position, text, at = self, " ".join(text.replace("\n", ",").split()), 0
+        while word := _WORD.search(text, at):
+            at = word.start()
+            fits = (
+                name
+                for name in position._legal
+                if text[at : at + len(name)].casefold() == name.casefold()
+                and text[at + len(name) : at + len(name) + 1] in " ,"
+            )
+            at += max(map(len, fits), default=len(word[0][:100]))
+            yield (move := text[word.start() : at])
+            position = position.play(move)
+
+    def move_number(self, name: str) -> Any:
+        """What the rules know a legal move by: its number, or a plain class's own value."""
+        return self._legal[self._name_of(name)]
+
+    def _name_of(self, name: object) -> str:
         if isinstance(name, str) and name in self._legal:
-            return self._legal[name]
-        for legal, move in self._legal.items():
+            return name
+        for legal, move in () if self.facts.numbered else self._legal.items():
+            if move == name:
+                return legal
+        wanted = str(name).strip().casefold()
+        for legal in self._legal:
             if legal.casefold() == wanted:
-                return move
+                return legal
         if self.is_over:
             raise IllegalMoveError(f"cannot play {name!r}: the game is over")
         choice = ", ".join(list(self._legal)[:12]) + (", ..." if len(self._legal) > 12 else "")
-        if any(self.game.move_name(move).casefold() == wanted for move in range(self.facts.moves)):
+        if self.rules.knows(wanted):
             raise IllegalMoveError(f"{name!r} is illegal in this position; legal now: {choice}")
         raise UnknownMoveError(
             f"{name!r} is not a move in this game of {self.spec.title}; legal now: {choice}"
@@ -141,25 +168,27 @@ class Position:
 
     def to_dict(self) -> dict[str, Any]:
         """The position as plain data."""
-        return {"game": self.name, **self.game.describe(self.state)}
+        return {"game": self.name, **self.rules.describe(self.state)}
 
     @cached_property
-    def _legal(self) -> dict[str, int]:
-        if self.is_over:
-            return {}
-        moves = np.zeros(self.facts.moves, np.int64)
-        count = self.game.legal_moves(self.state, moves)
-        return {self.game.move_name(move): move for move in moves[:count].tolist()}
+    def _legal(self) -> dict[str, Any]:
+        return {} if self.is_over else self.rules.moves(self.state)
+
+    @property
+    def _key(self) -> object:
+        """Where states cannot be compared, the same moves make the same position."""
+        key = self.rules.key(self.state)
+        return self.history if key is None else key
 
     def __eq__(self, other: object) -> bool:
         return (
             isinstance(other, Position)
             and (self.spec, self._options) == (other.spec, other._options)
-            and np.array_equal(self.state, other.state)
+            and self._key == other._key
         )
 
     def __hash__(self) -> int:
-        return hash((self.name, self.state.tobytes()))
+        return hash((self.name, self._key))
 
     def __repr__(self) -> str:
         count, last = len(self.history), " ".join(self.history[-_MOVES_SHOWN:])
@@ -167,13 +196,4 @@ class Position:
         return f"<{self.spec.title} after {moves}>"
 
     def __str__(self) -> str:
-        return "\n".join(self.game.grid(self.state)) or repr(self)
-
-
-def _whole_numbers(state: Ints) -> Ints:
-    given = np.asarray(state)
-    if given.dtype.kind not in "biu":
-        for number in given.ravel().tolist():
-            if not float(number).is_integer():
-                raise ValueError(f"start() gave {number}, and {WHOLE_NUMBERS}")
-    return np.array(given, np.int64)
+        return "\n".join(self.grid()) or self.rules.text(self.state) or repr(self)

@@ -3,6 +3,7 @@
 import importlib
 from typing import Any
 
+from mcts.adapters import openspiel
 from mcts.game import GameSpec
 from mcts.position import Position
 
@@ -26,7 +27,14 @@ def unregister(name: str) -> None:
     _added.pop(name, None)
 
 
+def known(name: str) -> bool:
+    """Whether this is a game's name. `spec` may still refuse one of OpenSpiel's."""
+    return name in names() or str(name).startswith(openspiel.PREFIX)
+
+
 def spec(name: str) -> GameSpec:
+    if name not in names() and known(name):
+        return openspiel.spec(name)
     if name not in names():
         advice = "If a plug-in adds it, load that first"
         raise ValueError(f"unknown game {name!r}; there are: {', '.join(names())}. {advice}")

@@ -231,7 +231,7 @@ def _check(experiment: Experiment, start: Position, seats: int) -> None:
         raise ValueError("the game is over before it starts")
     for opening in experiment.openings:
         try:
-            start.play(*opening.split())
+            start.play(*start.moves_in(opening))
         except ValueError as error:
             raise ValueError(f"opening {opening!r}: {error}") from None
 

@@ -124,7 +124,7 @@ def _opening(plan: Plan, fixture: Fixture, position: Position, dice: Dice) -> Po
     experiment = plan.experiment
     if experiment.openings:
         pair = fixture.number // len(plan.seats)
-        return position.play(*experiment.openings[pair % len(experiment.openings)].split())
+        return position.play(*position.moves_in(experiment.openings[pair % len(experiment.openings)]))
     left, random = opening_moves(plan, position), Random(fixture.opening_seed)
     while left:
         rolling = position.to_move == CHANCE

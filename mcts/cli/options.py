@@ -48,7 +48,7 @@ def position_from(
     if loaded:
         loaded.install()
         print(f"mcts: {loaded.summary}", file=sys.stderr)
-    if source in games.names() or not (Path(source).suffix or Path(source).exists()):
+    if games.known(source) or not (Path(source).suffix or Path(source).exists()):
         position = games.new_game(source, **game_options(source, options or []))
     elif options:
         raise ValueError("--option is for a new game; a file brings its own options")
@@ -56,7 +56,7 @@ def position_from(
         position = _from_file(Path(source), number)
     if loaded:
         position = loaded.adapt(position)
-    return position.play(*" ".join(moves or []).replace(",", " ").split())
+    return position.play(*position.moves_in(",".join(moves or [])))
 
 
 def game_options(game: str, assignments: Iterable[str]) -> dict[str, Any]:

@@ -50,7 +50,7 @@ class OwnAnalysis(Analysis):
         )
 
     def outline(self, detail: Detail) -> Outline:
-        root = most_visited(cast(engine.Node, self.copy.root), detail, has_dice=True, together=False)
+        root = most_visited(cast(engine.Node, self.copy.root), detail, self.position.facts, together=False)
         return Outline(self.position, root, self.copy.size, self.best, None)
 
 

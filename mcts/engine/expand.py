@@ -1,6 +1,6 @@
 """Phase 2, expansion: grow the tree by one node where the walk left it."""
 
-from mcts.engine.extensions import heuristics, proofs, rave, siblings, transpositions
+from mcts.engine.extensions import heuristics, hidden, proofs, rave, siblings, transpositions
 from mcts.engine.select import choose, descend
 from mcts.engine.settings import Settings
 from mcts.engine.tree import NO_EDGE, NONE, ROOT, Tree
@@ -35,6 +35,8 @@ def expand_root(game: Game, tree: Tree, walk: Walk, settings: Settings) -> None:
     if tree.nodes[ROOT].edge_count == 0:
         root = walk.restart(tree)
         tree.nodes[root].player = game.to_move(walk.state)
+        if settings.hidden:
+            hidden.deal(game, tree, walk)
         if add_edges(game, tree, walk, settings, root) and settings.spot_wins:
             siblings.look_at_each(add_child, game, tree, walk, settings, root)
 

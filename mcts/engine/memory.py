@@ -7,16 +7,18 @@ import numpy as np
 from mcts.engine.parameters import Parameters
 from mcts.engine.settings import Settings
 from mcts.engine.tree import EDGE, NODE, ROOT, USAGE, Tree
-from mcts.game import Facts, Ints
+from mcts.game import Ints
 from mcts.native import LANES, record
+from mcts.position import Position
 
 MEGABYTE = 2**20
+ENTRY_BYTES = 300  # about what a host's tables take for a move, or for a state besides the state itself
 _LINK = record(key="i8", next="u4")  # a state's key, and the next node in its bucket of the table
 _BUCKET = record(node="u4")
 _MOST_BUCKETS = 2**20
 
 # Each array's type, and the setting without which it stays empty. REWARDS is a number for each player.
-REWARDS = "rewards"
+REWARDS, MOVE = "rewards", "move"
 NODE_ARRAYS: dict[str, tuple[Any, str]] = {
     "nodes": (NODE, ""),
     "values": (REWARDS, "values"),
@@ -25,7 +27,7 @@ NODE_ARRAYS: dict[str, tuple[Any, str]] = {
 }
 EDGE_ARRAYS: dict[str, tuple[Any, str]] = {
     "edges": (EDGE, ""),
-    "move": ("u2", ""),
+    "move": (MOVE, ""),
     "probability": ("f8", "chance"),
     "mean": ("f4", ""),
     "count": ("f4", ""),
@@ -34,11 +36,12 @@ EDGE_ARRAYS: dict[str, tuple[Any, str]] = {
     "rave_count": ("f4", "rave"),
     "squares": ("f8", "variance"),
     "variance": ("f4", "variance"),
+    "missed": ("i8", "hidden"),
 }
 
 
 def new_tree(
-    state: Ints, facts: Facts, parameters: Parameters, settings: Settings, grow_from: Tree | None = None
+    position: Position, state: Ints, parameters: Parameters, settings: Settings, grow_from: Tree | None = None
 ) -> Tree:
     """An empty tree, with room for this budget on top of what `grow_from` holds, within the memory cap.
 
@@ -51,16 +54,21 @@ def new_tree(
             rows = length if not setting or getattr(settings, setting) else 0
             if kind is REWARDS:
                 made[name] = np.zeros((rows, facts.width))
+            elif kind is MOVE:  # moves that are numbered as they are met may be many
+                made[name] = np.zeros(rows, "u2" if facts.numbered else "u4")
             else:  # scoring reads a few singles past a node's last edge
                 made[name] = np.zeros(rows + LANES * (kind == "f4" and rows > 1), kind)
         return made
 
-    p = parameters
+    p, facts = parameters, position.facts
     node_bytes, edge_bytes = (
         sum(array.nbytes for array in arrays(kinds, 1).values()) for kinds in (NODE_ARRAYS, EDGE_ARRAYS)
     )
     cap = int(p.memory_mb * MEGABYTE) // (p.threads if p.parallel == "independent" else 1)
-    cap = max(cap, 2 * facts.moves * (node_bytes + edge_bytes))  # the root and its children always fit
+    root_bytes = (node_bytes + edge_bytes) * facts.moves
+    if not facts.numbered:
+        root_bytes = (node_bytes + edge_bytes + ENTRY_BYTES) * (len(position.legal_moves()) + 1)
+    cap = max(cap, 2 * root_bytes)  # the root and its children always fit
 
     iterations = min(p.iterations or cap, p.total_playouts or cap)
     held_nodes, held_edges = used(grow_from) if grow_from else (0, 0)
@@ -72,7 +80,7 @@ def new_tree(
     try:
         return Tree(
             root_state=state.copy(),
-            usage=np.array([(ROOT + 1, 0, False)], USAGE),
+            usage=np.array([(ROOT + 1, 0, False, 0)], USAGE),
             node_bytes=node_bytes,
             edge_bytes=edge_bytes,
             room=cap - _BUCKET.itemsize * buckets,
@@ -88,10 +96,11 @@ def new_tree(
 
 def used(tree: Tree) -> tuple[int, int]:
     """How many nodes and edges are taken. The counters overshoot when the tree fills up."""
-    nodes, edges, _ = tree.usage[0].item()
+    nodes, edges, *_ = tree.usage[0].item()
     return min(nodes, len(tree.nodes)), min(edges, len(tree.edges))
 
 
 def megabytes(tree: Tree) -> float:
     nodes, edges = used(tree)
-    return (min(nodes * tree.node_bytes + edges * tree.edge_bytes, tree.room) + tree.table.nbytes) / MEGABYTE
+    taken = nodes * tree.node_bytes + edges * tree.edge_bytes + int(tree.usage[0].beside)
+    return (min(taken, tree.room) + tree.table.nbytes) / MEGABYTE

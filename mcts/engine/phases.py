@@ -1,15 +1,19 @@
 """Running the loop's own phases one at a time, for stepping through a search."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 from mcts.engine.extensions import examine
 from mcts.engine.extensions.siblings import EVERY_CHILD
+from mcts.engine.guest import END_SLOT, for_game
 from mcts.engine.loop import BACKPROPAGATE, EXPAND, SELECT, SIMULATE
 from mcts.engine.searcher import Search
 from mcts.engine.stepping import run_phase
 from mcts.engine.tree import NONE
 from mcts.engine.view import Node
 from mcts.engine.walk import new_trail
+from mcts.game import OVER
+from mcts.position import Position
 
 
 class Playout(NamedTuple):
@@ -17,9 +21,11 @@ class Playout(NamedTuple):
 
     leaf: Node
     rewards: tuple[float, ...]
-    """Per player; of several playouts, the mean."""
-    moves: tuple[int, ...]
-    """Of the iteration's last playout only. They may go on past the end of the game."""
+    """Per player; of several playouts, the mean. From 0 to 1, as the search counts."""
+    moves: tuple[str, ...]
+    """Of the iteration's last playout only."""
+    finished: bool
+    """Whether those moves end the game."""
 
 
 class Phases:
@@ -50,11 +56,33 @@ class Phases:
         rows = self._walk.rewards[:rewards].reshape(-1, position.facts.width)[
             :, : len(position.facts.players)
         ]
-        moves = tuple(self._walk.trail[:length, 0].tolist())
+        moves, finished = self._played(leaves[-1], length)
         return [
-            Playout(node, tuple(row), moves if node is leaves[-1] else ())
+            Playout(node, tuple(row), moves if node is leaves[-1] else (), finished)
             for node, row in zip(leaves, rows.tolist(), strict=True)
         ]
+
+    @property
+    def world(self) -> Position:
+        """The position that this iteration is played from: with hidden information, a sampled one."""
+        position, host, dealt = self._search.position, self._search.host, self._walk.world
+        if not position.hides:
+            return position
+        return replace(position, state=host.states[dealt[0]] if host else dealt.copy(), history=())
+
+    def _played(self, leaf: Node, length: int) -> tuple[tuple[str, ...], bool]:
+        start, host, game = self.world.play(*leaf.line), self._search.host, self._search.game
+        if not length:
+            return (), start.is_over
+        if host:
+            return tuple(host.story), start.rules.to_move(host.states[END_SLOT]) == OVER
+        moves, state = [], start.state.copy()
+        for move in self._walk.trail[:length, 0].tolist():
+            if game.to_move(state) == OVER:  # a playout may go on to fill the board
+                break
+            game.apply(state, move)
+            moves.append(game.move_name(move))
+        return tuple(moves), game.to_move(state) == OVER
 
     def backpropagate(self) -> None:
         search = self._search
@@ -63,8 +91,8 @@ class Phases:
 
     def _run(self, phase: int) -> tuple[int, int, int]:
         search = self._search
-        run = run_phase.form(search.compiled)
-        handed = run(search.position.game, search.trees[0], self._walk, search.settings, phase, *self._handed)
+        run = for_game(run_phase, search.game).form(search.compiled)
+        handed = run(search.game, search.trees[0], self._walk, search.settings, phase, *self._handed)
         self._handed = int(handed[0]), int(handed[1]), int(handed[2])
         return self._handed
 

@@ -13,7 +13,7 @@ from mcts.engine.rules.own import OwnRule
 from mcts.engine.scoring import Scoring, score_moves
 from mcts.engine.settings import Settings
 from mcts.engine.tree import NONE, OPEN, RULED_OUT, Tree
-from mcts.game import CHANCE, Floats, Ints
+from mcts.game import CHANCE, Facts, Floats, Ints
 from mcts.native import LANES, Singles, jitable, kernel
 from mcts.position import Position
 
@@ -26,7 +26,7 @@ class MoveAnalysis(NamedTuple):
     move: str
     visits: int
     value: float
-    """The mean reward; exact if `proven`, and meaningless without visits."""
+    """The mean reward, in the game's own range; exact if `proven`, and meaningless without visits."""
     proven: bool = False
     depth: int = 0
     """If proven, how many moves the game lasts, this one included."""
@@ -48,6 +48,8 @@ class MoveAnalysis(NamedTuple):
     variance: float | None = None
     estimate: float = 0.0
     """The mean that selection scores it by, from 0 to 1: with RAVE blended in, or a guess if it is untried."""
+    available: int | None = None
+    """With hidden information, the parent's visits in worlds that offered this move: its N."""
 
 
 class Reader(NamedTuple):
@@ -101,7 +103,7 @@ class Reader(NamedTuple):
 
         columns: dict[str, Any] = {
             "visits": edges["visits"],
-            "value": value,
+            "value": self.position.facts.reward(value),
             "proven": reached["proven"] > 0,
             "depth": np.where(reached["proven"], reached["proof_depth"] + 1, 0),
             "headline": headline,
@@ -120,6 +122,8 @@ class Reader(NamedTuple):
             columns["rave_share"] = rave.share(count, tree.rave_count[span], settings.rave)
         if settings.variance and not chance:
             columns["variance"] = tree.variance[span]
+        if settings.hidden and not settings.count_root:
+            columns["available"] = np.maximum(tree.nodes[node].visits - tree.missed[span], 1)
         columns = {name: array.tolist() for name, array in columns.items()} | {"move": names, "line": line}
         rows = zip(*(columns.get(name, repeat(None)) for name in MoveAnalysis._fields), strict=False)
         return list(map(MoveAnalysis._make, rows))
@@ -182,28 +186,32 @@ def merge(trees: Sequence[Sequence[MoveAnalysis]]) -> list[MoveAnalysis]:
     return merged
 
 
-def move_to_play(moves: Sequence[MoveAnalysis], final: str | OwnRule, best_reward: float) -> MoveAnalysis:
+def move_to_play(moves: Sequence[MoveAnalysis], final: str | OwnRule, facts: Facts) -> MoveAnalysis:
     """A proven win if there is one. Otherwise the search's favourite, unless a proven move is as good."""
     moves = [move for move in moves if not move.ruled_out]
     proven = max(
         (move for move in moves if move.proven),
-        key=lambda move: (move.value, haste(move.value, move.depth), move.visits),
+        key=lambda move: (move.value, haste(facts.share(move.value), move.depth), move.visits),
         default=None,
     )
     total = sum(move.visits for move in moves)
     favourite = max(
-        (move for move in moves if not move.proven), key=lambda move: _rank(move, final, total), default=None
+        (move for move in moves if not move.proven),
+        key=lambda move: _rank(move, final, total, facts),
+        default=None,
     )
-    if proven and (not favourite or proven.value >= best_reward or proven.value > favourite.value):
+    unbeatable = facts.reward(facts.best_reward)
+    if proven and (not favourite or proven.value >= unbeatable or proven.value > favourite.value):
         return proven
     assert favourite
     return favourite
 
 
-def _rank(move: MoveAnalysis, final: str | OwnRule, total: int) -> tuple[float, ...]:
+def _rank(move: MoveAnalysis, final: str | OwnRule, total: int, facts: Facts) -> tuple[float, ...]:
     if not isinstance(final, OwnRule):
         return (move.visits, move.value) if final == "visits" else (move.value, move.visits)
     if not move.visits:
         return (-math.inf, 0)
-    known = {"mean": move.value, "visits": move.visits, "prior": move.prior, "variance": move.variance}
+    mean = facts.share(move.value)
+    known = {"mean": mean, "visits": move.visits, "prior": move.prior, "variance": move.variance}
     return final.score_of(parent_visits=total, **known), move.visits, move.value

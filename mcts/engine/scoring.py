@@ -11,6 +11,7 @@ from mcts.engine.rules.own import OwnRule
 from mcts.engine.rules.rule import BONUS, PRIOR, SCORE, Moves, Rule, Term
 from mcts.engine.settings import Settings
 from mcts.engine.tree import ROOT, Tree
+from mcts.game import Ints
 from mcts.native import Singles, jitable, padded
 
 
@@ -26,10 +27,22 @@ def score_moves(tree: Tree, settings: Settings, node: int, estimates: Singles, s
     total = max(tree.nodes[ROOT if settings.count_root else node].visits, 1)
     head_start = np.float32(not settings.try_all_first)
     moves = Moves(mean, n, head_start, total, settings.exploration, tree.prior[first:], tree.variance[first:])
-    settings.apply_rule(moves, scores, tree.nodes[node].edge_count)
+    if settings.hidden and not settings.count_root:
+        _score_by_availability(settings, moves, tree.missed[first:], scores[: tree.nodes[node].edge_count])
+    else:
+        settings.apply_rule(moves, scores, tree.nodes[node].edge_count)
     if settings.prior_bias:
         heuristics.add_prior_bias(moves, settings.prior_bias, scores)
     return mean
+
+
+@jitable
+def _score_by_availability(settings: Settings, moves: Moves, missed: Ints, scores: Singles) -> None:
+    """A move's N leaves out the worlds that did not offer it, or a rare move would always seem neglected."""
+    for i in range(len(scores)):
+        available, prior, variance = max(moves.N - missed[i], 1), moves.prior[i:], moves.variance[i:]
+        one = Moves(moves.mean[i:], moves.n[i:], moves.head_start, available, moves.c, prior, variance)
+        settings.apply_rule(one, scores[i : i + 1], 1)
 
 
 @dataclass(frozen=True)
@@ -74,7 +87,9 @@ class Scoring:
         mean = own_mean
         if self.parameters.rave:
             mean = rave.MEAN.format(own_share=f"{1 - move.rave_share:.3f}", mean=own_mean, **numbers)
-        addends = self._addends(4, mean, N=total, n=move.visits, n_plus_1=move.visits + 1, **numbers)
+        addends = self._addends(
+            4, mean, N=move.available or total, n=move.visits, n_plus_1=move.visits + 1, **numbers
+        )
         return " + ".join(addends + ["0"] * (self.adds_bonus and len(addends) == 1))
 
     @property

@@ -17,19 +17,22 @@ from mcts.engine.analysis import Analysis
 from mcts.engine.budget import BUDGETS, Budget
 from mcts.engine.extensions import foregone, proofs, reuse
 from mcts.engine.extensions.examine import examine, examine_roots
+from mcts.engine.guest import ROOT_SLOT, for_game
+from mcts.engine.host import Host
 from mcts.engine.memory import megabytes, new_tree
 from mcts.engine.parameters import Parameters
 from mcts.engine.scoring import Scoring
 from mcts.engine.settings import UNLIMITED, Settings, trimmed
 from mcts.engine.timing import new_stopwatch, recent_timings
 from mcts.engine.tree import NONE, ROOT, Tree
-from mcts.engine.variants import idle, ignored, resolve
+from mcts.engine.variants import idle, ignored, require_fit, resolve
 from mcts.engine.view import Node
 from mcts.engine.walk import Walk, new_walk
 from mcts.engine.warmup import Kernels, Thrift
-from mcts.game import CHANCE
+from mcts.game import CHANCE, Game, Ints
 from mcts.native import HAS_CLOCK, compiling, nanoseconds
 from mcts.position import Position
+from mcts.rules import ObjectRules
 
 DEFAULT_ITERATIONS = 10_000
 _BLIND_ITERATIONS = 64  # without a clock in the loop, Python looks at the time this often
@@ -39,7 +42,9 @@ _AT_ONCE = 1  # a time to hurry from that has always passed
 def search(position: Position, variant: str = "uct", **parameters: Any) -> Analysis:
     """Search a position. Give `iterations` or `seconds`, and any other field of `Parameters`."""
     if not isinstance(position, Position):
-        raise ValueError(f"position must come from mcts.new_game, not be a {type(position).__name__}")
+        raise ValueError(
+            f"position must come from mcts.new_game or mcts.from_state, not be a {type(position).__name__}"
+        )
     if all(parameters.get(budget) is None for budget in BUDGETS):
         parameters["iterations"] = DEFAULT_ITERATIONS
     asked = resolve(position.spec, variant, **parameters)
@@ -59,12 +64,16 @@ class Search:
     """
 
     def __init__(self, position: Position, parameters: Parameters) -> None:
-        beyond = idle(position, parameters).keys() & {"threads", "examine_after"}
+        require_fit(position, parameters)
+        beyond = idle(position, parameters).keys() & {"threads", "examine_after", "reuse"}
         self.parameters = msgspec.structs.replace(
             parameters, **{name: getattr(Parameters(), name) for name in beyond}
         )
         self.settings = _settings(position, self.parameters)
         self.seed = secrets.randbits(31) if parameters.seed is None else parameters.seed
+        rules = position.rules
+        self.host = Host(rules, self.parameters, self.seed) if isinstance(rules, ObjectRules) else None
+        """Keeps the states of a game of Python objects."""
         self.walks = self._new_walks(position)
         self.compiled = False
         """Whether it runs as compiled code yet."""
@@ -72,14 +81,21 @@ class Search:
         """Whether `Phases` will run it, which takes more compiled code."""
         self._may_stay_plain: Callable[[int, int], bool] | None = None
         """Is given the iterations and the playouts done."""
-        self._name = functools.cache(position.game.move_name)
         self._stop = np.zeros(1, np.int64)
         self._begin(position)
 
+    @property
+    def game(self) -> Game:
+        """What the loop plays."""
+        return self.host.game if self.host else self.position.game
+
+    def _root_state(self, position: Position) -> Ints:
+        return np.array([ROOT_SLOT]) if self.host else position.state
+
     def _new_walks(self, position: Position) -> list[Walk]:
         with_trail = bool(self.settings.rave or (self.settings.expert and self.settings.cutoff))
-        threads = range(self.parameters.threads)
-        return [new_walk(position.state, position.facts, self.seed, each, with_trail) for each in threads]
+        threads, state = range(self.parameters.threads), self._root_state(position)
+        return [new_walk(state, position.facts, self.seed, each, with_trail) for each in threads]
 
     def _begin(
         self, position: Position, old_trees: list[Tree] | None = None, moves: list[int] | None = None
@@ -106,7 +122,7 @@ class Search:
         for number in range(self.parameters.threads if self.parameters.parallel == "independent" else 1):
             old = old_trees[number] if old_trees else None
             top = reuse.follow(old, moves or []) if old else NONE
-            tree = new_tree(position.state, position.facts, self.parameters, self.settings, old)
+            tree = new_tree(position, self._root_state(position), self.parameters, self.settings, old)
             if old and top != NONE:
                 self._reused_nodes += reuse.copy_subtree(old, top, tree, self.compiled)
                 root = tree.nodes[ROOT]
@@ -114,6 +130,12 @@ class Search:
                 if self.settings.solver:
                     proofs.prove_choice(tree, self.settings, ROOT)
             self.trees.append(tree)
+        if self.host and self.settings.rave:
+            played = np.zeros(self.host.most_numbers(self.trees[0]), np.int64)
+            self.walks[0] = self.walks[0]._replace(played=played)
+        if self.host:
+            self.host.begin(position.state, self.trees[0], self.walks[0])
+        self._name = self.host.names.__getitem__ if self.host else functools.cache(position.game.move_name)
         self._reused = sum(int(tree.nodes[ROOT].visits) for tree in self.trees)
 
     @property
@@ -174,7 +196,7 @@ class Search:
 
     def compile(self) -> None:
         """Wait for compiled code: seconds for a game's first search ever, and otherwise almost nothing."""
-        if self.position.spec.compiled and not self.compiled:
+        if self._compiles and not self.compiled:
             self._kernels().load()
             provisional, self._may_stay_plain, self.compiled = self.provisional, None, True
             if provisional:
@@ -199,12 +221,22 @@ class Search:
     def _has_long_iterations(self) -> bool:
         return bool(self.settings.examine_after or self.settings.simulate_all or self.settings.playouts > 1)
 
+    @property
+    def _compiles(self) -> bool:
+        return self.position.spec.compiled or self.host is not None
+
     def _has_to_compile(self) -> bool:
-        return self.position.spec.compiled and not self.compiled and not self._kernels().at_hand
+        return self._compiles and not self.compiled and not self._kernels().at_hand
 
     def _kernels(self) -> Kernels:
         return Kernels(
-            self.position, self.parameters, self.settings, self.trees[0], self.walks[0], self.in_phases
+            self.position,
+            self.game,
+            self.parameters,
+            self.settings,
+            self.trees[0],
+            self.walks[0],
+            self.in_phases,
         )
 
     def _open_root(self) -> None:
@@ -281,8 +313,9 @@ class Search:
                 break
 
     def _run_loop(self, thread: int, limits: loop.Limits) -> None:
-        game, tree, walk = self.position.game, self.trees[thread % len(self.trees)], self.walks[thread]
-        due = loop.run.form(self.compiled)(game, tree, walk, self.settings, self._watches[thread], limits)
+        game, tree, walk = self.game, self.trees[thread % len(self.trees)], self.walks[thread]
+        run = for_game(loop.run, game).form(self.compiled)
+        due = run(game, tree, walk, self.settings, self._watches[thread], limits)
         if due != NONE and not self.provisional:
             examine(game, tree, walk, self.settings, due)
 
@@ -303,18 +336,23 @@ class Search:
 
     def advance(self, position: Position) -> None:
         """Start on another position with a new budget. With `reuse`, keep what the tree knows of it."""
-        earlier, moves = self.position, []
+        earlier, moves, movers = self.position, [], []
         if (position.spec, position.options) != (earlier.spec, earlier.options):
             self.__init__(position, self.parameters)  # type: ignore[misc]
             return
         follows = self.parameters.reuse and position.history[: len(earlier.history)] == earlier.history
-        names = position.history[len(earlier.history) :] if follows else ()
-        known = foregone.inherited(self.trees[0], self._foregone, earlier, names) if follows else None
-        for name in names:
-            moves.append(earlier.move_number(name))
+        for name in position.history[len(earlier.history) :] if follows else ():
+            moves.append(self._number(earlier, name))
+            movers.append(earlier.to_move)
             earlier = earlier.play(name)
+        known = foregone.inherited(self.trees[0], self._foregone, moves, movers) if follows else None
         self._begin(position, self.trees if follows else None, moves)
         self._foregone = known
+
+    def _number(self, position: Position, name: str) -> int:
+        """The number by which the tree knows a move."""
+        move: int = position.move_number(name)
+        return self.host.number(name, move) if self.host else move
 
     def learn(self, move: str, rewards: Sequence[float]) -> None:
         """Take in a proof, found elsewhere, of one of the root's moves: each player's reward, from 0 to 1."""
@@ -322,7 +360,9 @@ class Search:
             raise ValueError("only a search with the solver on can take in a proof")
         self._prepare_to_read()
         for tree in self.trees:
-            foregone.prove(tree, self.settings, self.position, move, rewards)
+            foregone.prove(
+                tree, self.settings, self.position.play(move), self._number(self.position, move), rewards
+            )
 
     def copy(self, **budget: Any) -> "Search":
         """A search that goes on from here on its own. With `iterations=None` and so on, it gets a larger budget."""
@@ -331,11 +371,13 @@ class Search:
         twin.walks, twin._watches = copy.deepcopy((self.walks, self._watches))
         twin._stop = np.zeros_like(self._stop)
         twin.trees = [
-            new_tree(old.root_state, self.position.facts, twin.parameters, self.settings, old)
-            for old in self.trees
+            new_tree(self.position, old.root_state, twin.parameters, self.settings, old) for old in self.trees
         ]
         for old, new in zip(self.trees, twin.trees, strict=True):
             reuse.copy_whole(old, new, self.compiled)
+        if self.host:
+            twin.host = self.host.copy(twin.trees[0], twin.walks[0])
+            twin._name = twin.host.names.__getitem__
         return twin
 
     def keep_one_thread(self) -> None:
@@ -350,10 +392,11 @@ class Search:
     def snapshot(self, lines: int = 32) -> Analysis:
         """What is known now, with lines for this many of the most visited moves."""
         self._prepare_to_read()
+        lines = 0 if self.position.hides else lines  # a line would run through several worlds
         roots = [self._reader(tree).moves_at(ROOT, lines) for tree in self.trees]
         moves = report.merge(roots) if len(roots) > 1 else roots[0]
         moves.sort(key=lambda move: (move.visits, move.value), reverse=True)
-        best = report.move_to_play(moves, self.parameters.final, self.settings.best_reward)
+        best = report.move_to_play(moves, self.parameters.final, self.position.facts)
         player, lost = int(self.trees[0].nodes[ROOT].player), False
         if self._foregone and not self.proven and (lost := self._foregone.rewards[player] == 0):
             moves = foregone.as_lost(moves, self.position, self._foregone)

@@ -1,6 +1,6 @@
 """Phase 1, selection: walk down from the root, taking the best-scoring move each time, to the tree's edge."""
 
-from mcts.engine.extensions import threads, transpositions
+from mcts.engine.extensions import hidden, threads, transpositions
 from mcts.engine.scoring import score_moves
 from mcts.engine.settings import Settings
 from mcts.engine.tree import NO_EDGE, NONE, Tree
@@ -12,8 +12,12 @@ from mcts.native import argmax, jitable
 @jitable
 def select(game: Game, tree: Tree, walk: Walk, settings: Settings) -> int:
     """Returns the node where the walk ends, or NONE if its last move has no node yet."""
+    if settings.hidden:
+        return hidden.select(descend, score_moves, game, tree, walk, settings)
     node = walk.restart(tree)
     while tree.goes_on_from(node) and walk.depth() < settings.tree_depth:
+        if settings.cycles and transpositions.came_round(walk):
+            break
         node = descend(game, tree, walk, settings, node, choose(tree, walk, settings, node))
     return node
 

@@ -3,6 +3,8 @@
 import functools
 from typing import NamedTuple
 
+import msgspec
+
 from mcts.engine.parameters import Parameters
 from mcts.engine.rules import RULES
 from mcts.engine.rules.own import OwnRule, scorer
@@ -69,6 +71,9 @@ class Settings(NamedTuple):
     best_backup: bool
     shared: bool
     """Other threads use the same tree."""
+    hidden: bool | None
+    cycles: bool | None
+    """Equal states share a node in a game whose states may recur. These two are None in any other game."""
 
     def apply_rule(self, moves: Moves, scores: Singles, count: int) -> None:
         """Write the selection rule's score of each of `count` moves."""
@@ -80,6 +85,8 @@ class Settings(NamedTuple):
     @staticmethod
     def of(parameters: Parameters, facts: Facts) -> "Settings":
         p, rule = parameters, parameters.rule
+        if not facts.numbered:  # its host runs the playouts, whatever their kind
+            p = msgspec.structs.replace(p, policy="random", playout_depth=None)
         try_all_first = rule.tries_all_first and not (p.rave and not rule.instead)
         kind, place = (_with_rule(rule), 0) if isinstance(rule, OwnRule) else (Settings, _PLACES[rule.name])
         return kind(
@@ -92,7 +99,7 @@ class Settings(NamedTuple):
             playouts=p.playouts,
             playout_depth=UNLIMITED if p.playout_depth is None else p.playout_depth,
             temperature=float(p.temperature),
-            chance=facts.chance,
+            chance=facts.chance or not facts.numbered,
             longest_game=facts.length,
             best_reward=float(facts.best_reward),
             swap=facts.swap or 0,
@@ -119,6 +126,8 @@ class Settings(NamedTuple):
             backups=p.backup != "average",
             best_backup=p.backup == "best",
             shared=p.threads > 1 and p.parallel == "shared",
+            hidden=facts.hides or None,
+            cycles=None if facts.numbered or facts.hides else p.transpositions,
         )
 
 

@@ -48,14 +48,14 @@ EDGE = record(
     pending="i1",  # threads now below this edge; each counts as a virtual loss
     status="i1",
 )
-USAGE = record(nodes="i8", edges="i8", full="i8")
+USAGE = record(nodes="i8", edges="i8", full="i8", beside="i8")
 
 
 @with_methods
 class Tree(NamedTuple):
     root_state: Ints
     usage: Records
-    """One record: how many nodes and edges are taken."""
+    """One record: how many nodes and edges are taken, and how many bytes are kept beside them."""
     node_bytes: int
     edge_bytes: int
     room: int
@@ -63,7 +63,7 @@ class Tree(NamedTuple):
 
     nodes: Records
     edges: Records
-    move: NDArray[np.uint16]
+    move: NDArray[np.uint16 | np.uint32]
     probability: Floats
     mean: Singles
     count: Singles  # type: ignore[assignment]
@@ -81,6 +81,8 @@ class Tree(NamedTuple):
     rave_count: Singles
     squares: Floats
     variance: Singles
+    missed: Ints
+    """With hidden information, the parent's visits in worlds that did not offer this move."""
     table: Records
     """A hash table from a state's key to its node: the first node of each bucket."""
 
@@ -178,7 +180,7 @@ class Tree(NamedTuple):
 
     def fits(self) -> bool:
         usage = self.usage[0]
-        size = usage.nodes * self.node_bytes + usage.edges * self.edge_bytes
+        size = usage.nodes * self.node_bytes + usage.edges * self.edge_bytes + usage.beside
         if size <= self.room and usage.nodes <= len(self.nodes) and usage.edges <= len(self.edges):
             return True
         usage.full = 1

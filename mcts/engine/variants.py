@@ -10,6 +10,7 @@ from mcts.engine.parameters import Parameters
 from mcts.engine.rules.own import INSTALLED, STATISTICS, OwnRule, is_own
 from mcts.game import Game, GameSpec
 from mcts.position import Position
+from mcts.rules import ObjectRules
 from mcts.schema import validate
 
 
@@ -82,21 +83,57 @@ def checked(values: Mapping[str, Any], rules: Iterable[OwnRule] = ()) -> Paramet
 def idle(position: Position, parameters: Parameters) -> dict[str, str]:
     """The parameters that this game, or the other parameters, leave nothing to do; each with the reason."""
     found = parameters.idle
-    own_expert = type(position.game).expert_playout is not Game.expert_playout
+    own_expert = _has_own(position, "expert_playout")
     biased = parameters.policy == "biased" or (parameters.policy == "expert" and not own_expert)
     if not parameters.uses_priors and (not biased or "policy" in found):
         found["temperature"] = "nothing uses the heuristic"
     if not position.spec.compiled:
         found["threads"] = found["parallel"] = "a game that is not compiled runs on one thread"
-    if type(position.game).examine is Game.examine:
+    if position.hides:
+        found["threads"] = found["parallel"] = "a game with hidden information runs on one thread"
+        found["reuse"] = "a tree holds only for what one player knew at its root"
+    if not _has_own(position, "examine"):
         found["examine_after"] = f"{position.spec.title} has no analysis of its own"
     return found
+
+
+def _has_own(position: Position, method: str) -> bool:
+    return position.facts.numbered and getattr(type(position.game), method) is not getattr(Game, method)
+
+
+def require_fit(position: Position, parameters: Parameters) -> None:
+    """Refuse a search that needs something which this game lacks, or which would see what is hidden."""
+    p = parameters
+    open_only = {
+        "solver": p.solver,
+        "spot_wins": p.spot_wins,
+        "transpositions": p.transpositions,
+        f"backup={p.backup}": p.backup != "average",
+        f"expansion={p.expansion}": p.expansion != "one",
+        "examine_after": p.examine_after and _has_own(position, "examine"),
+    }
+    if position.hides and (asked := [name for name, on in open_only.items() if on]):
+        title = position.spec.title
+        raise ValueError(f"{asked[0]} needs a game in which all is seen, and {title} has hidden information")
+    needs = (
+        ("weights", p.policy != "random" and p.playout_depth != 0, f"{p.policy} playouts need weights()"),
+        ("evaluate", p.playout_depth is not None, "playouts that are cut off need evaluate()"),
+        ("key", p.transpositions, "transpositions need states that can be compared"),
+    )
+    for method, needed, sentence in needs:
+        if needed and method in _lacks(position):
+            raise ValueError(f"{sentence}, and {_lacks(position)[method]}")
+
+
+def _lacks(position: Position) -> Mapping[str, str]:
+    return position.rules.lacks if isinstance(position.rules, ObjectRules) else {}
 
 
 def ignored(position: Position, variant: str, overrides: Mapping[str, Any]) -> list[str]:
     """A sentence for each change to a variant that can have no effect."""
     usual, asked = resolve(position.spec, variant), resolve(position.spec, variant, **overrides)
-    return [
+    flat = _lacks(position).get("weights") if asked.uses_priors else None
+    return [f"every move has the same prior: {flat}"] * bool(flat) + [
         f"{name} has no effect: {reason}"
         for name, reason in idle(position, asked).items()
         if getattr(asked, name) != getattr(usual, name)

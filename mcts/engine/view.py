@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from mcts.engine.report import MoveAnalysis, Reader
 from mcts.engine.tree import NO_EDGE, NONE, ROOT, RULED_OUT
-from mcts.game import CHANCE, OVER
+from mcts.game import CHANCE, OVER, Floats
 
 
 class Node:
@@ -32,9 +32,10 @@ class Node:
 
     @property
     def to_move(self) -> int | None:
-        """As of a position: a player, CHANCE, or None when the game is over."""
+        """As of a position: a player, CHANCE, or None when the game is over or only hidden things could tell."""
         if self._index == NONE:
-            return self._reader.position.play(*self.line).to_move
+            position = self._reader.position
+            return None if position.hides else position.play(*self.line).to_move
         player = int(self._reader.tree.nodes[self._index].player)
         return None if player == OVER else player
 
@@ -53,13 +54,16 @@ class Node:
         """The sum of `player`'s rewards. A roll counts player 0's, and the root those of the player to move."""
         if not self.parent:
             return sum(child.wins for child in self.branches)
-        return float(self._reader.tree.edges["total"][self._edge])
+        low, high = self._reader.position.reward_range
+        return low * self.visits + (high - low) * float(self._reader.tree.edges["total"][self._edge])
 
     @property
     def value(self) -> float:
-        """The same player's mean reward: exact if `proven`, and meaningless without visits."""
+        """The same player's mean reward, in the game's own range: exact if `proven`, else meaningless unvisited."""
         if self.parent:
-            return float(self._reader.values(self.parent._index, slice(self._edge, self._edge + 1))[0])
+            return self._rewards(self._reader.values(self.parent._index, slice(self._edge, self._edge + 1)))[
+                0
+            ]
         if known := self.proof or (self._reader.settings.backups and self.values):
             return known[self._reader.tree.owner(ROOT)]
         return self.wins / max(sum(child.visits for child in self.branches), 1)
@@ -68,7 +72,7 @@ class Node:
     def values(self) -> tuple[float, ...] | None:
         """An estimate of every player's reward, if the search keeps them."""
         values = self._reader.tree.values
-        return tuple(values[self._index, : self._players].tolist()) if len(values) else None
+        return self._rewards(values[self._index]) if len(values) else None
 
     @property
     def proven(self) -> bool:
@@ -77,7 +81,7 @@ class Node:
     @property
     def proof(self) -> tuple[float, ...] | None:
         """Every player's exact reward, if it is proven."""
-        return tuple(self._reader.tree.proofs[self._index, : self._players].tolist()) if self.proven else None
+        return self._rewards(self._reader.tree.proofs[self._index]) if self.proven else None
 
     @property
     def probability(self) -> float | None:
@@ -130,6 +134,6 @@ class Node:
     def _index(self) -> int:
         return int(self._reader.tree.edges["child"][self._edge]) if self.parent else ROOT
 
-    @property
-    def _players(self) -> int:
-        return len(self._reader.position.facts.players)
+    def _rewards(self, shares: Floats) -> tuple[float, ...]:
+        facts = self._reader.position.facts
+        return tuple(facts.reward(shares[: len(facts.players)]).tolist())

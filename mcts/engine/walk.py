@@ -39,6 +39,8 @@ class Walk(NamedTuple):
     random: Stream
     state: Ints
     """The state at the end of the path."""
+    world: Ints
+    """With hidden information, the state at its start."""
     nodes: NDArray[np.uint32]
     edges: NDArray[np.uint32]
     """The path: edges[d] leads from nodes[d] to nodes[d + 1]. The last node may be NONE."""
@@ -131,6 +133,7 @@ def new_walk(state: Ints, facts: Facts, seed: int, thread: int, with_trail: bool
     return Walk(
         random=new_stream(seed, thread),
         state=state.copy(),
+        world=state.copy(),
         nodes=np.zeros(facts.length + 2, np.uint32),
         edges=np.zeros(facts.length + 2, np.uint32),
         steps=np.zeros(_APART, np.uint32),

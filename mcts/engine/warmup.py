@@ -10,13 +10,14 @@ import numpy as np
 from mcts.engine import loop, report
 from mcts.engine.budget import Budget
 from mcts.engine.extensions import examine, reuse
+from mcts.engine.guest import for_game
 from mcts.engine.parameters import Parameters
 from mcts.engine.settings import Settings
 from mcts.engine.stepping import run_phase
 from mcts.engine.timing import new_stopwatch
 from mcts.engine.tree import Tree
 from mcts.engine.walk import Walk
-from mcts.game import give_defaults
+from mcts.game import Game, give_defaults
 from mcts.native import Call, compiling
 from mcts.position import Position
 
@@ -33,6 +34,7 @@ class Kernels:
     def __init__(
         self,
         position: Position,
+        game: Game,
         parameters: Parameters,
         settings: Settings,
         tree: Tree,
@@ -40,10 +42,10 @@ class Kernels:
         phases: bool,
     ) -> None:
         self._position, self._settings, self._walk = position, settings, walk
-        self._tree = tree
+        self._game, self._tree = game, tree
         self._uses = phases, parameters.reuse, bool(settings.transpositions), bool(settings.examine_after)
         build = tuple(value is None for value in settings)
-        self._key = type(position.game), position.facts, type(settings), build, self._uses, settings.shared
+        self._key = type(game), position.facts, type(settings), build, self._uses, settings.shared
 
     @property
     def at_hand(self) -> bool:
@@ -58,10 +60,11 @@ class Kernels:
             _loaded.add(self._key)
 
     def _with_game(self) -> list[Call]:
-        game, (phases, *_) = self._position.game, self._uses
+        game, (phases, *_) = self._game, self._uses
         arguments = game, self._tree, self._walk, self._settings
-        calls = [loop.run.call(*arguments, new_stopwatch(), loop.Limits(0, 0, 0, np.zeros(1, np.int64)))]
-        calls += [run_phase.call(*arguments, 0, 0, 0, 0)] if phases else []
+        limits = loop.Limits(0, 0, 0, np.zeros(1, np.int64))
+        calls = [for_game(loop.run, game).call(*arguments, new_stopwatch(), limits)]
+        calls += [for_game(run_phase, game).call(*arguments, 0, 0, 0, 0)] if phases else []
         return [call._replace(preparation=partial(give_defaults, type(game))) for call in calls]
 
     def _others(self) -> list[Call]:

@@ -6,6 +6,7 @@ the same source.
 
 from mcts.native.atomics import Records, add, observe, publish, record, replace
 from mcts.native.bits import bit_count, lowest_bit, mix
+from mcts.native.callbacks import call_back
 from mcts.native.clock import HAS_CLOCK, nanoseconds
 from mcts.native.compiler import Kernel, compile_method, jitable, kernel, subroutine, switch, with_methods
 from mcts.native.compiling import Call
@@ -33,6 +34,7 @@ __all__ = [
     "argmax",
     "bit_count",
     "by_reference",
+    "call_back",
     "compile_method",
     "copy",
     "draw",

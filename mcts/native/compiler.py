@@ -1,5 +1,6 @@
 """Decorators that turn plain Python into native code."""
 
+import functools
 import inspect
 import os
 import pkgutil
@@ -84,10 +85,11 @@ def switch(functions: Sequence[Callable[..., None]]) -> Callable[..., None]:
 class Kernel(Generic[P, R]):
     """An entry point to native code. It releases the GIL, cannot allocate, and compiles on first call."""
 
-    def __init__(self, function: Callable[P, R]) -> None:
+    def __init__(self, function: Callable[P, R], *, holds_gil: bool = False) -> None:
         self.python = function
         self.__doc__ = function.__doc__
-        self._native = numba.njit(nogil=True, **_OPTIONS)(function)
+        self._name = f"{function.__module__}:{function.__qualname__}{'.holding_gil' * holds_gil}"
+        self._native = numba.njit(nogil=not holds_gil, **_OPTIONS)(function)
         self._cache = KernelCache(function) if "cache" in hooks.ON else None
         if self._cache:
             self._native._cache = self._cache
@@ -95,6 +97,11 @@ class Kernel(Generic[P, R]):
 
     def __call__(self, *args: P.args, **kwargs: P.kwargs) -> R:
         return self._native(*args, **kwargs)
+
+    @functools.cached_property
+    def holding_gil(self) -> "Kernel[P, R]":
+        """The same, for arguments of types that `call_back`. They share a cache, so give no type to both."""
+        return Kernel(self.python, holds_gil=True)
 
     def form(self, compiled: bool) -> Callable[P, R]:
         """Itself, or the same as plain Python, in which NumPy's arithmetic is as silent as the CPU's."""
@@ -120,7 +127,7 @@ class Kernel(Generic[P, R]):
         return type(self._native)._compile_for_args(self._native, *args)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return pkgutil.resolve_name, (f"{self.python.__module__}:{self.python.__qualname__}",)
+        return pkgutil.resolve_name, (self._name,)
 
 
 def kernel(function: Callable[P, R]) -> Kernel[P, R]:

@@ -13,8 +13,8 @@ from mcts.records.text import Text
 
 def read_moves(text: Text, board: Position) -> Iterable[Record | str]:
     """From where `board`'s game began."""
-    names = map(board.game.move_name, range(board.facts.moves))
-    if all(re.fullmatch(r"[a-z]\d+", name) for name in names):
+    names = (board.game.move_name(move) for move in range(board.facts.moves))
+    if board.facts.numbered and all(re.fullmatch(r"[a-z]\d+", name) for name in names):
         return read_each(listed_games(text, board.facts.players), text, partial(_play_cells, board))
     return [_read_named_moves(text, board)]
 
@@ -35,17 +35,13 @@ def _play_cells(board: Position, game: Listed) -> Record:
 
 
 def _read_named_moves(text: Text, board: Position) -> Record:
-    """Moves by name, as Copy writes them. Commas are needed only where a name has a space."""
+    """Moves by name, as Copy writes them, perhaps numbered."""
     root = node = Node(board.spec, setup=board.options)
-    for piece in re.finditer(r"[^,\n]+", text.content):
-        words = re.sub(r"(?<!\S)\d++(?:\.++(?!\d)|\))", " ", piece[0]).split()
-        whole = " ".join(words)
-        one_move = whole.casefold() in map(str.casefold, node.position.legal_moves())
-        for move in [whole] if one_move else words:
-            try:
-                node = node.play(move[:100])
-            except ValueError as error:
-                raise ValueError(f"move {len(node.position.history) + 1}: {error}") from None
+    try:
+        for move in root.position.moves_in(re.sub(r"(?<!\S)\d++(?:\.++(?!\d)|\))", " ", text.content)):
+            node = node.play(move)
+    except ValueError as error:
+        raise ValueError(f"move {len(node.position.history) + 1}: {error}") from None
     if node is root:
         raise ValueError("there are no moves in it")
     return Record(root)

@@ -146,8 +146,9 @@ def _key(choice: Choice, facts: Facts, p: Parameters) -> str:
     counted = "the root" if p.bonus_visits == "root" else place(choice.at)
     parts = [
         f"mean: {possessive(facts.players[choice.player])} "
-        + ("wins/visits" if p.backup == "average" else "value, backed up from the children"),
-        f"N: the visits of {counted}",
+        + ("wins/visits" if p.backup == "average" else "value, backed up from the children")
+        + ", with rewards scaled to run from 0 to 1" * (facts.reward_range != (0, 1)),
+        f"N: the visits of {counted}" + " in worlds that offered the move" * facts.hides,
         "n: the move's visits",
         *Scoring(p).key,
     ]
@@ -163,6 +164,8 @@ def explain_expansion(expansion: Expansion, facts: Facts, p: Parameters) -> Expl
             "proven": f"the result at {leaf} is proven",
             "young": f"{leaf} needs {p.expand_after} visits before it gets children",
             "deep": "the tree may grow no deeper",
+            "recurs": f"the walk has come round to a state that it passed before, at {leaf}",
+            "other": f"in this world it is another player's turn at {leaf}",
         }.get(expansion.obstacle, "the tree has reached the memory cap")
         return Explanation(f"Nothing is added: {cause}.")
     parent, moves = place(added[0][:-1]), [line[-1] for line in added]
@@ -184,7 +187,8 @@ def result(rewards: tuple[float, ...], facts: Facts) -> str:
     """Who won, or else what each player gets."""
     if len(rewards) > 1 and sorted(rewards) == [0.0] * (len(rewards) - 1) + [1.0]:
         return f"{facts.players[rewards.index(1.0)]} wins"
-    return ", ".join(f"{reward:.3g} for {name}" for name, reward in zip(facts.players, rewards, strict=True))
+    pairs = zip(facts.players, rewards, strict=True)
+    return ", ".join(f"{facts.reward(reward):.3g} for {name}" for name, reward in pairs)
 
 
 def explain_simulation(simulation: Simulation, facts: Facts, p: Parameters) -> Explanation:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple, TypeAlias
 
 from mcts.engine import MoveAnalysis
+from mcts.position import Position
 
 Line: TypeAlias = tuple[str, ...]
 """A node's address: the moves and rolls that lead to it from the root."""
@@ -11,7 +12,7 @@ Line: TypeAlias = tuple[str, ...]
 
 class Counts(NamedTuple):
     wins: float
-    """The sum of rewards, so a draw is half a win."""
+    """The sum of rewards from 0 to 1, so a draw is half a win."""
     visits: int
 
     def __str__(self) -> str:
@@ -27,7 +28,7 @@ class Choice:
     total: int
     """N in the bonus."""
     candidates: tuple[MoveAnalysis, ...]
-    """In move order, as they stood when the choice was made."""
+    """In move order, as they stood when the choice was made. Values are from 0 to 1."""
     counts: tuple[Counts, ...]
     move: str
     reason: Literal["score", "untried", "fewest", "only", "dice", "random", "wins"]
@@ -46,7 +47,7 @@ class Expansion:
     """How one of a node's new moves was picked."""
     wins: tuple[str, ...] = ()
     """New children that win at once, and so are proven."""
-    obstacle: Literal["", "unvisited", "over", "proven", "young", "deep", "full"] = ""
+    obstacle: Literal["", "unvisited", "over", "proven", "young", "deep", "full", "recurs", "other"] = ""
     """Why nothing was added."""
 
 
@@ -90,6 +91,8 @@ class Iteration:
     expansion: Expansion | None = None
     simulation: Simulation | None = None
     backpropagation: Backpropagation | None = None
+    world: Position | None = None
+    """With hidden information, the sampled position that it is played from."""
 
     @property
     def phase(self) -> int:

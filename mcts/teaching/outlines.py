@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from mcts import engine
-from mcts.game import CHANCE
+from mcts.game import CHANCE, Facts
 from mcts.position import Position
 from mcts.teaching.iteration import Counts, Line
 
@@ -85,26 +85,26 @@ class Outline:
 def outline(search: engine.Search, detail: Detail | None = None) -> Outline:
     """The most visited part of a search's tree; of independent trees, the first."""
     root, analysis = search.tree, search.snapshot(lines=0)
-    has_dice, together = search.position.facts.chance, search.parameters.expansion != "one"
+    together = search.parameters.expansion != "one"
     return Outline(
         position=search.position,
-        root=most_visited(root, detail or Detail(), has_dice=has_dice, together=together),
+        root=most_visited(root, detail or Detail(), search.position.facts, together=together),
         size=search.tree_size,
         played=analysis.best if root.visits or analysis.chosen.proven else None,
         selected=None if search.proven else max(root.scores, key=lambda move: move.score).move,
     )
 
 
-def most_visited(root: engine.Node, detail: Detail, *, has_dice: bool, together: bool) -> Node:
+def most_visited(root: engine.Node, detail: Detail, facts: Facts, *, together: bool) -> Node:
     """When children are added `together`, a move is a child before it has a node of its own."""
-    return _Chooser(detail, has_dice, together).choose(root)
+    return _Chooser(detail, facts, together).choose(root)
 
 
 class _Chooser:
     """Best first: of all the children of the nodes taken so far, take the most visited."""
 
-    def __init__(self, detail: Detail, has_dice: bool, together: bool) -> None:
-        self.detail, self.has_dice, self.together = detail, has_dice, together
+    def __init__(self, detail: Detail, facts: Facts, together: bool) -> None:
+        self.detail, self.facts, self.together = detail, facts, together
         self.kept: dict[Line, set[str]] = {}
         for line in detail.kept:
             for depth, move in enumerate(line):
@@ -113,7 +113,7 @@ class _Chooser:
         self._order = itertools.count()
 
     def choose(self, root: engine.Node) -> Node:
-        top = Node((), Counts(0.0, root.visits), None, proof=root.value if root.proven else None)
+        top = Node((), Counts(0.0, root.visits), None, proof=self._proof(root))
         self._offer_children(top, root)
         places: dict[Node, int] = {}
         while self._waiting:
@@ -145,15 +145,21 @@ class _Chooser:
             entry = optional, -visits[place], next(self._order), node, place, branches[place]
             heapq.heappush(self._waiting, entry)
 
+    def _proof(self, source: engine.Node) -> float | None:
+        return self.facts.share(source.value) if source.proven else None
+
     def _copy(self, source: engine.Node) -> Node:
-        to_move = source.to_move if source.stored or self.has_dice else 0  # else not worth replaying the line
+        replayed = (
+            self.facts.chance and not self.facts.hides
+        )  # else its line is not worth playing, or cannot be
+        to_move = source.to_move if source.stored or replayed else 0
         return Node(
             line=source.line,
-            counts=Counts(source.wins, source.visits),
+            counts=Counts(self.facts.share(source.wins, source.visits), source.visits),
             player=max(source.player or 0, 0),
             chance=to_move == CHANCE,
             over=to_move is None,
-            proof=source.value if source.proven else None,
+            proof=self._proof(source),
             probability=source.probability,
             ruled_out=source.ruled_out,
             exists=self.together or source.stored,

@@ -2,10 +2,9 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Literal
 
 from mcts.engine import Node, Phases, Playout, Scoring, Search
-from mcts.game import CHANCE, OVER
+from mcts.game import CHANCE
 from mcts.position import Position
 from mcts.teaching.iteration import Backpropagation, Choice, Counts, Expansion, Iteration, Simulation, Update
 
@@ -14,14 +13,17 @@ def record(search: Search) -> Iterator[Iteration]:
     """The next iteration of a search with one thread, as it stands after each phase."""
     phases, number = Phases(search), search.iterations + 1
     end = phases.select()  # it changes no count, so the scores can be read afterwards
-    yield (iteration := Iteration(number, tuple(_choice(search, node) for node in _path(end)[1:])))
+    world = phases.world
+    selection = tuple(_choice(search, world, node) for node in _path(end)[1:])
+    yield (iteration := Iteration(number, selection, world=world if world.hides else None))
 
     was_stored, had_moves = end.stored, bool(end.branches)
     leaf = phases.expand()
-    yield (iteration := replace(iteration, expansion=_expansion(search, end, leaf, was_stored, had_moves)))
+    expansion = _expansion(search, world, end, leaf, was_stored, had_moves)
+    yield (iteration := replace(iteration, expansion=expansion))
 
     playouts = phases.simulate()
-    yield (iteration := replace(iteration, simulation=_simulation(search.position, leaf, playouts)))
+    yield (iteration := replace(iteration, simulation=_simulation(leaf, playouts)))
 
     siblings = leaf.branches[::-1] if playouts[0].leaf.line != leaf.line else []
     yield replace(iteration, backpropagation=_backpropagation(search, phases, _path(leaf) + siblings))
@@ -31,8 +33,8 @@ def _path(node: Node) -> list[Node]:
     return [*_path(node.parent), node] if node.parent else [node]
 
 
-def _counts(node: Node) -> Counts:
-    return Counts(node.wins if node.parent else 0.0, node.visits)
+def _counts(search: Search, node: Node) -> Counts:
+    return Counts(search.position.facts.share(node.wins, node.visits) if node.parent else 0.0, node.visits)
 
 
 def _owner(node: Node) -> int:
@@ -40,17 +42,21 @@ def _owner(node: Node) -> int:
     return max(node.player or 0, 0)
 
 
-def _choice(search: Search, taken: Node) -> Choice:
+def _choice(search: Search, world: Position, taken: Node) -> Choice:
     node, move, player = taken.parent, taken.move, taken.player
     assert node is not None and move is not None and player is not None  # noqa: PT018
-    branches, scores = node.branches, {score.move: score for score in node.scores}
+    branches, share = node.branches, world.facts.share
+    scores = {score.move: score._replace(value=share(score.value)) for score in node.scores}
+    if world.hides:
+        offered = world.play(*node.line).legal_moves()
+        branches = [branch for branch in branches if branch.move in offered]
     counted = search.tree if search.parameters.bonus_visits == "root" else node
     choice = Choice(
         at=node.line,
         player=player,
         total=max(counted.total_visits, 1),
         candidates=tuple(scores[branch.move or ""] for branch in branches),
-        counts=tuple(map(_counts, branches)),
+        counts=tuple(_counts(search, branch) for branch in branches),
         move=move,
         reason="score" if Scoring(search.parameters).uses_means else "fewest",
     )
@@ -61,7 +67,9 @@ def _choice(search: Search, taken: Node) -> Choice:
     return replace(choice, reason="untried") if choice.chosen.score == float("inf") else choice
 
 
-def _expansion(search: Search, end: Node, leaf: Node, was_stored: bool, had_moves: bool) -> Expansion:
+def _expansion(
+    search: Search, world: Position, end: Node, leaf: Node, was_stored: bool, had_moves: bool
+) -> Expansion:
     """What became of the node at which selection ended."""
     parameters, facts, line = search.parameters, search.position.facts, leaf.line
     together = parameters.expansion != "one"
@@ -71,8 +79,11 @@ def _expansion(search: Search, end: Node, leaf: Node, was_stored: bool, had_move
         return Expansion(line, obstacle="unvisited") if together else Expansion(line, added=(line,))
 
     if had_moves or not end.branches:
-        if end.to_move is None or end.proven:
-            return Expansion(line, obstacle="over" if end.to_move is None else "proven")
+        over = world.play(*line).is_over
+        if over or end.proven:
+            return Expansion(line, obstacle="over" if over else "proven")
+        if had_moves and not search.snapshot(lines=0).memory_full and len(line) != parameters.tree_depth:
+            return Expansion(line, obstacle="other" if world.hides else "recurs")
         if len(line) >= (parameters.tree_depth or facts.length):
             return Expansion(line, obstacle="deep")
         if end.total_visits < parameters.expand_after:
@@ -80,11 +91,11 @@ def _expansion(search: Search, end: Node, leaf: Node, was_stored: bool, had_move
         return Expansion(line, obstacle="full")
 
     proven = [child for child in end.branches if child.player != CHANCE and child.proven]
-    wins = tuple(child.line[-1] for child in proven if child.value >= facts.best_reward)
+    wins = tuple(child.line[-1] for child in proven if facts.share(child.value) >= facts.best_reward)
     added = tuple(child.line for child in end.branches if together or child.stored)
     if line == end.line:
         return Expansion(line, added, wins=wins)
-    choice = _choice(search, leaf)
+    choice = _choice(search, world, leaf)
     shuffled = choice.reason == "untried" and parameters.ties == "random"
     if choice.move in wins and parameters.solver:
         choice = replace(choice, reason="wins")
@@ -93,24 +104,16 @@ def _expansion(search: Search, end: Node, leaf: Node, was_stored: bool, had_move
     return Expansion(line, added, choice, wins)
 
 
-def _simulation(root: Position, leaf: Node, playouts: list[Playout]) -> Simulation:
-    start, rewards, trail = playouts[-1]
-    player, position = _owner(start), root.play(*start.line)
+def _simulation(leaf: Node, playouts: list[Playout]) -> Simulation:
+    start, rewards, moves, finished = playouts[-1]
+    player = _owner(start)
     siblings: tuple[tuple[str, float], ...] = ()
     if start.line != leaf.line:
         results = {playout.leaf.move: playout.rewards[player] for playout in playouts}
         siblings = tuple((child.line[-1], results[child.move]) for child in leaf.branches)
-    elif start.proven and not position.is_over:
+    elif start.proven and not finished:
         return Simulation(start.line, player, (), rewards, "proven")
-
-    moves, state = [], position.state.copy()
-    for move in trail:
-        if root.game.to_move(state) == OVER:  # a playout may go on to fill the board
-            break
-        root.game.apply(state, move)
-        moves.append(root.game.move_name(move))
-    ending: Literal["played", "estimated"] = "played" if root.game.to_move(state) == OVER else "estimated"
-    return Simulation(start.line, player, tuple(moves), rewards, ending, siblings)
+    return Simulation(start.line, player, moves, rewards, "played" if finished else "estimated", siblings)
 
 
 def _backpropagation(search: Search, phases: Phases, nodes: list[Node]) -> Backpropagation:
@@ -118,10 +121,10 @@ def _backpropagation(search: Search, phases: Phases, nodes: list[Node]) -> Backp
         moves = search.tree.scores if search.parameters.rave else []
         return {move.move: (move.rave_value or 0.0, move.rave_visits) for move in moves}
 
-    before, rave_before = [(_counts(node), node.proven) for node in nodes], raved()
+    before, rave_before = [(_counts(search, node), node.proven) for node in nodes], raved()
     phases.backpropagate()
     updates = [
-        Update(node.line, _owner(node), counts, _counts(node), node.proven and not was_proven)
+        Update(node.line, _owner(node), counts, _counts(search, node), node.proven and not was_proven)
         for node, (counts, was_proven) in zip(nodes, before, strict=True)
     ]
     rave_after = raved()

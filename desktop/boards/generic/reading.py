@@ -16,7 +16,7 @@ SAMPLE_MOVES = 80
 
 def marks(position: Position) -> dict[Square, str]:
     """By row and column."""
-    rows = position.game.grid(position.state)
+    rows = position.grid()
     return {(y, x): mark for y, row in enumerate(rows) for x, mark in enumerate(row) if mark != NO_SQUARE}
 
 

@@ -1,7 +1,7 @@
 """A root whose result is known, though none of its moves is proven: from `examine`, or from the search before."""
 
 import pkgutil
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import count
 from typing import NamedTuple
 
@@ -22,18 +22,14 @@ class Foregone(NamedTuple):
 
 
 def inherited(
-    tree: Tree, known: Foregone | None, position: Position, moves: Iterable[str]
+    tree: Tree, known: Foregone | None, moves: Sequence[int], movers: Sequence[int | None]
 ) -> Foregone | None:
     """What is known after these moves from the root of `tree`, whose own result may be `known`."""
-    line: list[int] = []
     known = _proof(tree, ROOT) or known
-    for move in moves:
-        # Where one of two players has won, nothing that the other does can change it.
-        mover = position.to_move
-        kept = known and mover in (0, 1) and known.rewards == (mover, 1 - mover) and not position.facts.chance
-        line.append(position.move_number(move))
-        position = position.play(move)
-        known = _proof(tree, reuse.follow(tree, line)) or (
+    for played, mover in enumerate(movers, 1):
+        # Where one of two players has won for certain, nothing that the other does can change it.
+        kept = known and mover in (0, 1) and known.rewards == (mover, 1 - mover)
+        known = _proof(tree, reuse.follow(tree, moves[:played])) or (
             known._replace(depth=max(known.depth - 1, 1)) if known and kept else None
         )
     return known
@@ -52,16 +48,16 @@ def find_win(position: Position, trees: list[Tree], settings: Settings, known: F
     steps = count()
     proof = pkgutil.resolve_name(position.spec.prover)()(position, lambda: next(steps) >= STEPS)
     for tree in trees if proof and proof.move else ():
-        prove(tree, settings, position, proof.move, proof.rewards, known.depth - 1)
+        after, move = position.play(proof.move), position.move_number(proof.move)
+        prove(tree, settings, after, move, proof.rewards, known.depth - 1)
 
 
 def prove(
-    tree: Tree, settings: Settings, position: Position, move: str, rewards: Iterable[float], depth: int = 0
+    tree: Tree, settings: Settings, after: Position, move: int, rewards: Iterable[float], depth: int = 0
 ) -> None:
-    """Prove a move of the root by its name."""
-    player = position.play(move).to_move
-    number = position.move_number(move)
-    proofs.prove_move(tree, settings, number, OVER if player is None else player, tuple(rewards), depth)
+    """Prove the move of the root that leads to `after`."""
+    player = OVER if after.to_move is None else after.to_move
+    proofs.prove_move(tree, settings, move, player, tuple(rewards), depth)
 
 
 def as_lost(moves: list[MoveAnalysis], position: Position, known: Foregone) -> list[MoveAnalysis]:

@@ -20,7 +20,7 @@ def add_prior_bias(moves: Moves, weight: float, scores: Singles) -> None:
 
 @jitable
 def write_priors(game: Game, tree: Tree, walk: Walk, settings: Settings, moves: Ints, first: int) -> None:
-    total, prior = _weigh(game, walk, settings, walk.state, moves), tree.prior[first:]
+    total, prior = weigh(game, walk, settings, walk.state, moves), tree.prior[first:]
     for i in range(len(moves)):
         prior[i] = walk.odds[i] / total
 
@@ -30,12 +30,12 @@ def biased_move(game: Game, walk: Walk, settings: Settings) -> int:
     moves = walk.legal_moves_at(game, walk.board)
     if len(moves) == 1:
         return moves[0]
-    total = _weigh(game, walk, settings, walk.board, moves)
+    total = weigh(game, walk, settings, walk.board, moves)
     return moves[draw(walk.odds[: len(moves)], total, walk.random)]
 
 
 @jitable
-def _weigh(game: Game, walk: Walk, settings: Settings, state: Ints, moves: Ints) -> float:
+def weigh(game: Game, walk: Walk, settings: Settings, state: Ints, moves: Ints) -> float:
     """Put the heuristic's weights in `walk.odds`, each to the power 1 ÷ temperature. Returns their sum."""
     odds = walk.odds[: len(moves)]
     game.weights(state, moves, odds, walk.scratch)

@@ -49,7 +49,7 @@ def credit(tree: Tree, walk: Walk, result: Result) -> None:
     played, trail = walk.played, result.moves  # per move, who played it first
     stamp = (walk.tally[0].iterations + 1) << 8  # saves clearing `played`
     for i in range(len(trail) - 1, -1, -1):
-        played[np.uint16(trail[i, 0])] = stamp + trail[i, 1]
+        played[np.uint32(trail[i, 0])] = stamp + trail[i, 1]
     for step in range(walk.depth() - 1, -1, -1):
         node = tree.nodes[walk.nodes[step]]
         played[tree.move[walk.edges[step]]] = stamp + node.player

@@ -2,6 +2,7 @@
 
 from mcts.engine.settings import Settings
 from mcts.engine.tree import NONE, Tree
+from mcts.engine.walk import Walk
 from mcts.game import Game, Ints
 from mcts.native import jitable, mix, observe, replace
 
@@ -23,3 +24,12 @@ def remember(tree: Tree, node: int, key: int, shared: bool) -> None:
     link.key, link.next = key, bucket.node
     while replace(bucket, "node", link.next, node, shared) != link.next:
         link.next = bucket.node
+
+
+@jitable
+def came_round(walk: Walk) -> bool:
+    """Whether the walk has been at its last node before. Where states recur, it could circle for ever."""
+    found = False
+    for step in range(walk.depth()):
+        found |= walk.nodes[step] == walk.nodes[walk.depth()]
+    return found

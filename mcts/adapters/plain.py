@@ -1,0 +1,254 @@
+"""Any object with `to_move`, `legal_moves`, `play` and `rewards`, as a game. See docs/plug-ins.md."""
+
+import inspect
+import math
+import re
+from collections import Counter
+from collections.abc import Hashable, Mapping, Sequence
+from numbers import Integral, Real
+from random import Random
+from typing import Any
+
+from mcts.adapters.audit import audit
+from mcts.adapters.slips import SlipError, slip
+from mcts.game import CHANCE, GameSpec, ladder
+from mcts.position import Position
+from mcts.rules import MOST_MOVES, MOST_PLAYERS, ObjectRules, object_facts
+
+_TOLERANCE = 1e-6
+_NOTHING = None, ()
+_AUDITED_PLAYS = 3  # the first moves made by hand are checked too; a search checks as it goes
+
+
+def from_state(state: Any) -> Position:
+    """The position of a plain object. `position.state` is that object, and moves are named by `str`."""
+    return Position.start(spec_of(state), {})
+
+
+def spec_of(start: Any, name: str = "") -> GameSpec:
+    if isinstance(start, type):
+        raise ValueError(f"give a state, such as {start.__name__}(), and not the class itself")
+    kind, rules = type(start), PlainRules(start)
+    title = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", kind.__name__)
+    return GameSpec(
+        name or kind.__name__.lower(),
+        title,
+        inspect.cleandoc(vars(kind).get("__doc__") or title),
+        lambda _: rules,
+        strongest={} if rules.facts.hides else {"solver": True, "reuse": True},
+        levels=ladder(30, 500, 5_000),
+        compiled=False,
+    )
+
+
+class PlainRules(ObjectRules):
+    def __init__(self, start: Any) -> None:
+        self._start, self._kind, self._plays = start, type(start), 0
+        for member in ("to_move", "legal_moves", "play"):
+            if not _has(start, member):
+                raise self._slip(member, "is missing: a game needs to_move, legal_moves, play and rewards")
+        self.facts = object_facts(
+            self._players(),
+            *self._range(),
+            chance=_has(start, "chances") or _read(start, "to_move") == CHANCE,
+            hides=_has(start, "sample"),
+        )
+        self._turns = (*range(len(self.facts.players)), CHANCE)
+        self._listed: tuple[Any, Sequence[Any]] = _NOTHING
+        self.lacks = {
+            name: f"{self._kind.__name__} has no {name} method"
+            for name in ("weights", "evaluate")
+            if not callable(inspect.getattr_static(start, name, None))
+        }
+        if self._kind.__eq__ is object.__eq__ or not self._kind.__hash__:
+            self.lacks["key"] = f"{self._kind.__name__} does not have both __eq__ and __hash__"
+
+    def _players(self) -> list[str]:
+        players = _read(self._start, "players") if _has(self._start, "players") else 2
+        count = players if isinstance(players, Integral) else None
+        if isinstance(players, list | tuple | str | range):
+            count = len(players)
+        if count is None or not 1 <= count <= MOST_PLAYERS:
+            raise self._slip("players", f"is {players!r}: give their number or names, 1 to {MOST_PLAYERS}")
+        named = not isinstance(players, Integral) and all(isinstance(name, str) for name in players)
+        return list(players) if named else [f"Player {seat + 1}" for seat in range(count)]
+
+    def _range(self) -> tuple[float, float]:
+        stated = _read(self._start, "reward_range") if _has(self._start, "reward_range") else (0, 1)
+        ends = list(stated) if isinstance(stated, list | tuple) else []
+        if len(ends) != 2 or not all(map(_finite, ends)) or ends[0] >= ends[1]:
+            raise self._slip("reward_range", f"is {stated!r}: give (lowest, highest)")
+        return float(ends[0]), float(ends[1])
+
+    def start(self) -> Any:
+        return self._start
+
+    def options(self, state: Any) -> Sequence[Any]:
+        last, moves = self._listed  # whose turn it is and what the moves are is mostly asked together
+        if state is last:
+            return moves
+        moves = state.legal_moves()
+        if type(moves) is not list:
+            if not hasattr(moves, "__iter__"):
+                raise self._slip("legal_moves", f"returned {moves!r}: return the moves, or [] at the end")
+            # The order of a set may differ from one run to the next, and a seed must repeat.
+            moves = sorted(moves, key=str) if isinstance(moves, set | frozenset) else list(moves)
+        self._listed = state, moves
+        return moves
+
+    def player(self, state: Any) -> int:
+        player = state.to_move
+        if callable(player):
+            player = player()
+        if player not in self._turns:
+            seats = f"a number from 0 to {len(self.facts.players) - 1}"
+            raise self._slip("to_move", f"is {player!r}: it must be mcts.CHANCE or {seats} (see `players`)")
+        return int(player)
+
+    def name(self, state: Any, move: Any) -> str:
+        kind = type(move)
+        if kind.__str__ is object.__str__ and kind.__repr__ is object.__repr__:  # which tells its address
+            return f"{kind.__name__}({', '.join(map(repr, getattr(move, '__dict__', {}).values()))})"
+        return str(move)
+
+    def moves(self, state: Any) -> dict[str, Any]:
+        moves = self.options(state)
+        if len(moves) > MOST_MOVES:
+            raise self._slip("legal_moves", f"gave {len(moves):,} moves, and the limit is {MOST_MOVES:,}")
+        for move in moves:
+            try:
+                hash(move)
+            except TypeError:
+                cause = f"gave the move {move!r}, which cannot be hashed: use a tuple, a number or a string"
+                raise self._slip("legal_moves", cause) from None
+        return super().moves(state)
+
+    def play(self, state: Any, move: Any) -> Any:
+        self._plays += 1
+        if self._plays <= _AUDITED_PLAYS:
+            audit(self, state, [move])
+        return self.apply(state, move)
+
+    def apply(self, state: Any, move: Any) -> Any:
+        after = state.play(move)
+        if type(after) is not self._kind and not hasattr(after, "legal_moves"):
+            raise self._slip("play", f"returned {after!r}: it must return the next state")
+        self._listed = _NOTHING  # in case that changed the state
+        return after
+
+    def chances(self, state: Any, moves: Sequence[Any]) -> Sequence[float]:
+        if not hasattr(state, "chances"):  # an outcome that is listed twice is twice as likely
+            listed, asked = Counter(self.options(state)), Counter(moves)
+            return [listed[move] / asked[move] / listed.total() for move in moves]
+        stated = _read(state, "chances")
+        if not isinstance(stated, Mapping):
+            raise self._slip("chances", f"returned {stated!r}: return {{outcome: probability}}")
+        odds = self._for_each(stated, moves, "chances")
+        if abs(sum(odds) - 1) > _TOLERANCE:
+            raise self._slip("chances", f"of the legal outcomes add up to {sum(odds):.7g}, not to 1")
+        return odds
+
+    def weights(self, state: Any, moves: Sequence[Any]) -> Sequence[float]:
+        if "weights" in self.lacks:
+            return super().weights(state, moves)
+        stated = state.weights()
+        if not isinstance(stated, Mapping):
+            listed = self.options(state)
+            if not hasattr(stated, "__len__") or len(stated) != len(listed):
+                raise self._slip("weights", f"returned {stated!r}: give a weight for each legal move")
+            stated = dict(zip(listed, stated, strict=True))
+        odds = self._for_each(stated, moves, "weights")
+        return odds if any(odds) else super().weights(state, moves)
+
+    def _for_each(self, stated: Mapping[Any, Any], moves: Sequence[Any], member: str) -> list[float]:
+        for move in moves:
+            if move not in stated:
+                raise self._slip(member, f"leaves out {move!r}, which is legal")
+            if not _finite(stated[move]) or stated[move] < 0:
+                raise self._slip(member, f"gave {stated[move]!r} for {move!r}: give a number, 0 or more")
+        return [float(stated[move]) for move in moves]
+
+    def rewards(self, state: Any) -> Sequence[float]:
+        if not _has(state, "rewards"):
+            raise self._slip("rewards", "is missing: a finished game needs one number for each player")
+        return self._per_player(_read(state, "rewards"), "rewards")
+
+    def evaluate(self, state: Any) -> Sequence[float]:
+        if "evaluate" in self.lacks:
+            return super().evaluate(state)
+        return self._per_player(state.evaluate(), "evaluate")
+
+    def _per_player(self, given: Any, member: str) -> list[float]:
+        players, (low, high) = self.facts.players, self.facts.reward_range
+        if type(given) in (tuple, list):
+            numbers = given
+        elif isinstance(given, Mapping):
+            numbers = [given.get(seat, given.get(name)) for seat, name in enumerate(players)]
+        else:
+            numbers = list(given) if hasattr(given, "__iter__") else [given]
+        if len(numbers) != len(players) or not all(map(_finite, numbers)):
+            wanted = f"one number for each of the {len(players)} players (see `players`)"
+            raise self._slip(member, f"gave {given!r}, so a reward is missing or too many: give {wanted}")
+        slack = (high - low) * _TOLERANCE
+        if min(numbers) < low - slack or max(numbers) > high + slack:
+            cause = f"gave {given!r}, outside the range {low:g} to {high:g}: state yours as `reward_range`"
+            raise self._slip(member, cause)
+        return [min(max(float(number), low), high) for number in numbers]
+
+    def sample(self, state: Any, player: int, random: Random) -> Any:
+        world = state.sample(player, random)
+        if not hasattr(world, "legal_moves"):
+            raise self._slip("sample", f"returned {world!r}: it must return a state")
+        if self.to_move(state) == player and (
+            set(self.moves(state)) != set(self.moves(world)) or self.player(world) != player
+        ):
+            raise self._slip("sample", "changed the turn or the moves of the player, who could tell")
+        return world
+
+    def key(self, state: Any) -> Hashable | None:
+        return None if "key" in self.lacks else state
+
+    def grid(self, state: Any) -> list[str]:
+        if not callable(
+            getattr(state, "grid", None)
+        ):  # an attribute of that name is the class's own business
+            return []
+        rows = state.grid()
+        rows = rows.splitlines() if isinstance(rows, str) else rows
+        return ["".join((str(cell) if cell is not None else "")[:1] or "." for cell in row) for row in rows]
+
+    def text(self, state: Any, player: int | None = None) -> str:
+        if player is not None:
+            return str(state.view(player)) if callable(getattr(state, "view", None)) else ""
+        kind = type(state)
+        if kind.__str__ is not object.__str__ or kind.__repr__ is not object.__repr__:
+            return str(state)
+        attributes = getattr(state, "__dict__", {}).items()
+        return "\n".join(f"{name}: {value}" for name, value in attributes if not name.startswith("_"))
+
+    def describe(self, state: Any) -> dict[str, Any]:
+        return {"state": "\n".join(self.grid(state)) or self.text(state)}
+
+    def audit(self, state: Any) -> None:
+        audit(self, state)
+
+    def endless(self) -> Exception:
+        cause = f"still gives moves after {self.facts.length:,} random ones, so the game seems never to end"
+        return self._slip("legal_moves", f"{cause}: return [] at the end, or set playout_depth")
+
+    def _slip(self, member: str, cause: str) -> SlipError:
+        return slip(self._kind, member, cause)
+
+
+def _has(state: Any, member: str) -> bool:
+    """Without running a property, whose own AttributeError would pass for its absence."""
+    return hasattr(type(state), member) or hasattr(state, member)
+
+
+def _read(state: Any, member: str) -> Any:
+    value = getattr(state, member)
+    return value() if callable(value) else value
+
+
+def _finite(number: Any) -> bool:
+    return (type(number) in (float, int) or isinstance(number, Real)) and math.isfinite(number)

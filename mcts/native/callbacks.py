@@ -1,0 +1,33 @@
+"""Calling Python from compiled code, which must be a kernel's `holding_gil`."""
+
+import ctypes
+from typing import Any
+
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic
+
+from mcts.native.compiler import compiled_as
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def _call(_context: Any, function: Any, first: Any, second: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        python = context.get_python_api(builder)
+        numbers = [python.long_from_longlong(number) for number in args[1:]]
+        result = python.call_function_objargs(builder.inttoptr(args[0], python.pyobj), numbers)
+        for number in numbers:
+            python.decref(number)
+        with cgutils.if_unlikely(builder, cgutils.is_null(builder, result)):
+            context.call_conv.return_exc(builder)
+        answer = python.long_as_longlong(result)
+        python.decref(result)
+        return answer
+
+    return types.int64(types.int64, types.int64, types.int64), generate
+
+
+@compiled_as(lambda function, first, second: _call(function, first, second))
+def call_back(function: int, first: int, second: int) -> int:
+    """Call the function whose `id` is given, which its owner keeps alive. Its exception leaves the kernel as it is."""
+    return ctypes.cast(function, ctypes.py_object).value(int(first), int(second))
