@@ -38,7 +38,9 @@ def shown(value):
     return f"{value:.4g}" if isinstance(value, float) else value
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/games.md", "docs/library.md", "docs/hex-connections.md"])
+@pytest.mark.parametrize(
+    "page", ["README.md", "docs/games.md", "docs/dungeon.md", "docs/library.md", "docs/hex-connections.md"]
+)
 def test_the_examples_run(page):
     for code in blocks(page, "python"):
         exec(code, {})

@@ -69,7 +69,7 @@ class GameTab(QWidget):
         """`state` is from an earlier `state()`. Whatever is wrong in it falls back to the default."""
         super().__init__()
         self.spec, self.name = spec, spec.name
-        make_view = view_class(spec.name)
+        make_view = view_class(spec.base or spec.name)
         position, lineup = Position.start(spec, make_view.default_options), make_view.default_lineup(spec)
         with contextlib.suppress(ValueError):
             position = Position.start(spec, {**make_view.default_options, **like(state.get("options"), {})})
@@ -108,6 +108,7 @@ class GameTab(QWidget):
         self._usual_controls = self._controls = boxed(column(self._rows, self.command_row, spacing=5))
         left.addWidget(self._controls)
         self._left = left
+        self.view.controls_wanted.connect(self.show_controls)
 
         self._sides = QStackedWidget()
         self._sides.addWidget(self.side)

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from desktop.session.controller import Controller
@@ -29,6 +30,9 @@ class Ending:
 
 class GameView(QWidget):
     """The module `desktop.boards.<game>` names its subclass `VIEW`. Arrange it in `self.body`, by the board."""
+
+    controls_wanted = Signal(object)
+    """A widget for the place of all the rows under the board, or None to bring them back."""
 
     board_class: ClassVar[type[Board]]
     default_options: ClassVar[Mapping[str, Any]] = {}

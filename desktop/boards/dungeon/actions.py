@@ -1,41 +1,32 @@
 """The buttons beside the map, for the actions that are not a click on an object."""
 
+import math
 from functools import partial
 
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QPainter, QPaintEvent
-from PySide6.QtWidgets import QAbstractButton, QMenu, QSizePolicy, QWidget
+from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPaintEvent
+from PySide6.QtWidgets import QAbstractButton, QGridLayout, QMenu, QSizePolicy, QWidget
 
 from desktop.boards.dungeon.board import DungeonBoard
 from desktop.boards.dungeon.sprites import square, stamp
 from desktop.ui.painting import pen, write
-from desktop.ui.theme import appearance, blend, pixels
-from desktop.ui.widgets import column, describe
-from mcts.games.dungeon.story import kind_of, obstacle, target_of, title, walking_time
+from desktop.ui.theme import appearance, blend, font, pixels, sized_font
+from desktop.ui.widgets import describe
+from mcts.games.dungeon.manual import Entry, entries
+from mcts.games.dungeon.story import book_of, kind_of, obstacle, target_of, title, walking_time
 
-ACTIONS = (
-    ("rest", "Rest", "5 s: +2 HP", "Rest for 5 seconds and regain 2 HP."),
-    (
-        "level-up",
-        "Level up",
-        "+10 max HP",
-        "Spend all XP on 10 more maximum HP. It takes no time and does not heal.",
-    ),
-    ("teleport", "Teleport", "5 mana", "Jump to the start for 5 mana, from level 2."),
-    ("shield", "Shield", "5 mana", "Shield of faith: for 5 mana, absorb the next 5 damage."),
-    ("smite", "Smite", "2 mana", "Divine smite: for 2 mana, walk to a skeleton and destroy it unhurt."),
-)
+MOST_IN_A_COLUMN = 6
 
 
 class ActionButton(QAbstractButton):
-    def __init__(self, action: str, text: str, cost: str, tip: str) -> None:
+    def __init__(self, entry: Entry) -> None:
         super().__init__()
-        self.setText(text)
-        self.note, self.advised = cost, False
-        self._action, self._cost, self._tip = action, cost, tip
+        self.setText(entry.title)
+        self.note, self.advised = entry.note, False
+        self._picture, self._cost, self._tip = entry.picture, entry.note, entry.tip
         self.setAttribute(Qt.WidgetAttribute.WA_Hover)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Expanding)
+        self.setSizePolicy(QSizePolicy.Policy.Minimum, QSizePolicy.Policy.Expanding)
         appearance.changed.connect(self.updateGeometry)
 
     def show_state(self, why_not: str | None, advised: bool) -> None:
@@ -46,7 +37,8 @@ class ActionButton(QAbstractButton):
             self.update()
 
     def sizeHint(self) -> QSize:
-        return QSize(round(pixels("small") * 7.1), 30)
+        title = QFontMetrics(font("small", bold=True)).horizontalAdvance(self.text()) + 8
+        return QSize(max(round(pixels("small") * 7.1), min(title, pixels("small") * 11)), 30)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         theme, enabled, size = appearance.theme, self.isEnabled(), pixels("small")
@@ -61,26 +53,43 @@ class ActionButton(QAbstractButton):
             painter.drawRoundedRect(QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5), 8, 8)
             stamp(
                 painter,
-                self._action,
+                self._picture,
                 square(top + QPointF(0, side / 2), side),
                 opacity=1 if enabled else 0.35,
             )
             name, note = (top + QPointF(0, side + size * line) for line in (0.75, 1.9))
-            write(painter, name, self.text(), size, theme.text if enabled else theme.muted, bold=enabled)
-            write(painter, note, self.note, size - 1, theme.muted)
+            write(
+                painter,
+                name,
+                self._fitted(self.text(), size, enabled),
+                size,
+                theme.text if enabled else theme.muted,
+                bold=enabled,
+            )
+            write(painter, note, self._fitted(self.note, size - 1, False), size - 1, theme.muted)
+
+    def _fitted(self, text: str, size: int, bold: bool) -> str:
+        """A plug-in's words may be too long, and are whole in the tooltip."""
+        metrics = QFontMetrics(sized_font(size, bold=bold))
+        return metrics.elidedText(text, Qt.TextElideMode.ElideRight, self.width())
 
 
 class ActionBar(QWidget):
     def __init__(self, board: DungeonBoard) -> None:
         super().__init__()
         self._board, self._controller = board, board.controller
-        self.buttons = {action[0]: ActionButton(*action) for action in ACTIONS}
+        self.buttons = {entry.name: ActionButton(entry) for entry in entries(book_of(board.position))}
         self.targets = QMenu(self)
-        """Asks which skeleton to smite."""
+        """Asks at which object to aim an action."""
         self.targets.aboutToHide.connect(board.show_game)
         for action, button in self.buttons.items():
             button.clicked.connect(partial(self._act, action))
-        self.setLayout(column(*self.buttons.values(), spacing=5))
+        grid = QGridLayout(self, spacing=5)
+        grid.setContentsMargins(0, 0, 0, 0)
+        columns = math.ceil(len(self.buttons) / MOST_IN_A_COLUMN)
+        for index, button in enumerate(self.buttons.values()):
+            grid.addWidget(button, *divmod(index, columns))
+        self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Expanding)
         for signal in (
             self._controller.state_changed,
             self._controller.analysis_changed,
@@ -104,14 +113,12 @@ class ActionBar(QWidget):
             return
         self.targets.clear()
         for move in moves:
-            skeleton = target_of(move) or move
-            choice = self.targets.addAction(
-                f"{title(skeleton)}, {walking_time(position, skeleton):.1f} s away"
-            )
+            target = target_of(move) or move
+            choice = self.targets.addAction(f"{title(target)}, {walking_time(position, target):.1f} s away")
             choice.hovered.connect(partial(self._board.show_position, None, [move]))
-            choice.triggered.connect(partial(self._smite, move))
+            choice.triggered.connect(partial(self._aim, move))
         self.targets.popup(self.buttons[action].mapToGlobal(self.buttons[action].rect().bottomLeft()))
 
-    def _smite(self, move: str) -> None:
+    def _aim(self, move: str) -> None:
         if move in self._controller.position.legal_moves():  # the game may have moved on behind the menu
             self._controller.play(move)

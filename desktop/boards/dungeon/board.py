@@ -20,8 +20,8 @@ from desktop.ui.painting import pen
 from desktop.ui.theme import Theme, appearance, font, translucent
 from mcts import Position
 from mcts.engine import Analysis, MoveAnalysis
-from mcts.games.dungeon.state import CLOCK, SECOND, SMITE_COST, TIME_LIMIT
-from mcts.games.dungeon.story import kind_of, obstacle, preview, target_of, title
+from mcts.games.dungeon.state import CLOCK, SECOND
+from mcts.games.dungeon.story import book_of, kind_of, obstacle, preview, target_of, title
 
 LABELLED = 3  # candidates that show their chance of winning
 
@@ -47,7 +47,10 @@ class DungeonBoard(Board):
     @property
     def clock(self) -> float:
         walked = self.playback.walked if self.position is self.controller.position else 0
-        return min(float(self.pictured.state[CLOCK]) / SECOND + walked, TIME_LIMIT / SECOND)
+        return min(
+            float(self.pictured.state[CLOCK]) / SECOND + walked,
+            book_of(self.position).numbers.time_limit / SECOND,
+        )
 
     def arrange(self, rect: QRectF, position: Position) -> Cells:
         return arrange_map(rect, position)
@@ -140,8 +143,10 @@ class DungeonBoard(Board):
     def _paint_card(self, painter: QPainter, name: str, theme: Theme) -> None:
         """What he would find at the object under the pointer."""
         lines = [title(name), *preview(self.position, name)]
-        if self._smite_for(name):
-            lines.append(f"Right-click to smite it for {SMITE_COST} mana")
+        if move := self._aimed_at(name):
+            book = book_of(self.position)
+            cost = action.cost if (action := book.action(move)) else f"{book.numbers.smite_cost} mana"
+            lines.append(f"Right-click to {kind_of(move).replace('_', ' ')} it: {cost}")
         metrics, beside = QFontMetricsF(font("small", bold=True)), self.cells.outlines[name].boundingRect()
         width = max(map(QFontMetricsF(font("small")).horizontalAdvance, lines)) + 24
         card = QRectF(0, 0, width, metrics.height() * len(lines) + 12)
@@ -167,12 +172,13 @@ class DungeonBoard(Board):
         super().activate(cell)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        smite = self._smite_for(self.cells.at(event.position()))
-        if smite and event.button() == Qt.MouseButton.RightButton:
-            self.controller.play(smite)
+        move = self._aimed_at(self.cells.at(event.position()))
+        if move and event.button() == Qt.MouseButton.RightButton:
+            self.controller.play(move)
         else:
             super().mousePressEvent(event)
 
-    def _smite_for(self, name: str | None) -> str | None:
+    def _aimed_at(self, name: str | None) -> str | None:
+        """The first move, other than the visit, that has this object as its target."""
         moves = self.position.legal_moves() if self.accepts_moves and name else []
-        return next((move for move in moves if kind_of(move) == "smite" and target_of(move) == name), None)
+        return next((move for move in moves if move != name and target_of(move) == name), None)

@@ -9,12 +9,11 @@ from PySide6.QtGui import QPainter
 from desktop.boards.dungeon.geometry import MapCells
 from desktop.boards.dungeon.playback import Scene
 from desktop.boards.dungeon.scenery import reach
-from desktop.boards.dungeon.sprites import GOLD, glow, paint_d20, shout, square, stamp
+from desktop.boards.dungeon.sprites import GOLD, glow, paint_d20, picture_of, shout, square, stamp
 from desktop.ui.painting import pen
 from desktop.ui.theme import DARK, Theme, translucent
 from mcts import Position
-from mcts.games.dungeon.state import ATTACK_RANGE
-from mcts.games.dungeon.story import kind_of, monster_of, target_of
+from mcts.games.dungeon.story import kind_of, target_of
 
 AURAS = {"hero": "#ffe9b8", "chest": GOLD, "health": "#ff5c75", "mana": "#4d9dff"}
 SPELLS = {"rest": "rest", "level": "level-up", "teleport": "teleport", "shield": "shield", "smite": "smite"}
@@ -67,8 +66,8 @@ def paint_ranges(painter: QPainter, cells: MapCells, position: Position, theme: 
         return
     edge = pen(translucent(theme.red, 0.75), min(1.2, cells.step / 6))
     edge.setDashPattern([2.5, 3])
-    for name in filter(monster_of, position.to_dict()["present"]):
-        region = cells.from_map.map(reach(cells.plan, cells.places[name], ATTACK_RANGE))
+    for name in filter(cells.book.monster, position.to_dict()["present"]):
+        region = cells.from_map.map(reach(cells.plan, cells.places[name], cells.book.numbers.attack_range))
         painter.fillPath(region, translucent(theme.red, 0.13))
         painter.strokePath(region, edge)
 
@@ -88,8 +87,8 @@ def paint_figures(
             cast.append((feet + thrust, kind, gap.x() > 0))
             hero = pose.feet - thrust
         elif name in now["present"]:
-            cast.append((feet, kind, bool(monster_of(name)) and awake and pose.feet.x() > feet.x()))
-        elif lit and (kind == "chest" or monster_of(name)):
+            cast.append((feet, kind, bool(cells.book.monster(name)) and awake and pose.feet.x() > feet.x()))
+        elif lit and (kind == "chest" or cells.book.monster(name)):
             remains = "chest-open" if kind == "chest" else "bones"
             stamp(painter, remains, cells.standing(feet, remains), opacity=0.8)
     falls = now["hp"] <= 0 and pose.lunge <= 1e-3
@@ -99,12 +98,12 @@ def paint_figures(
         _paint_light_and_shadow(painter, cells.standing(feet, sprite), sprite)
     for feet, sprite, mirrored in sorted(cast, key=lambda figure: figure[0].y() + (figure[0] is hero)):
         box = cells.standing(feet, sprite)
-        stamp(painter, sprite, box, mirrored=mirrored)
+        stamp(painter, picture_of(cells.book, sprite), box, mirrored=mirrored)
         if sprite == "hero" and now["shield"]:
             painter.setPen(pen(translucent(DARK.teal, 0.9), cells.figure * 0.04))
             painter.setBrush(translucent(DARK.teal, 0.03 * now["shield"]))
             painter.drawEllipse(square(box.center(), box.width() * 1.22))
-        elif monster_of(sprite) and not awake and cells.lettering > 6:
+        elif cells.book.monster(sprite) and not awake and cells.lettering > 6:
             shout(painter, box.topRight(), "z Z", cells.lettering, "#cfe3ff", cells.frame)
 
 
@@ -130,11 +129,12 @@ def paint_effect(painter: QPainter, cells: MapCells, scene: Scene, progress: flo
         words.append((f"Level {now['level']}!", DARK.purple))
     painter.save()
     painter.setOpacity(min(1, (1 - progress) * 4))
-    if spell := SPELLS.get(kind_of(scene.move)):
-        centre = cells.standing(cells.spot(target_of(scene.move) or now["place"]), "hero").center()
+    action, target = cells.book.action(scene.move), target_of(scene.move)
+    if spell := action.picture if action else SPELLS.get(kind_of(scene.move)):
+        centre = cells.standing(cells.spot(target or now["place"]), "hero").center()
         glow(painter, centre, cells.figure * (1 + progress), "#ffffff", 0.6 * (1 - progress))
-        aside = QPointF(0 if spell == "smite" else cells.figure * 0.85, 0)
-        stamp(painter, spell, square(centre + aside, cells.figure * (1.2 if spell == "smite" else 0.7)))
+        aside = QPointF(0 if target else cells.figure * 0.85, 0)
+        stamp(painter, spell, square(centre + aside, cells.figure * (1.2 if target else 0.7)))
     if scene.move == "enemy-attack" and blows is None:
         head = cells.standing(cells.spot(was["foe"]), kind_of(was["foe"]))
         shout(painter, QPointF(head.center().x(), head.top() - size / 2), "!", size * 1.5, GOLD, cells.frame)

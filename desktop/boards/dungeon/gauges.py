@@ -8,8 +8,8 @@ from desktop.boards.dungeon.board import DungeonBoard
 from desktop.boards.dungeon.sprites import stamp
 from desktop.ui.theme import appearance, font, pixels
 from desktop.ui.widgets import describe, row
-from mcts.games.dungeon import state as s
-from mcts.games.dungeon.story import kind_of
+from mcts.games.dungeon.state import SECOND
+from mcts.games.dungeon.story import book_of, kind_of
 
 
 class Gauge(QWidget):
@@ -20,8 +20,8 @@ class Gauge(QWidget):
         self._sprite, self._colour = sprite, QColor(colour)
         appearance.changed.connect(self.updateGeometry)
 
-    def show_value(self, value: float, most: int, unit: str = "") -> None:
-        reading = f"{value:.0f}/{most}{unit}"
+    def show_value(self, value: float, most: float, unit: str = "") -> None:
+        reading = f"{value:.0f}/{most:g}{unit}"
         if (reading, value / most) != (self.reading, self.share):
             self.reading, self.share = reading, value / most
             self.setAccessibleName(f"{self.caption} {reading}")
@@ -60,14 +60,18 @@ class Gauge(QWidget):
 class Gauges(QWidget):
     def __init__(self, board: DungeonBoard) -> None:
         super().__init__()
-        self._board = board
+        self._board, self._numbers = board, book_of(board.position).numbers
+        self._limit = self._numbers.time_limit / SECOND
         self.hp = Gauge("HP", "Uthgard's hit points. At 0 he dies.", "heart", "#e5384f")
         self.shield = Gauge("Shield", "His shield takes damage before he does.", "shield", "#22b3a3")
-        self.mana = Gauge("Mana", "His mana pays for Shield, Teleport and Smite.", "mana", "#2f83f5")
+        self.mana = Gauge("Mana", "His mana pays for spells.", "mana", "#2f83f5")
         self.xp = Gauge("XP", "His level, and the XP that he has towards the next.", "level-up", "#9a6fe8")
         self.coins = Gauge("Coins", "His coins, of all that the chests hold.", "coin", "#e8ab1c")
         self.clock = Gauge(
-            "Time", "The seconds that he has used, of the 200 that he has.", "hourglass", "#e8842c"
+            "Time",
+            f"The seconds that he has used, of the {self._limit:g} that he has.",
+            "hourglass",
+            "#e8842c",
         )
         layout = row(spacing=9)
         shares = {
@@ -90,12 +94,12 @@ class Gauges(QWidget):
         now = self._board.pictured.to_dict()
         unopened = list(map(kind_of, now["present"])).count("chest")
         self.hp.show_value(now["hp"], now["max_hp"])
-        self.shield.show_value(now["shield"], s.FULL_SHIELD)
-        self.mana.show_value(now["mana"], s.FULL_MANA)
+        self.shield.show_value(now["shield"], self._numbers.full_shield)
+        self.mana.show_value(now["mana"], self._numbers.full_mana)
         self.xp.caption = f"Level {now['level']}"
-        self.xp.show_value(now["xp"], now["level"] * s.XP_PER_LEVEL, " XP")
-        self.coins.show_value(now["coins"], now["coins"] + unopened * s.COINS_PER_CHEST)
+        self.xp.show_value(now["xp"], now["level"] * self._numbers.xp_per_level, " XP")
+        self.coins.show_value(now["coins"], now["coins"] + unopened * self._numbers.coins_per_chest)
         self._show_clock()
 
     def _show_clock(self) -> None:
-        self.clock.show_value(self._board.clock, s.TIME_LIMIT // s.SECOND, " s")
+        self.clock.show_value(self._board.clock, self._limit, " s")

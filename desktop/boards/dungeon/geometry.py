@@ -11,7 +11,8 @@ from desktop.boards.dungeon.sprites import square
 from desktop.ui.cells import Cells
 from mcts import Position
 from mcts.games.dungeon import maps
-from mcts.games.dungeon.story import monster_of
+from mcts.games.dungeon.rulebook import Rulebook
+from mcts.games.dungeon.story import book_of, map_of
 
 FIGURE = 2.6  # cells; figures are drawn larger than life, so that they can be recognised
 LARGEST_CELL = 44  # pixels
@@ -31,6 +32,7 @@ class MapCells(Cells):
     """The cells that can be clicked are the objects still present. Places go by their objects' names, or "start"."""
 
     plan: maps.Map
+    book: Rulebook
     step: float
     """The side of one cell of the map."""
     origin: QPointF
@@ -59,11 +61,12 @@ class MapCells(Cells):
 
     def stance(self, place: str) -> QPointF:
         """Where he is drawn: beside a monster, not on top of it."""
-        return self.spot(place) - QPointF(self.figure * 0.75 if monster_of(place) else 0, 0)
+        return self.spot(place) - QPointF(self.figure * 0.75 if self.book.monster(place) else 0, 0)
 
     def standing(self, feet: QPointF, sprite: str) -> QRectF:
         """The box of a picture that stands on a point."""
-        side = self.figure * BULK.get(sprite, 1.0)
+        kind = self.book.kind(sprite)
+        side = self.figure * BULK.get(kind.picture if kind else sprite, 1.0)
         return square(feet - QPointF(0, side * 0.22), side)
 
     def walk(self, origin: str, goal: str) -> QPainterPath:
@@ -82,7 +85,7 @@ class MapCells(Cells):
 
 
 def arrange_map(rect: QRectF, position: Position) -> MapCells:
-    plan = maps.load(position.options["map"])
+    plan = map_of(position)
     step = min(rect.width() / (plan.width + 0.6), rect.height() / (plan.height + 0.6), LARGEST_CELL)
     shortest = min(rect.width(), rect.height())
     figure = max(min(step * FIGURE, math.sqrt(step * shortest) * 0.52), shortest / 18)
@@ -90,6 +93,7 @@ def arrange_map(rect: QRectF, position: Position) -> MapCells:
         rect,
         figure / 2,
         plan=plan,
+        book=book_of(position),
         step=step,
         origin=rect.center() - QPointF(plan.width, plan.height) * step / 2,
         places={name: place for place, name in enumerate([*(thing.name for thing in plan.things), "start"])},

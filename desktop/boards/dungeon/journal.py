@@ -13,7 +13,7 @@ from desktop.ui.panels.panel import Panel
 from desktop.ui.theme import appearance, blend, pixels
 from desktop.ui.widgets import Line, column, describe
 from mcts.games.dungeon import state as s
-from mcts.games.dungeon.story import diary_entry, epilogue, title
+from mcts.games.dungeon.story import book_of, diary_entry, epilogue, title
 
 
 class Journal(Panel):
@@ -58,7 +58,7 @@ class Diary(Journal):
         self.page.verticalScrollBar().setValue(self.page.verticalScrollBar().maximum())
 
     def redraw(self) -> None:
-        theme = appearance.theme
+        theme, limit = appearance.theme, book_of(self.controller.position).numbers.time_limit
         lines: list[tuple[str, str]] = []
         die = f'<b style="background: {blend(theme.surface, theme.orange, 0.3).name()}">&nbsp;\\1&nbsp;</b>'
         positions = [node.position for node in self.controller.node.path()]
@@ -66,14 +66,15 @@ class Diary(Journal):
             if not after.history:  # a set-up starts afresh
                 lines.clear()
                 continue
-            clock = f"{min(after.state[s.CLOCK], s.TIME_LIMIT) / s.SECOND:.1f} s"
+            clock = f"{min(after.state[s.CLOCK], limit) / s.SECOND:.1f} s"
             for index, text in enumerate(diary_entry(before, after)):
                 lines.append(("" if index else clock, re.sub(r"\[(\d+)]", die, html.escape(text))))
             if after.is_over:
                 lines.append(("", f"<b>{html.escape(epilogue(before, after))}</b>"))
         self.show_lines(
             lines,
-            "Empty every chest within 200 s, and live. Click a chest, a monster or a potion to send him there.",
+            f"Empty every chest within {limit / s.SECOND:g} s, and live. "
+            "Click a chest, a monster or a potion to send him there.",
         )
 
 

@@ -7,9 +7,8 @@ from PySide6.QtCore import QObject, QVariantAnimation, Signal
 
 from desktop.session.controller import Controller
 from mcts import CHANCE, Position
-from mcts.games.dungeon import maps
 from mcts.games.dungeon import state as s
-from mcts.games.dungeon.story import Exchange, exchange_in, target_of
+from mcts.games.dungeon.story import Exchange, book_of, exchange_in, map_of, target_of
 
 INSTANT = 0
 SPEEDS = (1, 2, 5, 10, 20, 50, INSTANT)  # seconds of the game in one of ours
@@ -75,9 +74,9 @@ class Playback(QObject):
         if self.speed == INSTANT:
             self.arrived.emit()
             return
-        walk = 0.0
-        if target_of(move):
-            plan = maps.load(before.options["map"])
+        walk, action = 0.0, book_of(before).action(move)
+        if target_of(move) == after.to_dict()["place"] and (not action or action.walks):
+            plan = map_of(before)
             column, row = plan.places[after.state[s.PLACE]]
             walk = float(plan.times[before.state[s.PLACE], row, column]) / s.SECOND
         self.scene, self.walking = Scene(before, after, walk, exchange_in(before, after)), walk > 0

@@ -67,7 +67,7 @@ def paint_route(painter: QPainter, cells: MapCells, steps: Sequence[Step], colou
     walks = [step for step in steps if step.origin != step.goal]
     for order, step in reversed(list(enumerate(walks))):
         shade = translucent(colour, max(0.4, 0.95 - 0.09 * order) if order else 1)
-        if target_of(step.move):
+        if target_of(step.move) == step.goal:
             paint_walk(painter, cells, cells.walk(step.origin, step.goal), shade, bold=order == 0)
         else:  # a teleport
             start, end = cells.spot(step.origin), cells.spot(step.goal)

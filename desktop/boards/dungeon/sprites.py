@@ -2,6 +2,7 @@
 
 import functools
 import math
+import re
 
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QImage, QPaintEngine, QPainter, QPainterPath, QRadialGradient
@@ -9,6 +10,7 @@ from PySide6.QtSvg import QSvgRenderer
 
 from desktop.ui.painting import pen, write
 from desktop.ui.theme import sized_font, translucent
+from mcts.games.dungeon.rulebook import Rulebook
 from mcts.locations import resource
 
 OUTLINE = "#1b1620"  # of every picture
@@ -35,8 +37,29 @@ def stamp(painter: QPainter, name: str, box: QRectF, *, mirrored: bool = False, 
     painter.restore()
 
 
-def _renderer(name: str) -> QSvgRenderer:
-    return QSvgRenderer(str(resource(f"dungeon/{name}.svg")))
+@functools.lru_cache(maxsize=128)
+def picture_of(book: Rulebook, name: str) -> str:
+    """What `stamp` takes for a kind of object: a picture's name, or its SVG if it is a plug-in's or tinted."""
+    kind = book.kind(name)
+    if kind is None or name != kind.name:
+        return name
+    if not kind.colour:
+        return kind.picture
+    tint = QColor(kind.colour)
+
+    def tinted(fill: re.Match[str]) -> str:
+        shade = QColor(fill[0]).lightnessF()
+        return QColor.fromHslF(tint.hslHueF(), tint.hslSaturationF(), shade).name()
+
+    return re.sub('(?<=fill=")#[0-9a-fA-F]{6}', tinted, _svg(kind.picture))
+
+
+def _svg(picture: str) -> str:
+    return picture.strip() if "<svg" in picture else resource(f"dungeon/{picture}.svg").read_text("utf-8")
+
+
+def _renderer(picture: str) -> QSvgRenderer:
+    return QSvgRenderer(_svg(picture).encode())
 
 
 @functools.lru_cache(maxsize=128)

@@ -1,7 +1,7 @@
 """The dungeon's screen: gauges, the map and its actions, who plays and how, the diary and the plan."""
 
 from collections.abc import Mapping
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
 
 from PySide6.QtCore import Qt
@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QFileDialog, QSlider, QWidget
 
 from desktop.boards.dungeon.actions import ActionBar
 from desktop.boards.dungeon.board import DungeonBoard
+from desktop.boards.dungeon.editor import MAP_FILES, MapEditor
 from desktop.boards.dungeon.ending import ENDINGS, Emblem
 from desktop.boards.dungeon.gauges import Gauges
 from desktop.boards.dungeon.journal import Diary, Plan
@@ -34,11 +35,11 @@ from mcts.engine import VARIANTS
 from mcts.game import GameSpec
 from mcts.games.dungeon import maps
 from mcts.games.dungeon.state import UTHGARD
-from mcts.games.dungeon.story import epilogue, title
+from mcts.games.dungeon.story import book_of, epilogue, title
 from mcts.players import SearchSettings
 
 PLAYOUTS = ("uct", "multi", "biased", "strongest")
-MAP_FILES = "Text maps (*.txt);;All files (*)"
+EDITING = "Editing the map"
 OPEN_MAP = None  # the last entry in the list of maps
 
 
@@ -49,7 +50,12 @@ class DungeonView(GameView):
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
         self.playback = self.board.playback
-        self._refusal = ""
+        self._book = book_of(controller.position)
+        self._refusal = self._kept_draft = ""
+        self._editing = False
+        self.edit = Action(
+            self, "Edit the map", "Draw a map of your own", self._edit, icon="pencil-outline", checked=False
+        )
         self.map_choice = Choice(
             "Map", "Start a new game on a map, or open your own text map", chosen=self._use_map
         )
@@ -100,8 +106,8 @@ class DungeonView(GameView):
 
     def _lay_out(self) -> None:
         self.body.removeWidget(self.board)
-        self.body.addWidget(self.gauges)
-        self.body.addLayout(row(self.board, self.action_bar), 43)
+        game = column(self.gauges, spacing=self.body.spacing())
+        game.addLayout(row(self.board, self.action_bar), 43)
         variants = row(*self.variant_buttons.values(), spacing=2)
         strip = row(self.hand_over, variants, STRETCH, spacing=8)
         strip.addLayout(column(self._speed_caption, self.speed, spacing=0), 20)
@@ -109,18 +115,56 @@ class DungeonView(GameView):
         for journal, share in ((self.diary, 11), (self.plan, 10)):
             lists.addWidget(journal, share)
         self._play_controls = boxed(column(strip, lists, spacing=self.body.spacing()))
-        self.body.addWidget(self._play_controls, 14)
+        game.addWidget(self._play_controls, 14)
+        self._game = boxed(game)
+        self.body.addWidget(self._game)
+
+    @cached_property
+    def editor(self) -> MapEditor:
+        """Made when first wanted."""
+        editor = MapEditor(self.controller)
+        editor.take_up(self._kept_draft)
+        self.body.addWidget(editor)
+        editor.hide()
+        return editor
+
+    def _edit(self, wanted: bool) -> None:
+        if not wanted:
+            self.controller.end_suspension()
+            return
+        self.controller.end_suspension()  # whatever else has the board, such as stepping, gives it up
+        self.controller.suspend(EDITING)
+        self.editor.follow_game()
+        self._show_editor(True)
+
+    def _close_editor(self) -> None:
+        if self._editing:
+            self._show_editor(False)
+
+    def _show_editor(self, shown: bool) -> None:
+        self._editing = shown
+        self._game.setHidden(shown)
+        self.editor.setVisible(shown)
+        self.edit.setChecked(shown)
+        self.controls_wanted.emit(self.editor.commands if shown else None)
+        (self.editor.canvas if shown else self.board).setFocus()
 
     @classmethod
     def default_lineup(cls, spec: GameSpec) -> Lineup:
         return Lineup((PERSON,), SearchSettings.of_level(spec.levels[2]))
 
     def controls(self) -> list[QWidget]:
-        return [self.map_choice, *map(tool_button, self.switches.values())]
+        return [
+            self.map_choice,
+            *map(tool_button, self.switches.values()),
+            tool_button(self.edit, text=False, flat=True),
+        ]
 
     def status(self) -> str | None:
         controller, scene = self.controller, self.playback.scene
         now = self.playback.position.to_dict()
+        if controller.suspended == EDITING:
+            return EDITING
         if scene is not None and self.playback.walking:
             return f"On his way to {title(scene.after.to_dict()['place']).lower()}…"
         if now["ending"]:
@@ -147,16 +191,20 @@ class DungeonView(GameView):
         return Ending(ENDINGS[node.position.to_dict()["ending"]][0], reason)
 
     def state(self) -> dict[str, Any]:
-        return {"speed": self.playback.speed}
+        draft = self._kept_draft
+        if "editor" in vars(self):
+            draft = self.editor.unplayed.text if self.editor.unplayed else ""
+        return {"speed": self.playback.speed, **({"draft": draft} if draft else {})}
 
     def restore(self, state: Mapping[str, Any]) -> None:
+        self._kept_draft = like(state.get("draft"), "")
         if (speed := like(state.get("speed"), USUAL_SPEED)) in SPEEDS:
             self.speed.setValue(SPEEDS.index(speed))
 
     def open_map(self, path: str) -> None:
         """Start a game on a map file. If it is wrong, say where, and keep the present game."""
         try:
-            self.controller.new_game(map=maps.read(path))
+            self.controller.new_game(map=maps.read(path, self._book))
         except ValueError as error:
             self.controller.failed.emit(f"The map was not opened: {error}")
 
@@ -198,10 +246,9 @@ class DungeonView(GameView):
 
     def _show_options(self) -> None:
         self._refusal, options = "", self.controller.position.options
-        own = [] if options["map"] in maps.SHIPPED else [("Your map", options["map"])]
-        self.map_choice.set_items(
-            [*((name.title(), name) for name in maps.SHIPPED), *own, ("Open…", OPEN_MAP)]
-        )
+        names = maps.names(self._book)
+        own = [] if options["map"] in names else [("Your map", options["map"])]
+        self.map_choice.set_items([*((title(name), name) for name in names), *own, ("Open…", OPEN_MAP)])
         self.map_choice.show_value(options["map"])
         for option, switch in self.switches.items():
             switch.setChecked(options[option])
@@ -211,6 +258,8 @@ class DungeonView(GameView):
             action.setChecked(name == self.controller.lineup.settings.variant)
 
     def _show_seat(self) -> None:
+        if self.controller.suspended != EDITING:  # something else has taken the board
+            self._close_editor()
         for controls in (self._play_controls, self.action_bar):
             controls.setHidden(bool(self.controller.suspended))  # stepping needs the room
         text = "Take over" if self._handed_over else "Hand over"

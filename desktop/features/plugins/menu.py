@@ -13,6 +13,7 @@ from mcts.locations import resource
 EXAMPLES = {
     "Example: &Connect Four": "examples/connect_four.py",
     "Example: a &dungeon heuristic": "examples/dungeon_heuristic.py",
+    "Example: a &bigger dungeon": "examples/dungeon_camp.py",
     "Example: a selection r&ule": "examples/own_rule.py",
 }
 

@@ -10,7 +10,8 @@ import numpy as np
 
 from mcts.game import Floats, Ints
 from mcts.games.dungeon import state as s
-from mcts.games.dungeon.things import CHEST, HEALTH, MANA, MONSTERS
+from mcts.games.dungeon.rulebook import PLAIN, Rulebook
+from mcts.games.dungeon.things import CHEST, HEALTH, MANA
 from mcts.native import bit_count, jitable, lowest_bit
 
 TOURED_CHESTS = 12  # tours are tabulated for every set of these; any further chest counts as a detour
@@ -38,6 +39,8 @@ class Layout(Protocol):
     def tours(self) -> Ints: ...
     @property
     def survival(self) -> Floats: ...
+    @property
+    def numbers(self) -> s.Numbers: ...
 
 
 @jitable
@@ -51,7 +54,7 @@ def weigh(game: Layout, state: Ints, moves: Ints, out: Floats) -> None:
         elif move >= s.VISIT:
             goal, appeal = move - s.VISIT, _appeal(game, state, move - s.VISIT)
         elif move == s.REST:
-            goal, appeal, detour = place, 5.0, s.REST_TIME
+            goal, appeal, detour = place, 5.0, game.numbers.rest_time
         elif move == s.CAST_SHIELD:
             goal, appeal = place, 10.0 if state[s.SHIELD] < 3 else 1e-4
         elif move == s.TELEPORT:  # mana is better spent on shields, unless the short cut is needed
@@ -59,9 +62,22 @@ def weigh(game: Layout, state: Ints, moves: Ints, out: Floats) -> None:
         else:
             goal, appeal = place, 1e9  # levelling up costs nothing
         detour += game.walks[place, goal] + tours[goal] - tours[place]
-        if detour > max(spare, 0):
-            appeal *= 1e-10
-        out[i] = appeal * THRIFT[min(detour, s.TIME_LIMIT)] + 1e-100
+        out[i] = _discounted(appeal, detour, spare)
+
+
+@jitable
+def weight_of(game: Layout, state: Ints, goal: int, appeal: float, delay: int) -> float:
+    """The weight of any move that takes him to `goal`, and then lasts for `delay`."""
+    place, tours = state[s.PLACE], _tours(game, state)
+    detour = delay + game.walks[place, goal] + tours[goal] - tours[place]
+    return _discounted(appeal, detour, _spare_time(game, state))
+
+
+@jitable
+def _discounted(appeal: float, detour: int, spare: int) -> float:
+    if detour > max(spare, 0):
+        appeal *= 1e-10
+    return appeal * THRIFT[min(detour, len(THRIFT) - 1)] + 1e-100
 
 
 @jitable
@@ -69,9 +85,9 @@ def _appeal(game: Layout, state: Ints, thing: int) -> float:
     """How much he wants an object. An unguarded chest is 1."""
     kind = game.kinds[thing]
     if kind == HEALTH:  # worth saving for a deep wound
-        return 5000.0 * ((state[s.LEVEL] * s.HP_PER_LEVEL - state[s.HP]) / 10) ** 12
+        return 5000.0 * ((state[s.LEVEL] * game.numbers.hp_per_level - state[s.HP]) / 10) ** 12
     if kind == MANA:
-        return 1000.0 if state[s.MP] < s.SPELL_COST else 0.05
+        return 1000.0 if state[s.MP] < game.numbers.spell_cost else 0.05
     odds = _odds(game, game.dangers[thing] & state[s.PRESENT], state[s.HP] + state[s.SHIELD])
     return (1.0 if kind == CHEST else 0.001) * odds**18  # a guard is best fought at its chest
 
@@ -86,8 +102,8 @@ def winning_chance(game: Layout, state: Ints) -> float:
         guards |= game.guards[lowest_bit(chests)] & present & ~attackers
         chests &= chests - 1
     # Before the later fights he can heal, if he has the time, and cast shields and level up.
-    wounds = state[s.LEVEL] * s.HP_PER_LEVEL - state[s.HP]
-    healing = min(max(spare, 0) * s.REST_HP // (2 * s.REST_TIME), wounds)
+    wounds = state[s.LEVEL] * game.numbers.hp_per_level - state[s.HP]
+    healing = min(max(spare, 0) * game.numbers.rest_hp // (2 * game.numbers.rest_time), wounds)
     later = life + healing + state[s.MP] // 2 + state[s.XP] // 2
     on_time = min(max(1 + spare / (15 * s.SECOND), 0.0), 1.0)
     return on_time * _odds(game, attackers, life) * _odds(game, guards, later)
@@ -102,7 +118,7 @@ def _tours(game: Layout, state: Ints) -> Ints:
 @jitable
 def _spare_time(game: Layout, state: Ints) -> int:
     reserve = RESERVE_PER_CHEST * bit_count(state[s.PRESENT] & game.chests)
-    return s.TIME_LIMIT - state[s.CLOCK] - _tours(game, state)[state[s.PLACE]] - reserve
+    return game.numbers.time_limit - state[s.CLOCK] - _tours(game, state)[state[s.PLACE]] - reserve
 
 
 @jitable
@@ -125,13 +141,14 @@ def tour_table(walks: Ints, chests: list[int]) -> Ints:
     return table
 
 
-def survival_table(dice: bool) -> Floats:
+def survival_table(dice: bool, book: Rulebook = PLAIN) -> Floats:
     """[kind, HP + shield]: the exact chance that he survives a fight to the death."""
-    table = np.zeros((len(MONSTERS), SAFE_LIFE + 1))
-    for odds, monster in zip(table, MONSTERS, strict=True):
-        kill, blows = (
-            (monster.kill_chance, monster.damage_chances) if dice else (1, {monster.fixed_damage: 1})
-        )
+    table = np.zeros((len(book.kinds), SAFE_LIFE + 1))
+    for odds, kind in zip(table, book.kinds, strict=True):
+        if not (monster := kind.monster):
+            continue
+        kill = monster.kill_chance(book.numbers.attack_bonus) if dice else 1
+        blows = monster.damage_chances if dice else {monster.fixed_damage: 1}
         for life in range(len(odds)):
             odds[life] = sum(p * (kill + (1 - kill) * odds[life - d]) for d, p in blows.items() if d < life)
     return table

@@ -11,7 +11,8 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from mcts.games.dungeon.things import CHEST, KINDS, SYMBOLS
+from mcts.games.dungeon.rulebook import PLAIN, Rulebook
+from mcts.games.dungeon.things import CHEST
 from mcts.locations import resource
 from mcts.storage import decode
 
@@ -37,13 +38,9 @@ class MapError(ValueError):
 
 class Thing(NamedTuple):
     kind: int
-    number: int
-    """Counts the objects of its kind in reading order, from 1."""
+    name: str
+    """Its kind's, with a number that counts the objects of that kind in reading order, from 1."""
     cell: Cell
-
-    @property
-    def name(self) -> str:
-        return f"{KINDS[self.kind]}-{self.number}"
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,18 +78,30 @@ class Map:
         return cells[::-1]
 
 
-def is_text(source: str) -> bool:
+def names(book: Rulebook = PLAIN) -> tuple[str, ...]:
+    """The maps that need no file."""
+    return (book.own_map[0], *SHIPPED) if book.own_map else SHIPPED
+
+
+def symbols(book: Rulebook) -> str:
+    """Those of the objects, by kind."""
+    return "".join(kind.symbol for kind in book.kinds)
+
+
+def is_text(source: str, book: Rulebook = PLAIN) -> bool:
     """Whether this is a map's own text, right or wrong, and not a name or a path."""
-    return bool(re.search(r"[\r\n]", source) or re.fullmatch(rf"\ufeff?[#.@{SYMBOLS}\s]*", source))
+    return bool(re.search(r"[\r\n]", source) or re.fullmatch(rf"\ufeff?[#.@{symbols(book)}\s]*", source))
 
 
-def load(source: str) -> Map:
+def load(source: str, book: Rulebook = PLAIN) -> Map:
     """A shipped map by its name, or a map from its text. This reads no file of the user's."""
     if source in SHIPPED:
         return _shipped(source)
-    if not is_text(source):
-        raise ValueError(f"map must be {', '.join(SHIPPED)} or the text of a map, not {source[:60]!r}")
-    return parse(source)
+    if book.own_map and source == book.own_map[0]:
+        return parse(book.own_map[1], book)
+    if not is_text(source, book):
+        raise ValueError(f"map must be {', '.join(names(book))} or the text of a map, not {source[:60]!r}")
+    return parse(source, book)
 
 
 @functools.cache
@@ -100,7 +109,7 @@ def _shipped(name: str) -> Map:
     return parse(resource(f"maps/{name}.txt").read_text("utf-8"))
 
 
-def read(path: str | os.PathLike[str]) -> str:
+def read(path: str | os.PathLike[str], book: Rulebook = PLAIN) -> str:
     """The text of a map file, checked and tidied, as the `map` option takes it."""
     try:
         with Path(path).open("rb") as file:
@@ -112,22 +121,22 @@ def read(path: str | os.PathLike[str]) -> str:
         raise ValueError(f"cannot read the map {os.fspath(path)!r}: {error}") from None
     if len(data) > MAX_FILE_BYTES:
         lines = _lines(text)
-        _grid(lines)  # an earlier fault says more
+        _grid(lines, book)  # an earlier fault says more
         raise MapError(len(lines), 1, "the file goes on past the limit of 1 MB")
-    return "".join(f"{row}\n" for row in parse(text).rows)
+    return "".join(f"{row}\n" for row in parse(text, book).rows)
 
 
 @functools.lru_cache(maxsize=4)
-def parse(text: str) -> Map:
+def parse(text: str, book: Rulebook = PLAIN) -> Map:
     """Raises a MapError at the first fault."""
-    first_line, rows = _grid(_lines(text))
+    first_line, rows = _grid(_lines(text), book)
 
     def fault(cell: Cell, cause: str) -> MapError:
         return MapError(first_line + cell[1], cell[0] + 1, cause)
 
     marks = [(mark[0], (mark.start(), y)) for y, row in enumerate(rows) for mark in re.finditer("[^#.]", row)]
     starts = [cell for symbol, cell in marks if symbol == "@"]
-    objects = [(SYMBOLS.index(symbol), cell) for symbol, cell in marks if symbol != "@"]
+    objects = [(symbols(book).index(symbol), cell) for symbol, cell in marks if symbol != "@"]
     if not starts:
         raise fault((0, 0), "the map has no start: put one @ on it")
     if len(starts) > 1:
@@ -141,11 +150,11 @@ def parse(text: str) -> Map:
     things, seen = [], Counter[int]()
     for kind, cell in sorted(objects, key=lambda found: found[0]):
         seen[kind] += 1
-        things.append(Thing(kind, seen[kind], cell))
+        things.append(Thing(kind, f"{book.kinds[kind].name}-{seen[kind]}", cell))
     times, previous = _quickest_walks(rows, [*(thing.cell for thing in things), starts[0]])
     for kind, (column, row) in objects:
         if np.isinf(times[-1, row, column]):
-            noun = KINDS[kind] + (" potion" if kind > CHEST else "")
+            noun = book.kinds[kind].noun
             raise fault((column, row), f"this {noun} is unreachable: no path leads to it from the start")
     return Map(rows, tuple(things), starts[0], times, previous)
 
@@ -154,7 +163,7 @@ def _lines(text: str) -> list[str]:
     return [line.rstrip() for line in re.split("\r\n|\r|\n", text.lstrip("\ufeff"))]
 
 
-def _grid(lines: list[str]) -> tuple[int, tuple[str, ...]]:
+def _grid(lines: list[str], book: Rulebook) -> tuple[int, tuple[str, ...]]:
     """The number of the grid's first line, and its rows."""
     filled = [index for index, line in enumerate(lines) if line]
     if not filled:
@@ -162,8 +171,10 @@ def _grid(lines: list[str]) -> tuple[int, tuple[str, ...]]:
     rows = lines[filled[0] : filled[-1] + 1]
     for index, row in enumerate(rows):
         line = filled[0] + index + 1
-        if unknown := re.search(f"[^#.@{SYMBOLS}]", row):
-            known = " ".join("#.@" + SYMBOLS)
+        if unknown := re.search(f"[^#.@{symbols(book)}]", row):
+            known = (
+                " ".join("#.@" + symbols(book)) + ", unless a plug-in adds a monster" * unknown[0].isalpha()
+            )
             raise MapError(line, unknown.start() + 1, f"unknown symbol {unknown[0]!r}; a map uses {known}")
         if index == MAX_SIDE or len(row) > MAX_SIDE:
             column = 1 if index == MAX_SIDE else MAX_SIDE + 1

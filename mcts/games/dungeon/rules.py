@@ -9,22 +9,24 @@ from mcts.game import CHANCE, NO_SHORTCUT, OVER, Facts, Floats, Headline, Ints, 
 from mcts.games.dungeon import heuristic
 from mcts.games.dungeon import state as s
 from mcts.games.dungeon.maps import Map
+from mcts.games.dungeon.rulebook import PLAIN, Rulebook
 from mcts.games.dungeon.things import (
-    ATTACK_BONUS,
+    ARMOUR,
+    BONUS,
     CHEST,
-    DRAGON,
+    DICE,
+    FIXED_DAMAGE,
     HEALTH,
-    KINDS,
     MANA,
     MAX_DAMAGE,
-    MONSTERS,
+    SIDES,
     SKELETON,
-    SYMBOLS,
+    XP_GIVEN,
+    Monster,
 )
 from mcts.native import Stream, bit_count, jitable, lowest_bit, random_below
 
-_KILL_CHANCE = np.array([monster.kill_chance for monster in MONSTERS])
-_DAMAGE_CHANCE = np.array([[m.damage_chances.get(d, 0.0) for d in range(MAX_DAMAGE + 1)] for m in MONSTERS])
+_NO_MONSTER = Monster(0, 0, 0, 0, 0, 0)
 _PLAIN_MOVES = ("rest", "level-up", "teleport", "shield", "enemy-attack")
 _HEADLINE = Headline(
     "Win chance", "The share of simulated games won, without the bonus for speed.", tallied=True
@@ -52,17 +54,32 @@ class Dungeon(NamedTuple):
     tours: Ints
     survival: Floats
     """The heuristic's two tables."""
+    numbers: s.Numbers
+    monsters: int
+    statistics: Ints
+    """statistics[kind] holds the fields of its `Monster`."""
+    kill_chances: Floats
+    damage_chances: Floats
+    """By kind, and by kind and damage."""
+
+    def book(self) -> Rulebook:
+        return PLAIN
 
     def facts(self) -> Facts:
         # An exchange is two moves in a second; an object is one, and pays for at most two more.
-        length = 2 * (s.TIME_LIMIT // s.SECOND + 1) + 3 * self.objects
+        length = 2 * (self.numbers.time_limit // s.SECOND + 1) + 3 * self.objects
         moves = s.VISIT + self.objects + self.skeletons.bit_count()
         players = ("Uthgard", "Monsters")
         return Facts(players, moves, length, chance=self.dice, automatic=(s.ENEMY,), headline=_HEADLINE)
 
     def start(self) -> Ints:
         state = np.zeros(s.STATE_SIZE, np.int64)
-        state[[s.PLACE, s.HP, s.LEVEL, s.PRESENT]] = self.objects, s.HP_PER_LEVEL, 1, 2**self.objects - 1
+        state[[s.PLACE, s.HP, s.LEVEL, s.PRESENT]] = (
+            self.objects,
+            self.numbers.hp_per_level,
+            1,
+            2**self.objects - 1,
+        )
         return state
 
     def to_move(self, state: Ints) -> int:
@@ -73,8 +90,8 @@ class Dungeon(NamedTuple):
             return _actions(self, state, moves)
         if state[s.TURN] == s.ENEMY:
             return _add(moves, 0, s.ENEMY_ATTACK, True)
-        monster = MONSTERS[self.kinds[state[s.FOE]]]
-        least, spread = monster.dice + monster.bonus, monster.dice * (monster.sides - 1) + 1
+        monster = self.statistics[self.kinds[state[s.FOE]]]
+        least, spread = monster[DICE] + monster[BONUS], monster[DICE] * (monster[SIDES] - 1) + 1
         for i in range(spread):
             # Middling damage comes first, because a best line assumes the first of equally likely outcomes.
             damage = least + (i + spread // 2) % spread
@@ -83,18 +100,19 @@ class Dungeon(NamedTuple):
 
     def chances(self, state: Ints, moves: Ints, out: Floats) -> None:
         kind = self.kinds[state[s.FOE]]
+        kill = self.kill_chances[kind]
         for i in range(len(moves)):
             hit, damage = outcome(moves[i])
-            out[i] = (_KILL_CHANCE[kind] if hit else 1 - _KILL_CHANCE[kind]) * _DAMAGE_CHANCE[kind, damage]
+            out[i] = (kill if hit else 1 - kill) * self.damage_chances[kind, damage]
 
     def random_move(self, state: Ints, stream: Stream) -> int:
         if state[s.TURN] != CHANCE:
             return s.ENEMY_ATTACK if state[s.TURN] == s.ENEMY else NO_SHORTCUT
-        monster = MONSTERS[self.kinds[state[s.FOE]]]
-        damage = monster.bonus
-        for _ in range(monster.dice):
-            damage += 1 + random_below(stream, monster.sides)
-        hit = 1 + random_below(stream, 20) + ATTACK_BONUS >= monster.armour
+        monster = self.statistics[self.kinds[state[s.FOE]]]
+        damage = monster[BONUS]
+        for _ in range(monster[DICE]):
+            damage += 1 + random_below(stream, monster[SIDES])
+        hit = 1 + random_below(stream, 20) + self.numbers.attack_bonus >= monster[ARMOUR]
         return (s.HIT if hit else s.MISS) + damage
 
     def apply(self, state: Ints, move: int) -> None:
@@ -109,15 +127,15 @@ class Dungeon(NamedTuple):
         elif not fight:
             _act_in_place(self, state, move)
 
-        if fight and state[s.CLOCK] <= s.TIME_LIMIT:
+        if fight and state[s.CLOCK] <= self.numbers.time_limit:
             if self.dice:
                 state[s.TURN] = CHANCE
                 return
-            _exchange(self, state, True, MONSTERS[self.kinds[state[s.FOE]]].fixed_damage)
-        _pass_turn(self, state)
+            _exchange(self, state, True, self.statistics[self.kinds[state[s.FOE]], FIXED_DAMAGE])
+        pass_turn(self, state)
 
     def rewards(self, state: Ints, out: Floats) -> None:
-        won = state[s.HP] > 0 and state[s.CLOCK] <= s.TIME_LIMIT
+        won = state[s.HP] > 0 and state[s.CLOCK] <= self.numbers.time_limit
         _score(self, state, 1.0 if won else 0.0, out)
 
     def evaluate(self, state: Ints, out: Floats, scratch: Ints) -> None:
@@ -136,22 +154,22 @@ class Dungeon(NamedTuple):
         if thing >= self.objects:
             return f"smite-{thing - self.objects + 1}"
         kind = self.kinds[thing]
-        return f"{KINDS[kind]}-{np.count_nonzero(self.kinds[: thing + 1] == kind)}"
+        return f"{self.book().kinds[kind].name}-{np.count_nonzero(self.kinds[: thing + 1] == kind)}"
 
     def describe(self, state: Ints) -> dict[str, Any]:
-        place, clock, hp, shield, mana, xp, level, present, turn, foe = state.tolist()
+        place, clock, hp, shield, mana, xp, level, present, turn, foe = state[: s.STATE_SIZE].tolist()
         names = [*(self.move_name(s.VISIT + thing) for thing in range(self.objects)), "start"]
-        ending = "died" if hp <= 0 else "out of time" if clock > s.TIME_LIMIT else "won"
+        ending = "died" if hp <= 0 else "out of time" if clock > self.numbers.time_limit else "won"
         return {
             "place": names[place],
             "clock": clock / s.SECOND,
             "hp": hp,
-            "max_hp": level * s.HP_PER_LEVEL,
+            "max_hp": level * self.numbers.hp_per_level,
             "shield": shield,
             "mana": mana,
             "xp": xp,
             "level": level,
-            "coins": s.COINS_PER_CHEST * (self.chests & ~present).bit_count(),
+            "coins": self.numbers.coins_per_chest * (self.chests & ~present).bit_count(),
             "present": [names[thing] for thing in range(self.objects) if present >> thing & 1],
             "foe": names[foe] if turn in (s.ENEMY, CHANCE) else None,
             "ending": ending if turn == OVER else None,
@@ -160,19 +178,23 @@ class Dungeon(NamedTuple):
     def grid(self, state: Ints) -> list[str]:
         """The map without what is gone, and with @ where he now stands."""
         tiles = self.tiles.copy()
-        places = np.concatenate([np.flatnonzero(tiles == symbol) for symbol in f"{SYMBOLS}@".encode()])
+        symbols = [*(kind.symbol for kind in self.book().kinds), "@"]
+        places = np.concatenate([np.flatnonzero(tiles == ord(symbol)) for symbol in symbols])
         tiles.flat[[at for place, at in enumerate(places) if not state[s.PRESENT] >> place & 1]] = ord(".")
         tiles.flat[places[state[s.PLACE]]] = ord("@")
         return [row.tobytes().decode() for row in tiles]
 
 
-def build(plan: Map, dice: bool, awake: bool) -> Dungeon:
+def build(plan: Map, dice: bool, awake: bool, book: Rulebook = PLAIN) -> Dungeon:
     """Work out everything that a move needs to know about the map."""
     kinds = np.array([thing.kind for thing in plan.things], np.int64)
     columns, rows = zip(*plan.places, strict=True)
     walks = np.ascontiguousarray(plan.times[:, rows, columns], np.int64)
     bits = 1 << np.arange(len(kinds), dtype=np.int64)
-    guards: Ints = ((walks[:, :-1] <= s.ATTACK_RANGE) & (kinds <= DRAGON) & awake) @ bits
+    monsters = [kind.monster or _NO_MONSTER for kind in book.kinds]
+    fights = np.array([kind.monster is not None for kind in book.kinds])[kinds]
+    blows = [monster.damage_chances for monster in monsters]
+    guards: Ints = ((walks[:, :-1] <= book.numbers.attack_range) & fights & awake) @ bits
     return Dungeon(
         dice=dice,
         tiles=np.array([list(row.encode()) for row in plan.rows], np.uint8),
@@ -184,9 +206,16 @@ def build(plan: Map, dice: bool, awake: bool) -> Dungeon:
         mana_potions=int((kinds == MANA) @ bits),
         walks=walks,
         guards=guards,
-        dangers=guards[:-1] | bits * (kinds <= DRAGON),
+        dangers=guards[:-1] | bits * fights,
         tours=heuristic.tour_table(walks, np.flatnonzero(kinds == CHEST).tolist()),
-        survival=heuristic.survival_table(dice),
+        survival=heuristic.survival_table(dice, book),
+        numbers=book.numbers,
+        monsters=int(fights @ bits),
+        statistics=np.array(monsters, np.int64),
+        kill_chances=np.array([monster.kill_chance(book.numbers.attack_bonus) for monster in monsters]),
+        damage_chances=np.array(
+            [[each.get(damage, 0.0) for damage in range(MAX_DAMAGE + 1)] for each in blows]
+        ),
     )
 
 
@@ -197,8 +226,20 @@ def outcome(move: int) -> tuple[bool, int]:
 
 
 @jitable
+def max_hp(game: Dungeon, state: Ints) -> int:
+    return state[s.LEVEL] * game.numbers.hp_per_level
+
+
+@jitable
+def slay(game: Dungeon, state: Ints, monster: int) -> None:
+    """It is gone, and he has its XP."""
+    state[s.PRESENT] &= ~(1 << monster)
+    state[s.XP] += game.statistics[game.kinds[monster], XP_GIVEN]
+
+
+@jitable
 def _score(game: Dungeon, state: Ints, winning_chance: float, out: Floats) -> None:
-    win = 1 - s.MARGIN * state[s.CLOCK] / s.TIME_LIMIT
+    win = 1 - s.MARGIN * state[s.CLOCK] / game.numbers.time_limit
     loss = s.MARGIN * bit_count(game.chests & ~state[s.PRESENT]) / bit_count(game.chests)
     two_player_rewards(winning_chance * win + (1 - winning_chance) * loss, out)
     out[2] = winning_chance
@@ -206,21 +247,21 @@ def _score(game: Dungeon, state: Ints, winning_chance: float, out: Floats) -> No
 
 @jitable
 def _actions(game: Dungeon, state: Ints, moves: Ints) -> int:
-    hurt, mana = state[s.HP] < state[s.LEVEL] * s.HP_PER_LEVEL, state[s.MP]
+    hurt, mana = state[s.HP] < max_hp(game, state), state[s.MP]
     targets = state[s.PRESENT]
     if not hurt:
         targets &= ~game.health_potions
-    if mana == s.FULL_MANA:
+    if mana == game.numbers.full_mana:
         targets &= ~game.mana_potions
     count = _add_each(moves, 0, s.VISIT, targets)
-    if mana >= s.SMITE_COST:
+    if mana >= game.numbers.smite_cost:
         count = _add_each(moves, count, s.VISIT + game.objects, targets & game.skeletons)
     count = _add(moves, count, s.REST, hurt)
-    count = _add(moves, count, s.LEVEL_UP, state[s.XP] >= state[s.LEVEL] * s.XP_PER_LEVEL)
-    if mana >= s.SPELL_COST:
+    count = _add(moves, count, s.LEVEL_UP, state[s.XP] >= state[s.LEVEL] * game.numbers.xp_per_level)
+    if mana >= game.numbers.spell_cost:
         away = state[s.PLACE] != game.objects
-        count = _add(moves, count, s.TELEPORT, away and state[s.LEVEL] >= s.TELEPORT_LEVEL)
-        count = _add(moves, count, s.CAST_SHIELD, state[s.SHIELD] < s.FULL_SHIELD)
+        count = _add(moves, count, s.TELEPORT, away and state[s.LEVEL] >= game.numbers.teleport_level)
+        count = _add(moves, count, s.CAST_SHIELD, state[s.SHIELD] < game.numbers.full_shield)
     return count
 
 
@@ -242,21 +283,21 @@ def _add_each(moves: Ints, count: int, first_move: int, things: int) -> int:
 @jitable
 def _act_in_place(game: Dungeon, state: Ints, move: int) -> None:
     if move == s.REST:
-        state[s.CLOCK] += s.REST_TIME
-        state[s.HP] = min(state[s.HP] + s.REST_HP, state[s.LEVEL] * s.HP_PER_LEVEL)
+        state[s.CLOCK] += game.numbers.rest_time
+        state[s.HP] = min(state[s.HP] + game.numbers.rest_hp, max_hp(game, state))
     elif move == s.LEVEL_UP:
         state[s.LEVEL] += 1
         state[s.XP] = 0
     elif move == s.TELEPORT:
-        state[s.MP] -= s.SPELL_COST
+        state[s.MP] -= game.numbers.spell_cost
         state[s.PLACE] = game.objects
     else:
-        state[s.MP] -= s.SPELL_COST
-        state[s.SHIELD] = s.FULL_SHIELD
+        state[s.MP] -= game.numbers.spell_cost
+        state[s.SHIELD] = game.numbers.full_shield
 
 
 @jitable
-def _walk(game: Dungeon, state: Ints, place: int) -> None:
+def walk(game: Dungeon, state: Ints, place: int) -> None:
     state[s.CLOCK] += game.walks[state[s.PLACE], place]
     state[s.PLACE] = place
 
@@ -264,24 +305,24 @@ def _walk(game: Dungeon, state: Ints, place: int) -> None:
 @jitable
 def _visit(game: Dungeon, state: Ints, thing: int) -> bool:
     """Walk to an object and take it, or return True if it must be fought."""
-    _walk(game, state, thing)
-    kind = game.kinds[thing]
-    if kind <= DRAGON:
+    walk(game, state, thing)
+    kind, fight = game.kinds[thing], game.monsters >> thing & 1 == 1
+    if fight:
         state[s.FOE] = thing
-    elif state[s.CLOCK] <= s.TIME_LIMIT:
+    elif state[s.CLOCK] <= game.numbers.time_limit:
         state[s.PRESENT] ^= 1 << thing
         if kind == HEALTH:
-            state[s.HP] = state[s.LEVEL] * s.HP_PER_LEVEL
+            state[s.HP] = max_hp(game, state)
         elif kind == MANA:
-            state[s.MP] = s.FULL_MANA
-    return kind <= DRAGON
+            state[s.MP] = game.numbers.full_mana
+    return fight
 
 
 @jitable
 def _smite(game: Dungeon, state: Ints, skeleton: int) -> None:
-    _walk(game, state, skeleton)
-    if state[s.CLOCK] <= s.TIME_LIMIT:
-        state[s.MP] -= s.SMITE_COST
+    walk(game, state, skeleton)
+    if state[s.CLOCK] <= game.numbers.time_limit:
+        state[s.MP] -= game.numbers.smite_cost
         state[s.FOE] = skeleton
         _exchange(game, state, True, 0)
 
@@ -293,15 +334,14 @@ def _exchange(game: Dungeon, state: Ints, hit: bool, damage: int) -> None:
     state[s.HP] = max(0, state[s.HP] - damage + absorbed)
     state[s.CLOCK] += s.SECOND
     if hit:
-        state[s.PRESENT] ^= 1 << state[s.FOE]
-        state[s.XP] += MONSTERS[game.kinds[state[s.FOE]]].xp
+        slay(game, state, state[s.FOE])
 
 
 @jitable
-def _pass_turn(game: Dungeon, state: Ints) -> None:
+def pass_turn(game: Dungeon, state: Ints) -> None:
     attackers = game.guards[state[s.PLACE]] & state[s.PRESENT]
     state[s.FOE] = 0  # so that states with the same future are equal
-    if state[s.HP] <= 0 or state[s.CLOCK] > s.TIME_LIMIT:
+    if state[s.HP] <= 0 or state[s.CLOCK] > game.numbers.time_limit:
         state[s.TURN] = OVER
     elif attackers:
         state[s.TURN] = s.ENEMY

@@ -1,6 +1,8 @@
 """How a state and a move are written as integers, and the numbers in the rules."""
 
-from mcts.games.dungeon.things import MAX_DAMAGE
+from typing import NamedTuple
+
+from mcts.games.dungeon.things import ATTACK_BONUS, MAX_DAMAGE
 
 # The state. PRESENT has a bit for each object still there; FOE is the monster of the next exchange.
 PLACE, CLOCK, HP, SHIELD, MP, XP, LEVEL, PRESENT, TURN, FOE = range(10)
@@ -27,3 +29,25 @@ COINS_PER_CHEST = 5
 
 MARGIN = 0.1
 """The most that speed takes from a win's reward, and that opened chests add to a loss's."""
+
+
+class Numbers(NamedTuple):
+    """Those that a plug-in may change. The rules read them from `game.numbers`."""
+
+    time_limit: int = TIME_LIMIT
+    attack_range: int = ATTACK_RANGE
+    attack_bonus: int = ATTACK_BONUS
+    rest_time: int = REST_TIME
+    rest_hp: int = REST_HP
+    hp_per_level: int = HP_PER_LEVEL
+    xp_per_level: int = XP_PER_LEVEL
+    full_mana: int = FULL_MANA
+    spell_cost: int = SPELL_COST
+    smite_cost: int = SMITE_COST
+    full_shield: int = FULL_SHIELD
+    teleport_level: int = TELEPORT_LEVEL
+    coins_per_chest: int = COINS_PER_CHEST
+
+
+def ticks(seconds: float) -> int:
+    return round(seconds * SECOND)

@@ -1,15 +1,18 @@
 """What a dungeon can hold, and the monsters' dice."""
 
 from collections import Counter
-from itertools import product
+from itertools import product, zip_longest
 from typing import NamedTuple
 
 SKELETON, ORC, DRAGON, CHEST, HEALTH, MANA = range(6)
-"""The kinds of object. Monsters come first, so a monster's kind is its index in `MONSTERS`."""
+"""The kinds of object. A monster's kind is its index in `MONSTERS`. A plug-in's monsters follow MANA."""
 KINDS = ("skeleton", "orc", "dragon", "chest", "health", "mana")
 SYMBOLS = "soD$hm"
 
 ATTACK_BONUS = 7
+MAX_DAMAGE = 60
+ARMOUR, DICE, SIDES, BONUS, FIXED_DAMAGE, XP_GIVEN = range(6)
+"""The fields of a `Monster`, as the columns of a game's `statistics`."""
 
 
 class Monster(NamedTuple):
@@ -20,9 +23,8 @@ class Monster(NamedTuple):
     fixed_damage: int
     xp: int
 
-    @property
-    def kill_chance(self) -> float:
-        return sum(face + ATTACK_BONUS >= self.armour for face in range(1, 21)) / 20
+    def kill_chance(self, attack_bonus: int) -> float:
+        return sum(face + attack_bonus >= self.armour for face in range(1, 21)) / 20
 
     @property
     def throws(self) -> list[tuple[int, ...]]:
@@ -36,7 +38,23 @@ class Monster(NamedTuple):
 
     @property
     def damage_dice(self) -> str:
-        return f"{self.dice}d{self.sides}" + (f" + {self.bonus}" if self.bonus else "")
+        return with_bonus(f"{self.dice}d{self.sides}", self.bonus)
+
+
+class Kind(NamedTuple):
+    name: str
+    symbol: str
+    picture: str
+    monster: Monster | None = None
+    colour: str = ""
+
+    @property
+    def noun(self) -> str:
+        return self.name.replace("_", " ") + " potion" * (self.name in ("health", "mana"))
+
+
+def with_bonus(roll: str, bonus: int) -> str:
+    return f"{roll} {'+' if bonus > 0 else '−'} {abs(bonus)}" if bonus else roll
 
 
 MONSTERS = (
@@ -44,4 +62,4 @@ MONSTERS = (
     Monster(armour=14, dice=1, sides=10, bonus=2, fixed_damage=5, xp=10),
     Monster(armour=18, dice=2, sides=12, bonus=0, fixed_damage=10, xp=20),
 )
-MAX_DAMAGE = max(max(monster.damage_chances) for monster in MONSTERS)
+PLAIN_KINDS = tuple(Kind(*each) for each in zip_longest(KINDS, SYMBOLS, KINDS, MONSTERS))

@@ -1,12 +1,15 @@
 import hashlib
 import pickle
 from itertools import pairwise
+from random import Random
 
+import numpy as np
 import pytest
 
 import mcts
 from mcts import games
 from mcts.games.dungeon import maps
+from mcts.games.dungeon.draft import Draft
 from mcts.locations import resource
 
 CLEAN = "#######\n#@.s.$#\n#.h####\n#######\n"
@@ -103,3 +106,18 @@ def test_paths_are_walkable_and_take_the_time_that_the_rules_charge(name):
                 assert "#" not in (plan.rows[row][column], plan.rows[y][column], plan.rows[row][x])
                 time += 7 if x != column and y != row else 5
             assert (path[0], path[-1], time) == (start, end, walks[origin, goal])
+
+
+def test_a_draft_has_a_fault_exactly_when_its_text_is_refused():
+    random, playable = Random(0), 0
+    for _ in range(150):
+        draft = Draft(tuple("".join(random.choices("#.$o", (4, 12, 1, 0.5), k=6)) for _ in range(4)))
+        draft = draft.painted([(0, 0), (random.randrange(7), 2)], "@")
+        if draft.fault:
+            with pytest.raises(maps.MapError):
+                maps.parse(draft.text)
+        else:
+            playable += 1
+            no_path = np.isinf(maps.parse(draft.text).times[-1])
+            assert (draft.cut_off == (no_path & (draft.tiles != "#"))).all()
+    assert 30 < playable < 120
