@@ -96,6 +96,14 @@ class HexBoard(Board):
     def ink_on_piece(self, player: int, theme: Theme) -> str:
         return STONES[1 - player]
 
+    def pieces(self, position: Position) -> dict[str, int | None]:
+        described = position.to_dict()
+        return {cell: player for player, side in enumerate(SIDES) for cell in described[side]}
+
+    def landing(self, position: Position) -> str:
+        """A swap ends in the mirrored cell."""
+        return str(position.to_dict()["last_move"])
+
     def _lettered(self, rect: QRectF) -> bool:
         return self.coordinates and rect.width() > THUMBNAIL
 

@@ -68,6 +68,10 @@ class IsolationBoard(Board):
         painter.fillPath(cells.outlines[move], translucent(blend(colour, theme.surface, 0.62), 0.9))
         disc(painter, cells.centres[move], cells.radius * 0.16, colour)
 
+    def pieces(self, position: Position) -> dict[str, int | None]:
+        described = position.to_dict()
+        return dict.fromkeys([*described["taken"], *described["queens"]])
+
     def _paint_last_move(self, painter: QPainter, cells: Cells, position: Position, theme: Theme) -> None:
         begun = Position.start(position.spec, position.options).to_dict()
         first = SIDES.index(begun["to_move"])

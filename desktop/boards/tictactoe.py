@@ -53,6 +53,10 @@ class TicTacToeBoard(Board):
     def ink_on_piece(self, player: int, theme: Theme) -> str:
         return theme.text
 
+    def pieces(self, position: Position) -> dict[str, int | None]:
+        described = position.to_dict()
+        return dict.fromkeys(cell for side in SIDES for cell in described[side])
+
 
 class TicTacToeView(GameView):
     board_class = TicTacToeBoard

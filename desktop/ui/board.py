@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import QEvent, QRectF, Qt, Signal
+from PySide6.QtCore import QEvent, QRectF, QSizeF, Qt, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPixmap
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
@@ -17,6 +17,7 @@ from mcts.engine import Analysis
 ARROWS = {Qt.Key.Key_Left: (-1, 0), Qt.Key.Key_Right: (1, 0), Qt.Key.Key_Up: (0, -1), Qt.Key.Key_Down: (0, 1)}
 CONFIRM = (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space)
 LINE_PREVIEW = 10  # moves
+ON_PAPER = 760  # pixels, along a board's longer side
 
 
 class Layer:
@@ -24,6 +25,9 @@ class Layer:
 
     def paint(self, painter: QPainter, cells: Cells, position: Position, theme: Theme) -> None:
         """Draw. `position` is the one being painted, which need not be the game's."""
+
+    def paint_over(self, painter: QPainter, cells: Cells, position: Position, theme: Theme) -> None:
+        """Draw what the search's marks must not cover."""
 
     def pressed(self, cell: str | None, event: QMouseEvent | None) -> bool:
         """A click, or with no event the Enter key. Return True to keep it from making a move."""
@@ -85,6 +89,17 @@ class Board(QWidget):
 
     def ink_on_piece(self, player: int, theme: Theme) -> str:
         return theme.on_accent
+
+    def pieces(self, position: Position) -> dict[str, int | None] | None:
+        """For a board whose cells stay put, and so can be annotated: each cell that holds something.
+
+        With it goes the player if `paint_piece` fills the cell and can be written on, and else None.
+        """
+        return None
+
+    def landing(self, position: Position) -> str:
+        """The cell in which the last move ended."""
+        return position.history[-1]
 
     def paint_live(self, painter: QPainter, cells: Cells, position: Position, theme: Theme) -> None:
         """What changes between frames, on screen only: animation, and by default dots on the legal moves."""
@@ -171,6 +186,11 @@ class Board(QWidget):
         self._cells = None
         self.update()
 
+    def page_size(self) -> QSizeF:
+        """For an export, with room for the coordinates."""
+        frame = self.cells.frame.size()
+        return frame.scaled(ON_PAPER, ON_PAPER, Qt.AspectRatioMode.KeepAspectRatio) + QSizeF(40, 40)
+
     def draw(
         self,
         painter: QPainter,
@@ -193,6 +213,8 @@ class Board(QWidget):
         if analysis is not None:
             self.paint_analysis(painter, cells, position, analysis, theme)
         self.paint_ghosts(painter, cells, position, ghosts, theme)
+        if layers:
+            self._paint_layers(painter, cells, position, theme, over=True)
         painter.restore()
         return cells
 
@@ -221,6 +243,7 @@ class Board(QWidget):
                 self.paint_analysis(painter, cells, position, analysis, theme)
             if self._shown is None and not self.ghosts:
                 self._paint_pointers(painter, cells, position, theme, previewed=bool(ghosts))
+            self._paint_layers(painter, cells, position, theme, over=True)
             if self._keyboard:
                 ring(painter, cells, self.pointed, theme.text)
 
@@ -235,10 +258,12 @@ class Board(QWidget):
                 self.paint_position(painter, self.cells, self.position, appearance.theme)
         return self._backdrop
 
-    def _paint_layers(self, painter: QPainter, cells: Cells, position: Position, theme: Theme) -> None:
+    def _paint_layers(
+        self, painter: QPainter, cells: Cells, position: Position, theme: Theme, *, over: bool = False
+    ) -> None:
         for layer in self._active_layers:
             painter.save()
-            layer.paint(painter, cells, position, theme)
+            (layer.paint_over if over else layer.paint)(painter, cells, position, theme)
             painter.restore()
 
     def _marks(self) -> tuple[Sequence[str], Analysis | None]:

@@ -36,6 +36,10 @@ def _number(word: Word | Entry) -> str:
     return f"{word.number} " if word.level == 0 or starts_variation(word.node) else ""
 
 
+def _written(node: Node) -> str:
+    return node.name + node.annotations.glyph
+
+
 def _folded(word: Word | Entry) -> str:
     return f"  +{word.folded:,} more" if word.folded else ""
 
@@ -91,7 +95,7 @@ class MovesView(QAbstractScrollArea):
 
         def measure(word: Word) -> int:
             lead = numbers(_number(word)) + self._dot + GAP if word.node.move else 0
-            return lead + names(word.node.name) + numbers(_folded(word)) + 2 * PAD
+            return lead + names(_written(word.node)) + numbers(_folded(word)) + 2 * PAD
 
         self._opened = self._variations_in_hand()
         self._lines = lay_out(self._controller.root, self.viewport().width(), INDENT, measure, self._opened)
@@ -120,7 +124,7 @@ class MovesView(QAbstractScrollArea):
     def _reveal(self) -> None:
         bar, line = self.verticalScrollBar(), self._line_of.get(self._controller.node, 0)
         bar.setValue(min(max(bar.value(), line - bar.pageStep() + 1), line))
-        self.setAccessibleDescription(f"At {self._controller.node.name}")
+        self.setAccessibleDescription(f"At {_written(self._controller.node)}")
         self.viewport().update()
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -148,7 +152,7 @@ class MovesView(QAbstractScrollArea):
             if mover == CHANCE
             else f"{node.position.facts.players[mover]}: "
         )
-        return plain_tip(f"{who}{node.name}\n{node.comment[:LONGEST_COMMENT]}".strip())
+        return plain_tip(f"{who}{_written(node)}\n{node.comment[:LONGEST_COMMENT]}".strip())
 
     # Painting
 
@@ -202,7 +206,7 @@ class MovesView(QAbstractScrollArea):
         painter.setPen(
             QColor(theme.muted if entry.level and node is not self._controller.node else theme.text)
         )
-        painter.drawText(text, LEFT, node.name)
+        painter.drawText(text, LEFT, _written(node))
         if node.comment and last:  # one that is being typed has no room yet
             room = QRectF(box.topRight(), QPointF(self.viewport().width(), box.bottom())).adjusted(
                 PAD, 0, 0, 0
