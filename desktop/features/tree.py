@@ -1,18 +1,18 @@
 """The Tree page: the tree of the search that is running. It reads nothing unless it is on show."""
 
 from concurrent.futures import Future
-from functools import partial
 
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QHideEvent, QShowEvent
 
 from desktop.session.status import age
+from desktop.session.trees import read_tree
 from desktop.shell.tab import GameTab
 from desktop.shell.window import MainWindow
 from desktop.ui.tree.panel import TreePanel
 from desktop.ui.widgets import Line, boxed, button, row
 from mcts import Position
-from mcts.teaching import Outline, outline
+from mcts.teaching import Outline
 from mcts.teaching.explanation import place
 
 INTERVAL = 250  # milliseconds between readings, so that the numbers can be read
@@ -88,7 +88,7 @@ class LiveTree(TreePanel):
                 self.clear("This analysis has no tree. Press Analyse.")
         if self._stale and self._reading is None and controller.analysis is not None:
             self._stale = False
-            self._reading = controller.live.worker.peek(partial(outline, detail=self.view.detail))
+            self._reading = read_tree(controller, self.view.detail)
 
     def _visit(self, line: tuple[str, ...] | None) -> None:
         drawing = self.view.drawing

@@ -9,6 +9,7 @@ from mcts import Position
 
 class ComingMove(QObject):
     due = Signal(str)
+    thought = Signal(object)
     failed = Signal(str)
 
     def __init__(self, parent: QObject) -> None:
@@ -18,6 +19,7 @@ class ComingMove(QObject):
         self._timer.timeout.connect(lambda: self.due.emit(self._move))
         self._chooser = Task(self)
         self._chooser.finished.connect(lambda chosen: self.play(*chosen))
+        self._chooser.progressed.connect(self.thought)
         self._chooser.failed.connect(self.failed)
 
     @property

@@ -11,7 +11,7 @@ from desktop.session.coming import ComingMove
 from desktop.session.concession import Concession, How
 from desktop.session.document import Document, playable
 from desktop.session.live import LiveSearch
-from desktop.session.seats import ENGINE, PERSON, Lineup, Seat
+from desktop.session.seats import ENGINE, PERSON, Lineup, Seat, Thought
 from desktop.session.situation import Purpose, Situation, Step, is_decision, next_step
 from desktop.session.worker import Report
 from mcts import CHANCE, Position
@@ -87,6 +87,7 @@ class Controller(QObject):
         self.live.stalled.connect(self.state_changed)
         self._coming = ComingMove(self)
         self._coming.due.connect(self._play)
+        self._coming.thought.connect(self._take_thought)
         self._coming.failed.connect(self._fail)
         self.dice = Random()  # the real game's rolls; no search ever sees it
         self.delay = 350  # milliseconds before a move that takes no thought, so that it can be followed
@@ -398,6 +399,10 @@ class Controller(QObject):
         if report.analysis is not None and not (self.suspended or self.situation.hides_thinking):
             self.show_analysis(report.analysis, milestones=report.milestones)
         self._take_step()
+
+    def _take_thought(self, thought: Thought) -> None:
+        if not self.situation.hides_thinking:
+            self.show_analysis(thought.analysis, milestones=thought.milestones)
 
     def _fail(self, message: str) -> None:
         self.live.stop()

@@ -3,10 +3,10 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from random import Random
-from typing import Any
+from typing import Any, NamedTuple
 
 from desktop.session.tasks import Job
-from mcts import Position
+from mcts import Analysis, Position
 from mcts.game import GameSpec
 from mcts.players import SearchSettings, script_title, scripts
 from mcts.records import Record
@@ -57,9 +57,18 @@ class SeatKind:
     configure: Callable[[Any, Seat | None], Seat | None]
     """Asks the user for the details, given a parent widget and any present seat of this kind. None cancels."""
     choose: Callable[[Seat, Position, Job], str]
-    """Names a move, off the GUI thread. It should return soon after the job is cancelled."""
+    """Names a move, off the GUI thread. It should return soon after the job is cancelled, and may report a Thought."""
     harmless: bool = False
     """It runs nobody's program, so any file may seat it."""
+    reload: Callable[[], object] | None = None
+    """Reads again the files of those that have a seat in the tab on show."""
+
+
+class Thought(NamedTuple):
+    """What a seat's own search has found so far, for the board and the charts."""
+
+    analysis: Analysis
+    milestones: tuple[Analysis, ...] = ()
 
 
 SEAT_KINDS: dict[str, SeatKind] = {}
@@ -98,6 +107,12 @@ class Lineup:
         if seat.kind == "engine":
             return self.settings_of(player).title
         return script_title(seat.name) if seat.kind == "scripted" else seat.name or seat.kind.capitalize()
+
+    @property
+    def reloadable(self) -> list[Callable[[], object]]:
+        """The `reload` of each kind of seat that has one."""
+        kinds = [SEAT_KINDS[kind] for kind in {seat.kind for seat in self.seats} & SEAT_KINDS.keys()]
+        return [kind.reload for kind in kinds if kind.reload]
 
     def under(self, record: Record, *, trusted: bool = False) -> "Lineup":
         """With a record's seats and settings in place of these, where it has any."""

@@ -35,7 +35,8 @@ class Request:
         Argument(
             metavar="PLAYERS",
             help="Each is a variant, a level, a scripted player, random or alphabeta, with any parameters, such as "
-            "rave,exploration=0.1 or alphabeta,depth=3; or 'gtp=COMMAND LINE'. Put NAME: in front to name it.",
+            "rave,exploration=0.1 or alphabeta,depth=3; or your own search, FILE.py; or 'gtp=COMMAND LINE'. "
+            "Put NAME: in front to name it.",
         ),
     ] = None
     games: Annotated[int | None, flag("Games for each row of the table; by default 100.")] = None

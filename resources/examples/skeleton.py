@@ -10,6 +10,7 @@ A position is the same for every game, and never changes:
     position.play(move)     the next position
     position.is_over        whether the game has ended
     position.rewards        at the end, one number for each player: 1 a win, 0.5 a draw, 0 a loss
+                            (a game with other rewards has them in position.reward_range)
     position.roll(random)   at a CHANCE turn, an outcome drawn by its odds; play it like a move
 
 Stage 1 of the check has two players who take turns. In stage 2 a player may move twice running, and there

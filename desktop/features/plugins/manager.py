@@ -45,10 +45,16 @@ class PluginManager(QObject):
         self.changed.emit()
 
     def reload(self) -> None:
-        """The plug-in of the tab on show, or else the last file asked for, even if it failed."""
+        """The files that the tab on show uses, seats included; or else the last asked for, even if it failed."""
+        seats = self._window.tab.controller.lineup.reloadable
         shown = [plugin.path for plugin in plugins.installed() if _is_for(plugin, self._window.tab)]
         latest_first = [path for path in self.recent if path in shown]
-        self.load([*latest_first, *shown, *self.recent][0])
+        for reload in seats:
+            reload()
+        if paths := [*latest_first, *shown, *([] if seats else self.recent)]:
+            self.load(paths[0])
+        elif not seats:
+            self._window.show_message("There is no plug-in, and no search of your own, to reload.")
 
     def cancel(self) -> None:
         self._task.cancel()

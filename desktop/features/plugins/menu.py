@@ -26,7 +26,12 @@ class PluginMenu(QMenu):
         tip = "Run a Python file that holds a game, a heuristic or a rule. Load only files that you trust"
         self.open = Action(self, "&Load…", tip, self._choose, icon="puzzle-outline")
         self.reload = Action(
-            self, "&Reload", "Read the file again", manager.reload, icon="refresh", shortcut="F5"
+            self,
+            "&Reload",
+            "Read a plug-in or your own search again",
+            manager.reload,
+            icon="refresh",
+            shortcut="F5",
         )
         self.stop = Action(self, "&Stop the trial", "Give up loading the file", manager.cancel, icon="stop")
         self.addActions([self.open, self.reload, self.stop])
@@ -43,7 +48,6 @@ class PluginMenu(QMenu):
         self._enable()
 
     def _enable(self) -> None:
-        self.reload.setEnabled(bool(self.manager.recent))
         self._recent.setEnabled(bool(self.manager.recent))
         self.stop.setEnabled(bool(self.manager.trying))
 

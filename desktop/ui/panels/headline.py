@@ -3,11 +3,12 @@
 from PySide6.QtWidgets import QGridLayout
 
 from desktop.session.controller import Controller
-from desktop.session.worker import AUTOMATIC, FRAME
+from desktop.session.worker import AUTOMATIC, FRAME, UNLIMITED
 from desktop.ui.formatting import count, duration, sequence, verdict, whose
 from desktop.ui.panels.panel import Panel
 from desktop.ui.widgets import Line, column, describe, label, plain_tip, set_role
 from mcts import Position
+from mcts.coursework.analysis import OwnAnalysis
 from mcts.engine import Analysis
 
 LONG_NAME = 10  # characters; a longer move is set in smaller type
@@ -53,6 +54,7 @@ class HeadlinePanel(Panel):
             self.sequence.setText("")
         else:
             headline, chosen = position.facts.headline, analysis.chosen
+            pace = UNLIMITED if isinstance(analysis, OwnAnalysis) else self.controller.live.worker.pace
             captions = (
                 whose(
                     "Best move" if position is self.controller.position else "Was best",
@@ -60,7 +62,7 @@ class HeadlinePanel(Panel):
                     analysis.player,
                 ),
                 whose(headline.label, position, analysis.player),
-                f"Iterations · {speed(analysis.rate, self.controller.live.worker.pace)}",
+                f"Iterations · {speed(analysis.rate, pace)}",
             )
             proof = verdict(chosen, position.facts)
             value = headline.format(chosen.headline) if chosen.visits or chosen.proven else "–"
@@ -79,9 +81,10 @@ class HeadlinePanel(Panel):
     def _describe(self, analysis: Analysis, position: Position) -> None:
         self.value.setToolTip(plain_tip(f"{position.facts.headline.help} A tick marks a proven result."))
         kept = f", {count(analysis.reused)} visits reused" if analysis.reused else ""
+        playouts = "" if isinstance(analysis, OwnAnalysis) else f"playout depth {analysis.playout_depth} · "
         self.statistics.setText(
             f"Tree {count(analysis.nodes)} nodes{kept} · selection depth {analysis.selection_depth} · "
-            f"playout depth {analysis.playout_depth} · time {duration(analysis.seconds)}"
+            f"{playouts}time {duration(analysis.seconds)}"
         )
         self.sequence.setText("Best sequence  " + sequence(position, analysis.line))
         self.sequence.setToolTip(

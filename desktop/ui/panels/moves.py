@@ -15,6 +15,7 @@ from desktop.ui.panels.reference import Reference, no_reference
 from desktop.ui.theme import appearance, blend, pixels
 from desktop.ui.widgets import describe, label, plain_tip
 from mcts import Position
+from mcts.coursework.analysis import OwnAnalysis
 from mcts.engine import Analysis, MoveAnalysis, Scoring, Term
 
 Index = QModelIndex | QPersistentModelIndex
@@ -63,13 +64,15 @@ def columns(analysis: Analysis, position: Position, exact: Mapping[str, float]) 
             f"{whose('The mean reward', position, analysis.player)}, from 0 to 1.",
             lambda move: number(move.value if known(move) else None),
         ),
-        *map(term_column, Scoring(analysis.parameters).terms),
     ]
     if exact:
         truth = {move: headline.format(value).split()[0] for move, value in exact.items()}
         result.insert(
             3, Column("Exact", "The true value with best play.", lambda move: truth.get(move.move, "–"))
         )
+    if isinstance(analysis, OwnAnalysis):
+        return result
+    result += map(term_column, Scoring(analysis.parameters).terms)
     return [*result, Column("Proof", "An exact result, and in how many moves it comes.", proof)]
 
 

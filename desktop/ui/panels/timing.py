@@ -9,6 +9,7 @@ from desktop.ui.formatting import duration
 from desktop.ui.panels.chart import Bars, Chart, count_ticks, round_up
 from desktop.ui.panels.legend import Key
 from desktop.ui.theme import Theme
+from mcts.coursework.analysis import OwnAnalysis
 from mcts.engine import PHASES
 
 MOST_BARS = 48
@@ -32,6 +33,9 @@ class TimingChart(Chart):
 
     def plot_analysis(self, theme: Theme) -> str:
         analysis = self.controller.analysis
+        if isinstance(analysis, OwnAnalysis):
+            each = duration(analysis.seconds / max(analysis.iterations, 1))
+            return f"Your search took {each} an iteration.\nOnly the engine's phases are timed apart."
         if analysis is not None and analysis.timings is None:
             return (
                 "The search runs, but compiled code cannot read this platform's clock, so nothing is timed."

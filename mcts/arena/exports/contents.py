@@ -117,6 +117,8 @@ def _player(player: Player, plan: Plan) -> str:
         parts = [kind, budget and f"{budget} a decision", _listed(changed)]
     elif player.looks_ahead:
         parts = [alphabeta.TITLE, _listed({} if swept else {"depth": entrant.depth})]
+    elif player.search is not None:
+        parts = [f"The search in {Path(player.search).name}", budget and f"{budget} a decision"]
     elif player.command is not None:
         parts = [f"External engine: {player.command}", budget and f"{budget} a decision", *player.setup]
     else:

@@ -60,7 +60,12 @@ def _portable(plan: Plan) -> tuple[Experiment, dict[str, str]]:
         files[names[path]] = plugin.source
     today = Plan.of(experiment, plan.plugins, stored=True)
     players = tuple(
-        replace(each, plugin=names.get(each.plugin), parameters=each.parameters | _retuned(each, plan, today))
+        replace(
+            each,
+            plugin=names.get(each.plugin),
+            search=names.get(each.search),
+            parameters=each.parameters | _retuned(each, plan, today),
+        )
         for each in experiment.players
     )
     options = {name: plan.start().options[name] for name in experiment.options}

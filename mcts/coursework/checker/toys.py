@@ -170,6 +170,15 @@ class ToyPosition:
                     notes.games.append(position.state)
         return position
 
+    def evaluate(self) -> Rewards:
+        return self.rewards or (0.5,) * len(self.facts.players)
+
+    def sample(self, player: int, random: Random) -> "ToyPosition":
+        return self
+
+    def grid(self) -> list[str]:
+        return []
+
     def move_number(self, name: str) -> int:
         return len(self.state) * max(map(len, self._notes.toy.moves)) + self._index(name)
 

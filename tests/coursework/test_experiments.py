@@ -1,0 +1,58 @@
+"""A search of one's own as a player in an experiment."""
+
+import pytest
+
+from mcts import arena
+from mcts.arena import Experiment, Player, store
+from mcts.arena.exports.repeating import recipe
+from mcts.cli import main
+from tests.coursework.planting import styles
+
+CLASSIC = styles()["classic"]
+
+
+def test_it_plays_and_its_results_resume_without_the_file(tmp_path):
+    file, results = tmp_path / "mine.py", str(tmp_path / "results.sqlite")
+    file.write_text(CLASSIC.source)
+    match = ["match", "tictactoe", f"Me:{file},iterations=100", "random", "--opening-moves", "0"]
+    assert main([*match, "--games", "2", "--workers", "0", "--results", results]) == 0
+    file.write_text(CLASSIC.source + "# edited")
+    assert main([*match, "--games", "4", "--workers", "0", "--results", results]) == 2
+    file.unlink()
+    assert main(["match", results, "--games", "6", "--workers", "0"]) == 0
+    found = store.read_results(results)
+    mine = [game.side("Me") for game in found.games]
+    assert sum(side.points for side in mine) >= 5
+    assert all(side.iterations == 100 * side.decisions for side in mine)
+    files = recipe(found.plan).files
+    assert files["mine.py"] == CLASSIC.source
+    assert 'search = "mine.py"' in files["experiment.toml"]
+
+
+def test_a_fault_in_the_middle_of_a_game_forfeits_it(tmp_path):
+    file = tmp_path / "late.py"
+    file.write_text(
+        "from mcts import textbook\n"
+        "def search(position, iterations, random):\n"
+        "    return textbook.search(position, iterations // (len(position.history) < 3), random)\n"
+    )
+    players = Player("Late", search=str(file)), Player("Random", script="random")
+    results = arena.run(Experiment("tictactoe", players, games=2, budget={"iterations": 5}), workers=0)
+    assert {game.reason.partition(": integer")[0] for game in results.games} == {
+        "Late: late.py, line 3: ZeroDivisionError"
+    }
+
+
+@pytest.mark.parametrize(
+    ("player", "words"),
+    [
+        ({"parameters": {"seconds": 1}}, "seconds would have no effect"),
+        ({"parameters": {"exploration": 1}}, "exploration would have no effect"),
+        ({"variant": "rave"}, "only one of"),
+        ({"search": "missing.py"}, "missing.py: cannot be read"),
+    ],
+)
+def test_a_setting_that_it_would_ignore_is_refused(player, words):
+    players = Player("Me", **{"search": CLASSIC.path, **player}), Player("UCT")
+    with pytest.raises(ValueError, match=words):
+        arena.Plan.of(Experiment("tictactoe", players, budget={"iterations": 5}))
