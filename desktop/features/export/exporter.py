@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QInputDialog, QMenu, QProgressDialog
 
 from desktop.features.export import sheets
 from desktop.session.tasks import Job, Task
+from desktop.session.trees import read_tree
 from desktop.shell.window import MainWindow
 from desktop.ui import pictures
 from desktop.ui.panels.chart import Chart
@@ -21,7 +22,7 @@ from desktop.ui.tree.page import draw_tree, natural_size
 from desktop.ui.tree.view import TreeView
 from desktop.ui.widgets import Action
 from mcts.storage import describe_error, replacing, write_table
-from mcts.teaching import Detail, Outline, Stepper, compact_trace, outline, readable_trace
+from mcts.teaching import Detail, Outline, Stepper, compact_trace, readable_trace
 from mcts.teaching.stepper import STEPS
 from mcts.teaching.trace import compact_key, heading
 from mcts.teaching.worksheet import Worksheet, worksheet
@@ -104,7 +105,7 @@ class Exporter(QObject):
                 self._save_tree(Drawing(tree, tab.board), False)
 
         page = tab.side.findChild(TreeView)  # as it was last folded
-        reading = tab.controller.live.worker.peek(partial(outline, detail=page.detail if page else Detail()))
+        reading = read_tree(tab.controller, page.detail if page else Detail())
         self._in_background("Reading the tree…", lambda job: reading.result(), save)
 
     def chart(self, chart: Chart) -> None:
