@@ -208,7 +208,7 @@ def _along(curve: Sequence[Point], style: int) -> list[Point]:
     if not curve:
         return []
     xs, ys = zip(*curve, strict=True)
-    places = xs[0] + (xs[-1] - xs[0]) * (np.arange(_DOTS) + 1 - style * 0.23 % 1) / _DOTS
+    places = xs[0] + (xs[-1] - xs[0]) * (np.arange(_DOTS) + 1 - (0.2 + style * 0.23) % 1) / _DOTS
     return list(zip(places.tolist(), np.interp(places, xs, ys).tolist(), strict=True))
 
 

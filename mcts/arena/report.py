@@ -62,7 +62,10 @@ def keeps_score(results: Results) -> bool:
 def what_counts(plan: Plan) -> str:
     """What a win rate means in this game."""
     if plan.solo:
-        return "A win is a game that ends as well as it can."
+        goal = (
+            "the game's goal" if plan.start().facts.headline.tallied else "the highest reward that there is"
+        )
+        return f"A win is reaching {goal}."
     if len(plan.seats) == 2:
         return "A draw counts as half a win."
     return f"Those who draw share the win, and equal players each get {plan.even:.1%}."
@@ -165,11 +168,15 @@ def _timekeeping(results: Results) -> Iterator[str]:
 
 
 def _best(rows: list[Row]) -> str:
-    best = max(rows, key=lambda row: (row.win_rate.value, row.score.value))
-    close = sum((row.win_rate.high or 0) >= (best.win_rate.low or 0) for row in rows) - 1
+    """By win rate; or by score, in a solo game that nobody has won."""
+    by_score = rows[0].opponent is None and not any(row.total.wins for row in rows)
+    name, told = ("mean score", plus_minus) if by_score else ("win rate", percent)
+    figures = [row.score if by_score else row.win_rate for row in rows]
+    best, top = max(zip(rows, figures, strict=True), key=lambda each: (each[1].value, each[0].score.value))
+    close = sum(each.high is None or top.low is None or each.high >= top.low for each in figures) - 1
     against = f" against {best.opponent}" if best.opponent else ""
     return (
-        f"The highest win rate{against} is {percent(best.win_rate)}, by {best.player}. Its interval overlaps "
+        f"The highest {name}{against} is {told(top)}, by {best.player}. Its interval overlaps "
         f"{close} of the other {len(rows) - 1}; confirm it with a new seed."
     )
 

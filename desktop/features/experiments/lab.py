@@ -6,7 +6,7 @@ from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QCloseEvent
-from PySide6.QtWidgets import QFileDialog, QMessageBox, QProgressBar, QScrollArea, QWidget
+from PySide6.QtWidgets import QFileDialog, QMenu, QMessageBox, QProgressBar, QScrollArea, QWidget
 
 from desktop.features.experiments.replay import Replay
 from desktop.features.experiments.results import ResultsView
@@ -93,9 +93,13 @@ class ExperimentsWindow(QWidget):
         self.export_games = Action(
             self, "Games…", "A row for each game, as CSV", self._export_games, icon="format-list-numbered"
         )
-        self._exports = [self.report, self.export_table, self.export_plots, self.export_games]
+        self.export = Action(
+            self, "Export", "The table, the plots or the games", self._offer_exports, icon="export"
+        )
+        self._exports = QMenu(self, toolTipsVisible=True)
+        self._exports.addActions([self.export_table, self.export_plots, self.export_games])
         self._writing = Task(self)
-        tools = [self.open, self.save, *self._exports]
+        tools = [self.open, self.save, self.report, self.export]
         self.addActions([*tools, Action(self, "Close", "Close this window", self.close, shortcut="Ctrl+W")])
 
         self._form = QScrollArea(widgetResizable=True)
@@ -103,7 +107,8 @@ class ExperimentsWindow(QWidget):
         self._form.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._form.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._fit()
-        header = row(self.title, *(tool_button(tool, flat=True) for tool in tools), spacing=2)
+        self._buttons = {tool: tool_button(tool, flat=True) for tool in tools}
+        header = row(self.title, *self._buttons.values(), spacing=2)
         header.setStretch(0, 1)
         progress = row(self.bar, self.status, spacing=10)
         progress.setStretch(1, 1)
@@ -186,7 +191,7 @@ class ExperimentsWindow(QWidget):
         self.bar.setValue(done)
         self.setup.setEnabled(not session.running)
         self.open.setEnabled(not session.running)
-        for action in self._exports:
+        for action in (self.report, self.export):
             action.setEnabled(bool(results and results.games))
 
     def _show_opened(self) -> None:
@@ -288,6 +293,10 @@ class ExperimentsWindow(QWidget):
 
             self.banner.show_message(f"Writing {path}…")
             self._writing.start(work)
+
+    def _offer_exports(self) -> None:
+        below = self._buttons[self.export]
+        self._exports.popup(below.mapToGlobal(below.rect().bottomLeft()))
 
     def _export_table(self) -> None:
         if results := self.view.results:

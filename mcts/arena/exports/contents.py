@@ -122,7 +122,8 @@ def _player(player: Player, plan: Plan) -> str:
     elif player.command is not None:
         parts = [f"External engine: {player.command}", budget and f"{budget} a decision", *player.setup]
     else:
-        parts = [f"The script {player.script}" if player.script else "A Python function"]
+        known = {None: "A Python function", "random": "At random"}
+        parts = [known.get(player.script, f"By the game's own script, {player.script}")]
     parts += [f"{' and '.join(swept)} swept"] * bool(swept)
     plugin = plan.plugin_of(player)
     return "; ".join(filter(None, [*parts, plugin and f"with {Path(plugin.path).name}"]))

@@ -18,6 +18,7 @@ p {{ margin: .5em 0 }}
 table {{ border-collapse: collapse; width: 100%; font-size: .85em; font-variant-numeric: tabular-nums }}
 th, td {{ text-align: left; vertical-align: top; padding: .3em .9em .3em 0;
   border-bottom: 1px solid {drawing.RULE} }}
+.figures td + td, .figures th + th {{ white-space: nowrap }}
 .small, figcaption {{ font-size: .85em; color: {drawing.MUTED} }}
 figure {{ margin: 1.8em 0; max-width: 48rem; break-inside: avoid }}
 img {{ width: 100% }}
@@ -46,7 +47,9 @@ def _block(block: Block) -> str:
             return f'<p class="small">{_text(text)}</p>' if small else f"<p>{_text(text)}</p>"
         case Table(rows, headed):
             lines = (_row(row, len(row) * (index == 0) if headed else 1) for index, row in enumerate(rows))
-            return "\n".join(['<div class="table"><table>', *lines, "</table></div>"])
+            return "\n".join(
+                [f'<div class="table{" figures" * (len(rows[0]) > 2)}"><table>', *lines, "</table></div>"]
+            )
         case Figure(plot, caption):
             image = f'<img alt="{_text(plot.title)}" src="{_held("image/svg+xml", drawing.picture(plot, "svg"))}">'
             return f"<figure>{image}<figcaption>{_text(caption)}</figcaption></figure>"
