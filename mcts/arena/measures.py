@@ -65,7 +65,7 @@ def _time(row: Row) -> Interval:
 
 
 def _percent(value: float) -> str:
-    return f"{100 * value:.3g}%"
+    return f"{round(100 * value, 1):g}%"
 
 
 def _signed(value: float) -> str:

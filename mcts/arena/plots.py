@@ -15,7 +15,7 @@ from mcts.arena.sweeps import SWEEPABLE
 
 Point = tuple[float, float]
 _MOST_BANDS = 3
-_MOST_KEYS = 12
+_MOST_KEYS = 10
 _MOST_VALUES = 9  # that are named along an axis
 _DOTS = 5  # along a curve
 
@@ -93,14 +93,16 @@ def trend_plot(results: Results, measure: Measure, chosen: int | None = None) ->
     ]
     y = _scale(measure, settled, intervals=banded)
     groups, series = list(_groups(results)), []
+    by_value = (
+        len(groups) == 1 < len(trends)
+    )  # the rows differ in nothing else, so that is all that a key says
     for index, trend in trends.items():
         # A row alone keeps the colour that it has in the other plot, where a sweep's rows share one.
         style = groups.index(_group_of(results, index)) if len(trends) == 1 else index
         curve = [(row.games, value) for row in trend if (value := measure.of(row).value) is not None]
         reach = [(row.games, *ends) for row in trend if banded and (ends := _reach(measure, row, y))]
         band = [(games, low) for games, low, _ in reach] + [(games, high) for games, _, high in reach[::-1]]
-        row = trend[-1]
-        name = _setting(row.swept) if len(groups) == 1 and len(trends) > 1 else row.title
+        name = " · ".join(map(_short, trend[-1].swept.values())) if by_value else trend[-1].title
         series.append(Series(style, name, _along(curve, style), curve=curve, band=band))
     step = max(1, round(round_step(most)))
     x = Axis("Games played", [(games, _short(games)) for games in range(0, most + 1, step)], (0, most))
@@ -109,8 +111,11 @@ def trend_plot(results: Results, measure: Measure, chosen: int | None = None) ->
     caption = f"{measure.title} of {whose} after each number of games{inside}.{_dashes(y)}"
     numbers = [[row.title, row.games, *measure.of(row)] for trend in trends.values() for row in trend]
     header = ["row", "games", measure.title, "low", "high"]
-    title = f"{measure.title} by games played"
-    return Plot(title, caption, x, y, [header, *numbers], series, legend=len(series) <= _MOST_KEYS)
+    title, legend = f"{measure.title} by games played", len(series) <= _MOST_KEYS * (1 + by_value)
+    if legend and by_value:
+        keys = " · ".join(results.rows[0].swept)
+        title, caption = f"{title}; key: {keys}", f"{caption} The key gives {keys}."
+    return Plot(title, caption, x, y, [header, *numbers], series, legend)
 
 
 def _side_by_side(results: Results, measure: Measure) -> Plot:
@@ -252,10 +257,6 @@ def _caption(title: str, measure: Measure, scale: Axis) -> str:
 
 def _dashes(scale: Axis) -> str:
     return "" if scale.even is None else " Dashes mark an even match."
-
-
-def _setting(swept: dict[str, Any]) -> str:
-    return ", ".join(f"{name}={_short(value)}" for name, value in swept.items())
 
 
 def _short(value: Any) -> str:
