@@ -33,7 +33,10 @@ class ComingMove(QObject):
         self._timer.start(delay)
 
     def ask(self, seat: Seat, position: Position, delay: int) -> None:
-        self._chooser.start(lambda job: (choose_move(seat, position, job), delay))
+        """A seat that has shown its thoughts waits longer, so that they can be read."""
+        self._chooser.start(
+            lambda job: (choose_move(seat, position, job), delay * (3 if job.progress else 1))
+        )
 
     def cancel(self) -> None:
         self._chooser.cancel()

@@ -4,6 +4,7 @@ import secrets
 
 from PySide6.QtCore import QObject
 
+from desktop.features.own_search.bar import SeatBar
 from desktop.session.preferences import like
 from desktop.session.seats import Seat, Thought
 from desktop.session.tasks import Job, Task
@@ -14,7 +15,7 @@ from mcts import Analysis, Position
 from mcts.coursework import SearchFile
 from mcts.coursework.analysis import OwnAnalysis
 from mcts.coursework.messages import Replay, Reply, Request
-from mcts.coursework.player import PEEKS, Hosts, consult
+from mcts.coursework.player import Hosts, consult
 
 KIND = "own"
 _GROWTH = 1.3  # in iterations, between the snapshots that are kept for the convergence chart
@@ -98,13 +99,15 @@ class SeatedSearches(QObject):
 
         def follow() -> None:
             now = self._seats(tab)
-            if now and not seated and tab.controller.position.hides:
-                self._window.show_message(f"{now[0].name} {PEEKS}.")
+            if now and not tab.findChild(SeatBar):
+                tab.add_row(bar := SeatBar(tab.controller, KIND, self.reload))
+                bar.describe()
             if seated and not any(map(self._seats, self._window.tabs.values())):
                 self.forget()
             seated[:] = now
 
         tab.controller.lineup_changed.connect(follow)
+        follow()
 
     @staticmethod
     def _seats(tab: GameTab) -> list[Seat]:

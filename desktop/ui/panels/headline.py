@@ -102,6 +102,8 @@ def speed(rate: float, pace: int) -> str:
 def remark(analysis: Analysis) -> str:
     """What is worth saying only now and then."""
     remarks = []
+    if isinstance(analysis, OwnAnalysis) and analysis.position.facts.headline.tallied:
+        remarks.append("Your search's percentages are mean rewards, which here include a bonus")
     if len(analysis.thread_iterations) > 1:
         shares = " + ".join(map(count, analysis.thread_iterations))
         remarks.append(f"Iterations by thread: {shares}")

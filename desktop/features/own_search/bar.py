@@ -1,0 +1,35 @@
+"""The line under a board that says which sides a user's search plays."""
+
+from collections.abc import Callable
+
+from PySide6.QtWidgets import QWidget
+
+from desktop.session.controller import Controller
+from desktop.ui.widgets import Action, Line, row, tool_button
+
+
+class SeatBar(QWidget):
+    def __init__(self, controller: Controller, kind: str, reload: Callable[[], None]) -> None:
+        super().__init__()
+        self._controller, self._kind = controller, kind
+        self.line = Line(role="muted")
+        self.reload = Action(
+            self, "Reload", "Read your search again; the game is kept (F5)", reload, icon="refresh"
+        )
+        layout = row(tool_button(self.reload, flat=True))
+        layout.insertWidget(0, self.line, 1)
+        self.setLayout(layout)
+        controller.lineup_changed.connect(self.describe)
+
+    def describe(self) -> None:
+        position, seats = (
+            self._controller.position,
+            map(self._controller.lineup.seat, self._controller.seated),
+        )
+        parts = [
+            f"{seat.name} plays {position.facts.players[player]} with {seat.options.get('iterations')} iterations"
+            for player, seat in zip(self._controller.seated, seats, strict=True)
+            if seat.kind == self._kind
+        ]
+        self.line.setText(" · ".join(parts + ["it sees what is hidden"] * position.hides))
+        self.setVisible(bool(parts))
