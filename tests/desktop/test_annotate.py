@@ -103,6 +103,17 @@ def test_the_diagram_has_the_numbers_and_the_labels(window, monkeypatch, tmp_pat
     assert (exported("1"), exported("&lt;&amp;")) == (coordinates + 1, 1)
 
 
+def test_the_tools_give_way_to_the_editor(window):
+    tab, commands = start(window, "hex", size=5)
+    commands.tools.trigger()
+    tab.view.editor.action.trigger()
+    assert tab.command_row.isVisible()
+    commands.tools.trigger()
+    assert not commands.tools.isChecked()
+    click_cell(tab, "a1")
+    assert tab.board.position.to_dict()["black"] == ["a1"]
+
+
 def test_a_game_without_cells_has_only_the_glyphs(window):
     tab, commands = start(window, "shutthebox", "7", "3+4")
     commands.tools.trigger()

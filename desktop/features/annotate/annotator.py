@@ -22,27 +22,27 @@ class Annotator(QObject):
         self._window, self._tab, self._numbers = window, tab, numbers
         self.has_cells = tab.board.pieces(tab.controller.position) is not None
         self.tools: Tools | None = None
+        self.shows_tools = False
+        tab.controller.state_changed.connect(self._give_way)
         self.markup = Markup(tab.board, numbers.isChecked)
         if self.has_cells:
             tab.board.add_layer(self.markup)
             tab.controller.tree_changed.connect(tab.board.update)
             numbers.toggled.connect(self._repaint)
 
-    @property
-    def shows_tools(self) -> bool:
-        return self.tools is not None and not self.tools.isHidden()
-
     def show_tools(self, on: bool) -> None:
         board = self._tab.board
-        if on == self.shows_tools:
-            return
-        if self.tools is None:
-            self.tools = Tools(board, self._numbers, self.export, lambda: self.show_tools(False))
-            self._tab.add_row(self.tools)
-        self.tools.setVisible(on)
-        if self.has_cells:
-            (board.add_layer if on else board.remove_layer)(self.tools)
-        board.setFocus()
+        if on and (busy := self._tab.controller.suspended):
+            self._window.show_message(f"{busy}: end that first, to annotate the game.")
+        elif on != self.shows_tools:
+            if self.tools is None:
+                self.tools = Tools(board, self._numbers, self.export, lambda: self.show_tools(False))
+            if on or not self.tools.isHidden():  # or another tool has the room already
+                self._tab.show_controls(self.tools if on else None)
+            if self.has_cells:
+                (board.add_layer if on else board.remove_layer)(self.tools)
+            self.shows_tools = on
+            board.setFocus()
         self.toggled.emit()
 
     def type_sign(self, sign: str) -> None:
@@ -76,6 +76,11 @@ class Annotator(QObject):
                 self._window.show_error(f"Nothing was exported: {describe_error(error)}")
             else:
                 self._window.show_message(f"Saved {path.name} in {path.parent}")
+
+    def _give_way(self) -> None:
+        """To a tool that suspends the game, and so wants the board and perhaps the room under it."""
+        if self.shows_tools and self._tab.controller.suspended:
+            self.show_tools(False)
 
     def _repaint(self) -> None:
         self._tab.board.update()

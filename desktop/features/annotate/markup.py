@@ -7,7 +7,7 @@ from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPainterPath, QPolygo
 
 from desktop.ui.board import Board, Layer
 from desktop.ui.cells import Cells
-from desktop.ui.painting import SMALLEST_TYPE, paint_cross, pen, write
+from desktop.ui.painting import SMALLEST_TYPE, paint_cross, pen, ring, write
 from desktop.ui.theme import Theme, sized_font
 from mcts import Position
 from mcts.records import Node
@@ -47,12 +47,13 @@ class Markup(Layer):
             box, ink = _square(cells.centres[cell], min(cells.radius, LARGEST) * 0.78), theme.text
             if player is not None:
                 self._board.paint_piece(painter, cells, cell, player, theme)  # over the last move's dot
-                ink = theme.orange if cell == last else self._board.ink_on_piece(player, theme)
+                ink = self._board.ink_on_piece(player, theme)
+                ring(painter, cells, cell if cell == last else None, theme.orange)
             elif cell in pieces or cell in crowded:
                 box = _badge(painter, cells, cell, -1, theme.surface, theme.muted)
             if shape:
                 _paint_shape(painter, box, shape, ink, faint=bool(text))
-            _paint_text(painter, box, text, ink)
+            _paint_text(painter, _square(box.center(), box.width() * (0.36 if shape else 0.5)), text, ink)
         if glyph and last is not None and last in cells:
             box = _badge(painter, cells, last, 1, colour_of(glyph, theme), theme.surface)
             _paint_text(painter, box, glyph, theme.on_accent)

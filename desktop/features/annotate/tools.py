@@ -110,7 +110,7 @@ class Tools(QWidget, Layer):
         return self._is_in_charge()
 
     def _is_in_charge(self) -> bool:
-        return self._board.position is self._controller.position and not self._controller.suspended
+        return self._board.position is self._controller.position
 
     def _take_label(self) -> str:
         typed = self.text.text().strip()
