@@ -14,7 +14,7 @@ from xml.etree import ElementTree
 import pytest
 from markdown_it import MarkdownIt
 
-from mcts import arena, games
+from mcts import arena, games, textbook
 from mcts.arena import Experiment, Plan, Player, Sweep, report
 from mcts.arena.exports import contents, drawing, pdf
 from mcts.arena.exports.repeating import recipe
@@ -169,6 +169,17 @@ def test_a_reports_command_plays_the_same_games(experiment, files, tmp_path, mon
     results = arena.run(experiment)
     again, needed = repeated(results, tmp_path / "empty", monkeypatch)
     assert (outcomes(again), needed) == (outcomes(results), files)
+
+
+def test_it_brings_the_code_that_played_even_if_the_file_is_gone(tmp_path, monkeypatch, outcomes):
+    mine = tmp_path / "mine.py"
+    mine.write_text(Path(textbook.__file__).read_text("utf-8"), "utf-8")
+    results = arena.run(
+        Experiment("tictactoe", (Player("Mine", search=str(mine)), RANDOM), 2, budget={"iterations": 9})
+    )
+    mine.unlink()
+    again, needed = repeated(results, tmp_path / "empty", monkeypatch)
+    assert (outcomes(again), needed) == (outcomes(results), ["mine.py"])
 
 
 def test_it_does_so_after_a_level_has_changed(tmp_path, monkeypatch, outcomes):

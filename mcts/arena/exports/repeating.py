@@ -109,12 +109,15 @@ def _flags(experiment: Experiment, plan: Plan) -> list[str]:
 def _player(player: Player, plan: Plan) -> str:
     """As `[NAME:]KIND[,PARAMETER=VALUE...]`, where a level is known only by a name that nothing else has."""
     known = {*VARIANTS, *scripts(plan.start().spec), alphabeta.NAME}
-    kind = (player.script or player.level or player.variant).lower()
-    said = {name: asdict(player)[name] for name in ("name", "variant", "parameters", "level", "script")}
-    if player != Player(**said) or (kind in known) == bool(player.level) or not re.fullmatch(r"[\w-]+", kind):
+    kind = player.search or (player.script or player.level or player.variant).lower()
+    shape = r"\w[\w-]*" + r"\.py" * bool(player.search)
+    said = {
+        name: asdict(player)[name] for name in ("name", "variant", "parameters", "level", "script", "search")
+    }
+    if player != Player(**said) or (player.level and kind in known) or not re.fullmatch(shape, kind):
         raise _NeedsFileError
     text = ",".join([kind, *(f"{name}={_word(value)}" for name, value in player.parameters.items())])
-    if player.name == text:
+    if player.name == text and not player.search:
         return text
     if not re.fullmatch(r"\w[\w #.=()+-]*", player.name):
         raise _NeedsFileError
