@@ -332,3 +332,5 @@ class GameSpec:
     """Of `strongest`, fitted on self-play. A review shows its values through it."""
     syllabus: str = ""
     """As `notation`, its `teaching.exercises.syllabus.Syllabus`: its own kinds of exercise."""
+    picture: str = ""
+    """As `notation`, what draws a position in a notebook: it returns SVG elements, their width and height."""

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from mcts.engine.parameters import Parameters
 from mcts.engine.report import MoveAnalysis
 from mcts.engine.view import Node
+from mcts.notebook.table import table
 
 PHASES = ("selection", "expansion", "simulation", "backpropagation")
 
@@ -60,6 +61,9 @@ class Analysis:
 
     def __getstate__(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if name != "tree"}
+
+    def _repr_html_(self) -> str:
+        return table(self.moves, self.best, self.iterations, self.seconds)
 
     def __repr__(self) -> str:
         value = f"value {self.chosen.value:.3f}{', proven' * self.chosen.proven}"

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from mcts.engine.report import MoveAnalysis, Reader
 from mcts.engine.tree import NO_EDGE, NONE, ROOT, RULED_OUT
 from mcts.game import CHANCE, OVER, Floats
+from mcts.notebook.tree import picture_of
 
 
 class Node:
@@ -129,6 +130,9 @@ class Node:
     def __repr__(self) -> str:
         value = f", value {self.value:.3f}" if self.visits or self.proven else ""
         return f"<Node {self.move or 'root'}: {self.visits:,} visits{value}{', proven' * self.proven}>"
+
+    def _repr_svg_(self) -> str:
+        return picture_of(self, self._reader.position.facts.players)
 
     @property
     def _index(self) -> int:

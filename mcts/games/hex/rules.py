@@ -208,6 +208,7 @@ SPEC = GameSpec(
     notation="mcts.games.hex.formats:NOTATION",
     external="mcts.games.hex.gtp.client:Engine",
     syllabus="mcts.games.hex.teaching:SYLLABUS",
+    picture="mcts.games.hex.picture:draw",
     reasons="mcts.games.hex.proofs.reasons:why",
     prover="mcts.games.hex.proofs.solver:Prover",
     calibration=Calibration(3.15, -0.14),

@@ -1,0 +1,1 @@
+"""How a position, an analysis and a tree show in Jupyter. It knows them only by what it reads of them."""
