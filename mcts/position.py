@@ -37,6 +37,8 @@ class Position:
     history: tuple[str, ...]
     """The moves and chance outcomes since the start or set-up."""
     _options: msgspec.Struct
+    sampled: bool = False
+    """Whether it comes from `sample`, and so gives away nothing."""
 
     @classmethod
     def start(cls, spec: GameSpec, options: Mapping[str, Any]) -> "Position":
@@ -95,7 +97,7 @@ class Position:
         """A position that this player cannot tell from this one. If anything is hidden, it has no history."""
         if not self.hides:
             return self
-        return replace(self, state=self.rules.sample(self.state, player, random), history=())
+        return replace(self, state=self.rules.sample(self.state, player, random), history=(), sampled=True)
 
     def grid(self) -> list[str]:
         """The board as rows of one character per cell, with "." for an empty one. A game may have none."""

@@ -15,7 +15,7 @@ from desktop.session.seats import ENGINE, PERSON, Lineup, Seat, Thought
 from desktop.session.situation import Purpose, Situation, Step, is_decision, next_step
 from desktop.session.worker import Report
 from mcts import CHANCE, Position
-from mcts.engine import Analysis, Search
+from mcts.engine import Analysis, Search, require_fit
 from mcts.players import SearchSettings
 from mcts.plugins import PluginError
 from mcts.records import Node, Record
@@ -115,6 +115,8 @@ class Controller(QObject):
         self, analysis: Analysis | None, position: Position | None = None, milestones: Sequence[Analysis] = ()
     ) -> None:
         """Put an analysis, by default of the present position, on the board and in the charts."""
+        if analysis is not None and self.situation.keeps_secret:
+            return
         self.analysis, self.analysed, self.milestones = analysis, position or self.position, milestones
         self.analysis_changed.emit()
 
@@ -279,7 +281,7 @@ class Controller(QObject):
 
     def set_settings(self, settings: SearchSettings) -> None:
         """Change the search panel's settings. Raises a ValueError if they are wrong."""
-        settings.parameters(self.position.spec)
+        require_fit(self.position, settings.parameters(self.position.spec))
         self.set_lineup(replace(self.lineup, settings=settings))
 
     def set_pace(self, pace: int) -> None:

@@ -10,6 +10,7 @@ from desktop.session.seats import PERSON, Lineup
 from mcts import CHANCE, Position
 from mcts.engine import Analysis
 from mcts.players import SearchSettings
+from mcts.sight import Viewers
 
 Purpose = Literal["play", "hint", "analyse"]
 HINT_SETTINGS = SearchSettings("strongest", {"seconds": 1.0})  # an easy level would give poor advice
@@ -89,6 +90,19 @@ class Situation:
     def hides_thinking(self) -> bool:
         """To analyse is to ask for it."""
         return self.discreet and not self.analysing
+
+    @property
+    def viewers(self) -> Viewers:
+        """Whose view of hidden things is on show: the person to move's, or else what every person may see."""
+        if self.person_to_move and self.mover is not None:
+            return (self.mover,)
+        people = [player for player in self.seated if self.lineup.seat(player) == PERSON]
+        return () if self.position.is_over else tuple(people)
+
+    @property
+    def keeps_secret(self) -> bool:
+        """Whether the mover's choices, or a search of them, would give away what a person may not see."""
+        return self.position.hides and self.viewers not in ((), (self.mover,))
 
     @property
     def previews(self) -> bool:

@@ -5,6 +5,8 @@ from desktop.session.seats import PERSON
 from desktop.session.situation import is_decision
 from mcts import CHANCE, Position
 from mcts.engine import Budget
+from mcts.records import Node
+from mcts.sight import UNSEEN, sees
 
 HASTY = "Played while warming up"  # how the comment of such a move begins
 
@@ -58,11 +60,18 @@ def age(controller: Controller) -> str:
     return "before the last move" if moves <= 1 else f"{moves} moves ago"
 
 
+def seen_name(controller: Controller, node: Node) -> str:
+    """A node's name, unless it is a move or a card that the people at the table did not see."""
+    if node.move is None or node.parent is None or not controller.position.hides:
+        return node.name
+    return node.name if sees(node.parent.position, node.move, controller.situation.viewers) else UNSEEN
+
+
 def result(controller: Controller) -> str:
     position = controller.position
     names, best = position.facts.players, winners(position)
     if len(names) == 1:
-        return f"Game over: {position.facts.headline.format((position.rewards or (0,))[0])}"
+        return f"Game over: {position.facts.headline.format(position.facts.share((position.rewards or (0,))[0]))}"
     if len(best) == len(names):
         return "A draw"
     if len(best) > 1:
@@ -114,4 +123,8 @@ def aside(controller: Controller) -> str:
     """What follows the status while the search is not yet at full speed, or the last move shows it."""
     if controller.live.warming_up:
         return " · warming up"
-    return f" · {controller.node.move}: warm-up move" if controller.node.comment.startswith(HASTY) else ""
+    return (
+        f" · {seen_name(controller, controller.node)}: warm-up move"
+        if controller.node.comment.startswith(HASTY)
+        else ""
+    )

@@ -8,7 +8,8 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from desktop.session.controller import Controller
 from desktop.session.driver import Driver
-from mcts import CHANCE, Position
+from desktop.session.situation import Situation
+from mcts import CHANCE
 from mcts.players import SearchSettings
 from mcts.teaching import Detail, Line, Moment, Stepper
 from mcts.teaching.stepper import STEPS
@@ -26,10 +27,13 @@ class Saved(msgspec.Struct, forbid_unknown_fields=True):
     note: str = ""
 
 
-def obstacle(position: Position) -> str:
-    """Why a position cannot be searched, if it cannot."""
+def obstacle(situation: Situation) -> str:
+    """Why a search of the position cannot be shown, if it cannot."""
+    position = situation.position
     if position.is_over:
         return "the game is over"
+    if situation.keeps_secret and position.to_move != CHANCE:
+        return "it would show what another player holds, so wait for your turn"
     return "the dice must be rolled first" if position.to_move == CHANCE else ""
 
 
@@ -69,7 +73,7 @@ class Stepping(QObject):
         controller, position = self.controller, self.controller.position
         self.stop()
         busy = controller.suspended and f"“{controller.suspended}” is not finished"
-        if cause := busy or obstacle(position):
+        if cause := busy or obstacle(controller.situation):
             controller.failed.emit(f"There is no search to step through: {cause}.")
             return
         self.settings, self._followed = settings or controller.situation.settings, controller.lineup.settings

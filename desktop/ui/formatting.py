@@ -31,9 +31,9 @@ def plural(number: int, noun: str) -> str:
 
 def verdict(move: MoveAnalysis, facts: Facts) -> str:
     """A proven result in a word, for the player who makes the move; empty if none is proven."""
-    if not move.proven or facts.chance or facts.headline.tallied:
+    if not move.proven or facts.chance or facts.headline.tallied or not facts.headline.unit:
         return ""
-    return {1.0: "Win", 0.5: "Draw", 0.0: "Loss"}.get(move.value, "")
+    return {1.0: "Win", 0.5: "Draw", 0.0: "Loss"}.get(facts.share(move.value), "")
 
 
 def whose(quantity: str, position: Position, player: int) -> str:

@@ -77,7 +77,7 @@ class GameView(QWidget):
         controller, position = self.controller, self.controller.position
         reason = f"After {plural(len(position.history), 'move')}."
         if len(position.facts.players) == 1:
-            points = (position.rewards or (0,))[0] * position.facts.headline.scale
+            points = position.facts.headline.number(position.facts.share((position.rewards or (0,))[0]))
             return Ending(result(controller), reason, round(points, 1))
         you, best = sole_person(controller), winners(position)
         if you is None or (you in best and len(best) > 1):

@@ -23,27 +23,48 @@ VARIES = (
 def audit(rules: ObjectRules, start: Any, opening: Sequence[Any] = ()) -> None:
     """Play the opening, or else a random game, twice."""
     random, until = Random(0), time.perf_counter() + SECONDS
-    state, moves, sights = start, list[Any](), [_sight(rules, start)]
-    while sights[-1][0] and len(moves) < (len(opening) or MOVES) and time.perf_counter() < until:
+    state, moves, shown = start, list[Any](), [_shown(rules, start)]
+    while shown[-1][0] and len(moves) < (len(opening) or MOVES) and time.perf_counter() < until:
         options = rules.options(state)
         odds = rules.chances(state, options) if rules.player(state) == CHANCE else None
         moves.append(opening[len(moves)] if opening else random.choices(options, odds)[0])
         after = rules.apply(state, moves[-1])
-        if _sight(rules, state) != sights[-1]:
+        if _shown(rules, state) != shown[-1]:
             raise slip(type(state), "play", CHANGES)
         state = after
-        sights.append(_sight(rules, state))
+        shown.append(_shown(rules, state))
 
-    if _sight(rules, start) != sights[0]:
+    if _shown(rules, start) != shown[0]:
         raise slip(type(start), "play", CHANGES)
     state = start
-    for move, sight in zip(moves, sights[1:], strict=True):
+    for move, expected in zip(moves, shown[1:], strict=True):
         state = rules.apply(state, move)
-        if _sight(rules, state) != sight:
+        if _shown(rules, state) != expected:
             raise slip(type(start), "play", VARIES)
 
 
-def _sight(rules: ObjectRules, state: Any) -> tuple[Any, ...]:
+def try_out(rules: ObjectRules, random: Random) -> None:
+    """Play one random game to its end, and early on ask everything that a search or a window might."""
+    state = rules.start()
+    for length in range(rules.facts.length):
+        if not (moves := rules.options(state)):
+            rules.rewards(state)
+            return
+        player = rules.player(state)
+        if length < MOVES:
+            rules.moves(state), rules.grid(state), rules.text(state), hash(rules.key(state))
+            if player != CHANCE:
+                rules.weights(state, moves), rules.evaluate(state)
+                if rules.facts.hides:
+                    rules.sample(state, player, random), rules.text(state, player)
+        if length.bit_count() <= 1 and length < MOVES:
+            audit(rules, state)
+        odds = rules.chances(state, moves) if player == CHANCE else None
+        state = rules.apply(state, random.choices(moves, odds)[0])
+    raise rules.endless()
+
+
+def _shown(rules: ObjectRules, state: Any) -> tuple[Any, ...]:
     """The moves, and all else that shows."""
     moves = sorted(rules.moves(state))
     written = str(state) if type(state).__str__ is not object.__str__ else ""

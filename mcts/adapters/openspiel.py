@@ -15,13 +15,21 @@ from mcts.game import CHANCE, GameSpec, ladder
 from mcts.rules import MOST_MOVES, MOST_PLAYERS, ObjectRules, object_facts
 
 PREFIX = "openspiel:"
+_REFUSED = "cannot be searched: "
 _TRIAL_GAMES, _TRIAL_MOVES = 3, 60
 
 
 def catalogue() -> dict[str, tuple[str, str]]:
-    """Each registered game's title, and the reason to refuse it if its type alone gives one."""
-    kinds = sorted(_pyspiel().registered_games(), key=lambda kind: kind.short_name)
-    return {PREFIX + kind.short_name: (kind.long_name, _obstacle(kind, kind.short_name)) for kind in kinds}
+    """Each registered game's title, and the reason why it is refused, if it is."""
+    found = {}
+    for kind in sorted(_pyspiel().registered_games(), key=lambda kind: kind.short_name):
+        name, obstacle = PREFIX + kind.short_name, ""
+        try:
+            spec(name)
+        except ValueError as error:
+            obstacle = str(error).removeprefix(f"{name} {_REFUSED}")
+        found[name] = kind.long_name, obstacle
+    return found
 
 
 @functools.cache
@@ -39,7 +47,7 @@ def spec(name: str) -> GameSpec:
         with _quiet() if sys.__stderr__ else contextlib.nullcontext():
             rules = SpielRules(pyspiel.load_game(re.sub(r"\s*([,=])\s*", r"\1", text)))
     except (RuntimeError, ValueError, IndexError) as error:  # its own SpielError is a RuntimeError
-        raise ValueError(f"{name} cannot be searched: {' '.join(str(error).split())[:300]}") from None
+        raise ValueError(f"{name} {_REFUSED}{' '.join(str(error).split())[:300]}") from None
     title = rules.game.get_type().long_name
     return GameSpec(
         name,
@@ -79,6 +87,8 @@ def _obstacle(kind: Any, text: str) -> str:
         return "it is a mean-field game, played against a whole population"
     if kind.chance_mode.name == "SAMPLED_STOCHASTIC":
         return "it rolls its dice inside its moves, so the same moves do not give the same game"
+    if kind.short_name == "bridge" and "use_double_dummy_result=false" not in text.lower():
+        return "it takes seconds to solve each deal with open cards; bridge(use_double_dummy_result=false) does not"
     if "morpion_solitaire" in text:
         return "OpenSpiel can crash when it copies this game's states"
     return ""

@@ -1,5 +1,6 @@
 """Any object with `to_move`, `legal_moves`, `play` and `rewards`, as a game. See docs/plug-ins.md."""
 
+import functools
 import inspect
 import math
 import re
@@ -16,6 +17,7 @@ from mcts.position import Position
 from mcts.rules import MOST_MOVES, MOST_PLAYERS, ObjectRules, object_facts
 
 _TOLERANCE = 1e-6
+_EMPTY_MARKS = (".", " ", "0", "_", "-")  # the first of these on the starting grid is its empty cell
 _NOTHING = None, ()
 _AUDITED_PLAYS = 3  # the first moves made by hand are checked too; a search checks as it goes
 
@@ -209,13 +211,15 @@ class PlainRules(ObjectRules):
         return None if "key" in self.lacks else state
 
     def grid(self, state: Any) -> list[str]:
-        if not callable(
-            getattr(state, "grid", None)
-        ):  # an attribute of that name is the class's own business
-            return []
-        rows = state.grid()
-        rows = rows.splitlines() if isinstance(rows, str) else rows
-        return ["".join((str(cell) if cell is not None else "")[:1] or "." for cell in row) for row in rows]
+        """Nothing, if a cell takes more than one character: `text` then shows the table."""
+        rows = [["." if cell == self._empty else cell for cell in row] for row in _cells(state)]
+        narrow = all(len(cell) == 1 or cell == "-1" for row in rows for cell in row)
+        return ["".join(cell[0] for cell in row) for row in rows] if narrow else []
+
+    @functools.cached_property
+    def _empty(self) -> str:
+        first = {cell for row in _cells(self._start) for cell in row}
+        return next((mark for mark in _EMPTY_MARKS if mark in first), ".")
 
     def text(self, state: Any, player: int | None = None) -> str:
         if player is not None:
@@ -223,6 +227,9 @@ class PlainRules(ObjectRules):
         kind = type(state)
         if kind.__str__ is not object.__str__ or kind.__repr__ is not object.__repr__:
             return str(state)
+        if rows := _cells(state):
+            width = max(len(cell) for row in rows for cell in row)
+            return "\n".join(" ".join(cell.rjust(width) for cell in row) for row in rows)
         attributes = getattr(state, "__dict__", {}).items()
         return "\n".join(f"{name}: {value}" for name, value in attributes if not name.startswith("_"))
 
@@ -238,6 +245,14 @@ class PlainRules(ObjectRules):
 
     def _slip(self, member: str, cause: str) -> SlipError:
         return slip(self._kind, member, cause)
+
+
+def _cells(state: Any) -> list[list[str]]:
+    if not callable(getattr(state, "grid", None)):  # an attribute of that name is the class's own business
+        return []
+    rows = state.grid()
+    rows = rows.splitlines() if isinstance(rows, str) else rows
+    return [["." if cell is None else str(cell) or "." for cell in row] for row in rows]
 
 
 def _has(state: Any, member: str) -> bool:

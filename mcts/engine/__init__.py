@@ -9,7 +9,7 @@ from mcts.engine.report import MoveAnalysis
 from mcts.engine.rules.rule import Term
 from mcts.engine.scoring import Scoring, formula
 from mcts.engine.searcher import Search, search
-from mcts.engine.variants import VARIANTS, checked, ignored, resolve
+from mcts.engine.variants import VARIANTS, checked, ignored, require_fit, resolve
 from mcts.engine.view import Node
 
 __all__ = [
@@ -34,6 +34,7 @@ __all__ = [
     "checked",
     "formula",
     "ignored",
+    "require_fit",
     "resolve",
     "search",
 ]

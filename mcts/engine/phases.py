@@ -68,7 +68,9 @@ class Phases:
         position, host, dealt = self._search.position, self._search.host, self._walk.world
         if not position.hides:
             return position
-        return replace(position, state=host.states[dealt[0]] if host else dealt.copy(), history=())
+        return replace(
+            position, state=host.states[dealt[0]] if host else dealt.copy(), history=(), sampled=True
+        )
 
     def _played(self, leaf: Node, length: int) -> tuple[tuple[str, ...], bool]:
         start, host, game = self.world.play(*leaf.line), self._search.host, self._search.game

@@ -7,8 +7,10 @@ from contextlib import contextmanager
 from pathlib import Path
 from types import FrameType
 
+from mcts.adapters.slips import SlipError
+
 PATHS: set[str] = set()
-"""Of the plug-ins that this process has run."""
+"""Of the plug-ins that this process has run, and their neighbours."""
 
 
 class PluginError(ValueError):
@@ -23,20 +25,25 @@ class PluginError(ValueError):
 
 
 def located(error: BaseException, path: str) -> PluginError:
-    """Blame the plug-in's innermost line that led to `error`."""
+    """Blame the innermost line that led to `error`, in the plug-in or in a neighbour of it."""
     if isinstance(error, PluginError):
         return error
-    if isinstance(error, SyntaxError) and error.filename == path:
-        return PluginError(path, f"{type(error).__name__}: {error.msg}", error.lineno)
-    lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == path]
+    if isinstance(error, SlipError):
+        return PluginError(error.path or path, error.cause, error.line)
+    files = {path, *PATHS}
+    if isinstance(error, SyntaxError) and error.filename in files:
+        return PluginError(error.filename, f"{type(error).__name__}: {error.msg}", error.lineno)
+    frames = [frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename in files]
     cause = " ".join(f"{type(error).__name__}: {error}".split()).rstrip(":")
-    return PluginError(path, cause, lines[-1] if lines else None)
+    return PluginError(frames[-1].filename, cause, frames[-1].lineno) if frames else PluginError(path, cause)
 
 
 def blamed(error: BaseException) -> PluginError | None:
     """The error by file and line, if it came out of any plug-in."""
     if isinstance(error, PluginError):
         return error
+    if isinstance(error, SlipError) and error.path in PATHS:
+        return located(error, error.path)
     files = [frame.f_code.co_filename for frame, _ in traceback.walk_tb(error.__traceback__)]
     return next((located(error, file) for file in reversed(files) if file in PATHS), None)
 

@@ -11,11 +11,13 @@ from mcts import games
 from mcts.game import Game, GameSpec
 from mcts.plugins.errors import PluginError, line_of
 from mcts.plugins.modules import module_of
+from mcts.plugins.plain import plain_spec
 from mcts.plugins.plugin import HOOKS, Plugin
 from mcts.plugins.rules import FUNCTIONS, rule_of
 
 _NOTHING = (
-    'it needs SPEC = GameSpec(...) for a new game, or GAME = "<its name>" for a heuristic, '
+    "it needs a class with legal_moves and play, or SPEC = GameSpec(...), for a new game; "
+    'or GAME = "<its name>" for a heuristic, '
     f"or a function {' or '.join(FUNCTIONS.values())} for a rule"
 )
 
@@ -50,6 +52,11 @@ def _game(plugin: Plugin, held: Mapping[str, Any]) -> Plugin:
     return replace(plugin, game=name)
 
 
+def _plain_class(plugin: Plugin, held: Mapping[str, Any]) -> Plugin:
+    spec = None if plugin.game or "GAME" in held else plain_spec(plugin.path, held)
+    return plugin if spec is None else replace(plugin, game=spec.name, obstacle="it is a plain class")
+
+
 def _heuristic(plugin: Plugin, held: Mapping[str, Any]) -> Plugin:
     hooks = tuple(name for name in HOOKS if isinstance(held.get(name), FunctionType))
     if plugin.new_game or not ("GAME" in held or (hooks and plugin.rules)):
@@ -67,5 +74,5 @@ def _heuristic(plugin: Plugin, held: Mapping[str, Any]) -> Plugin:
     return replace(plugin, game=held["GAME"], hooks=hooks)
 
 
-READERS: tuple[Callable[[Plugin, Mapping[str, Any]], Plugin], ...] = (_rules, _game, _heuristic)
+READERS: tuple[Callable[[Plugin, Mapping[str, Any]], Plugin], ...] = (_rules, _game, _plain_class, _heuristic)
 """Each is given what the earlier ones have found and the file's names, and adds what it finds."""

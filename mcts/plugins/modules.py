@@ -7,7 +7,7 @@ import sys
 from types import FunctionType, ModuleType
 
 from mcts.native import jitable
-from mcts.plugins import loops
+from mcts.plugins import loops, neighbours
 from mcts.plugins.errors import PATHS, PluginError, line_of, located
 
 
@@ -19,6 +19,7 @@ def module_of(path: str, source: str) -> ModuleType:
     module.__file__ = path
     PATHS.add(path)
     linecache.cache[path] = (len(source), None, source.splitlines(keepends=True), path)
+    neighbours.open_to(path, source)
     try:
         loops.execute(source, path, module)
     except (Exception, SystemExit) as error:

@@ -15,6 +15,7 @@ from mcts.plugins import loops
 from mcts.plugins.classes import with_hooks
 from mcts.plugins.errors import PluginError
 from mcts.plugins.modules import module_of
+from mcts.plugins.plain import plain_spec
 from mcts.plugins.rules import FUNCTIONS, rule_of
 from mcts.position import Position
 
@@ -169,6 +170,8 @@ def installed() -> list[Plugin]:
 def _spec(plugin: Plugin) -> GameSpec:
     module = module_of(plugin.path, plugin.source)
     loops.limit(module, vars(module).get("LOOP_SECONDS", plugin.seconds))
+    if plugin.new_game and "SPEC" not in vars(module) and (plain := plain_spec(plugin.path, vars(module))):
+        return plain
     base: GameSpec = (
         module if plugin.new_game else importlib.import_module(f"mcts.games.{plugin.game}")
     ).SPEC

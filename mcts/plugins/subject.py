@@ -7,10 +7,12 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from random import Random
 from typing import Any, BinaryIO
 
 import msgspec
 
+from mcts.adapters.audit import try_out
 from mcts.conformance import ConformanceError, check
 from mcts.engine.rules.own import OwnRule
 from mcts.game import Game
@@ -22,6 +24,7 @@ from mcts.plugins.probe import probe
 from mcts.plugins.trial import Outcome, Request
 from mcts.position import Position
 from mcts.records.formats import notation_of
+from mcts.rules import ObjectRules
 
 COMPILE_SECONDS = 120.0
 COMPILED_GAMES = 300
@@ -49,7 +52,11 @@ class Trial:
             self.outcome.plugin = plugin
         except BaseException as error:
             failure = located(error, self.request.path)
-            self.outcome.cause, self.outcome.line = failure.cause, failure.line
+            self.outcome.cause, self.outcome.path, self.outcome.line = (
+                failure.cause,
+                failure.path,
+                failure.line,
+            )
         self._write()
 
     def _steps(self) -> Plugin:
@@ -79,6 +86,8 @@ class Trial:
     def _try_game(self, plain: Position, plugin: Plugin) -> Plugin:
         with self._step("checking the rules"):
             self._check(plain)
+        if not plain.facts.numbered:
+            return plugin
         with self._step("playing as plain Python"):
             self._play(plain, 1, compiled=False)
         with self._step("compiling", max(COMPILE_SECONDS, self.request.seconds)):
@@ -92,6 +101,9 @@ class Trial:
     def _check(self, position: Position) -> None:
         for seed in range(self.request.games):
             self._allow(self.request.seconds)
+            if isinstance(position.rules, ObjectRules):
+                try_out(position.rules, Random(seed))
+                continue
             try:
                 check(position, games=1, seed=seed)
             except ConformanceError as error:  # nothing was raised in the file, so blame the method named

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import msgspec
 
-from mcts.plugins import loops, verdicts
+from mcts.plugins import loops, neighbours, verdicts
 from mcts.plugins.errors import PluginError, line_in
 from mcts.plugins.plugin import Plugin
 
@@ -37,6 +37,7 @@ class Outcome(msgspec.Struct):
     passed: list[str] = []
     plugin: Plugin | None = None
     cause: str = ""
+    path: str = ""
     line: int | None = None
     files: list[str] = []
 
@@ -56,6 +57,7 @@ def load(
     """
     name = os.path.abspath(path)
     source = read_source(name)
+    source += neighbours.stamp(name, source)
     verdict = None if afresh else verdicts.recall(name, source)
     if verdict and verdict.games >= games and verdict.seconds <= seconds:
         for step in verdict.passed:
@@ -79,7 +81,7 @@ def _try(request: Request, passed: Callable[[str], object], cancel: threading.Ev
                 outcome.plugin, outcome.passed, request.games, request.seconds, outcome.files
             )
         if outcome.cause:
-            raise PluginError(name, outcome.cause, outcome.line)
+            raise PluginError(outcome.path or name, outcome.cause, outcome.line)
         stack = (folder / "stack").read_text(errors="replace") if (folder / "stack").exists() else ""
     if stack.startswith("Timeout"):
         cause = f"stopped at the time limit while {outcome.step}; is there an endless loop?"

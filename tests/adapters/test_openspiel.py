@@ -49,12 +49,15 @@ def test_a_game_that_cannot_be_searched_is_refused_with_the_reason(name, words, 
     assert not capfd.readouterr().err
 
 
-def test_the_catalogue_lists_every_game():
-    assert len(openspiel.catalogue()) == len(pyspiel.registered_names())
+def test_the_catalogue_has_every_game_as_searchable_or_with_a_reason():
+    found = openspiel.catalogue()
+    assert len(found) == len(pyspiel.registered_names())
+    assert found["openspiel:leduc_poker"] == ("Leduc Poker", "")
+    assert "cannot sample" in found["openspiel:liars_dice"][1]
 
 
 def test_without_openspiel_the_message_says_how_to_get_it(monkeypatch):
     monkeypatch.setattr("importlib.util.find_spec", lambda name: None)
     monkeypatch.setattr("mcts.extras._installer", lambda: None)
     with pytest.raises(ValueError, match=r"pip install .*\[openspiel\]"):
-        mcts.new_game("openspiel:oware")
+        mcts.new_game("openspiel:oware(num_houses_per_player=5)")

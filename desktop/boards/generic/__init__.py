@@ -73,8 +73,9 @@ class GenericView(GameView):
 
     def _offer_moves(self) -> None:
         controller = self.controller
-        if controller.mover is not None and controller.position.legal_moves() != list(self.buttons):
-            self._make_buttons(controller.position.legal_moves())
+        moves = [] if controller.situation.keeps_secret else controller.position.legal_moves()
+        if (controller.mover is not None or controller.position.hides) and moves != list(self.buttons):
+            self._make_buttons(moves if controller.mover is not None else [])
         for each in self.buttons.values():
             each.setEnabled(controller.can_play)
 
@@ -86,7 +87,7 @@ class GenericView(GameView):
             move: button(move.replace("&", "&&"), f"Play {move}", partial(self.controller.play, move))
             for move in moves
         }
-        per_row = max(1, LETTERS_PER_ROW // (max(map(len, moves)) + 5))
+        per_row = max(1, LETTERS_PER_ROW // (max(map(len, moves), default=0) + 5))
         height = round(pixels() * 2.5)
         for index, each in enumerate(self.buttons.values()):
             each.setFixedHeight(height)

@@ -7,12 +7,15 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QRadialGradient
 
 from desktop.boards.generic.reading import EMPTY, Habits, Square, landing, marks, name_of, targets
+from desktop.boards.generic.text import paint_block
 from desktop.session.controller import Controller
+from desktop.session.status import seen_name
 from desktop.ui.board import Board
 from desktop.ui.cells import Cells
 from desktop.ui.painting import disc, pen, write
 from desktop.ui.theme import Theme, blend, sized_font, translucent
 from mcts import Position
+from mcts.sight import UNSEEN, sight
 
 LARGEST_SQUARE = 130  # pixels
 DISC = 0.43  # its radius, as a share of a square
@@ -42,9 +45,17 @@ class GridBoard(Board):
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
         self.habits = Habits.of(controller.position)
+        self._viewers = controller.situation.viewers
+        if controller.position.hides:
+            controller.state_changed.connect(self._follow_viewers)
+
+    def _follow_viewers(self) -> None:
+        if self._viewers != self.controller.situation.viewers:
+            self._viewers = self.controller.situation.viewers
+            self.refresh()
 
     def arrange(self, rect: QRectF, position: Position) -> Cells:
-        squares = marks(position)
+        squares = marks(position, self.controller.situation.viewers)
         if not squares:
             return Grid(rect, 0)
         margin = LETTERED_MARGIN if self.habits.lettered else MARGIN
@@ -56,7 +67,7 @@ class GridBoard(Board):
             (y, x): frame.topLeft() + QPointF(x + 0.5 + margin, y + 0.5 + margin) * step for y, x in squares
         }
         grid = Grid(frame, step * DISC, squares=centres, by_column=self.habits.drops)
-        for move, square in targets(position).items():
+        for move, square in ({} if self.controller.situation.keeps_secret else targets(position)).items():
             if square in centres:
                 outline = QPainterPath()
                 if self.habits.drops:
@@ -69,14 +80,14 @@ class GridBoard(Board):
     def paint_position(self, painter: QPainter, cells: Cells, position: Position, theme: Theme) -> None:
         assert isinstance(cells, Grid)
         if not cells.squares:
-            _paint_words(painter, cells.frame, position, theme)
+            self._paint_words(painter, cells.frame, position, theme)
             return
         radius = cells.radius
         painter.setPen(pen(theme.board_line, radius * 0.04))
         painter.setBrush(QColor(theme.board_alternate))
         rounding = radius * (0.6 if self.habits.drops else 0.2)
         painter.drawRoundedRect(cells.frame.adjusted(1, 1, -1, -1), rounding, rounding)
-        for square, mark in marks(position).items():
+        for square, mark in marks(position, self.controller.situation.viewers).items():
             centre, owner = cells.squares[square], self.habits.owners.get(mark)
             if self.habits.drops:
                 disc(painter, centre - QPointF(0, radius * 0.04), radius, theme.board_line)
@@ -99,8 +110,28 @@ class GridBoard(Board):
             _paint_coordinates(painter, cells, theme)
         node = self.controller.node
         last = node.parent and position is node.position and landing(node.parent.position, position)
-        if last:
+        if last and seen_name(self.controller, node) != UNSEEN and last in cells.squares:
             disc(painter, cells.squares[last], radius * 0.16, self.ink_on_piece(node.mover or 0, theme))
+
+    def _paint_words(self, painter: QPainter, rect: QRectF, position: Position, theme: Theme) -> None:
+        """A game without a grid shows its text, or what its `describe` says, and the latest moves."""
+        text = sight(position, self.controller.situation.viewers).text
+        if position.facts.numbered and not position.hides:
+            text = "\n".join(
+                f"{name}: {value}" for name, value in position.to_dict().items() if name != "game"
+            )
+        moves = list(position.history[-RECENT_MOVES:])
+        if position.hides and not position.sampled:
+            moves = [
+                seen_name(self.controller, node) for node in self.controller.node.path()[1:][-RECENT_MOVES:]
+            ]
+        small = min(rect.width() / 42, rect.height() / 22, 17)
+        paint_block(painter, rect.adjusted(small, small, -small, -3.5 * small), text, theme.text)
+        painter.setPen(QColor(theme.muted))
+        painter.setFont(sized_font(small))
+        centred = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
+        footer = rect.adjusted(0, rect.height() - 3.5 * small, 0, 0)
+        painter.drawText(footer, centred, " › ".join(moves) or "No moves yet")
 
     def player_colour(self, player: int, theme: Theme) -> str:
         """The colour in its name, if all have one. Never blue, in which the search draws its own discs."""
@@ -166,17 +197,3 @@ def _paint_token(painter: QPainter, centre: QPointF, radius: float, colour: str)
     painter.setPen(pen(translucent("#000000", 0.13), radius * 0.07))
     painter.setBrush(Qt.BrushStyle.NoBrush)
     painter.drawEllipse(centre, radius * 0.7, radius * 0.7)
-
-
-def _paint_words(painter: QPainter, rect: QRectF, position: Position, theme: Theme) -> None:
-    """A game without a grid shows what its `describe` says, and the latest moves."""
-    size = min(rect.width() / 26, rect.height() / 14, 28)
-    facts = [f"{name}: {value}" for name, value in position.to_dict().items() if name != "game"]
-    recent = " › ".join(position.history[-RECENT_MOVES:]) or "No moves yet"
-    centred = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
-    painter.setPen(QColor(theme.text))
-    painter.setFont(sized_font(size, bold=True))
-    painter.drawText(rect.adjusted(0, 0, 0, -3 * size), centred, "\n".join(facts))
-    painter.setPen(QColor(theme.muted))
-    painter.setFont(sized_font(size * 0.6))
-    painter.drawText(rect.adjusted(0, rect.height() - 3 * size, 0, 0), centred, recent)

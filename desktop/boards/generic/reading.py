@@ -8,15 +8,16 @@ from typing import TypeAlias
 
 from mcts import CHANCE, Position
 from mcts.plugins import PluginError, faults
+from mcts.sight import Viewers, sight
 
 Square: TypeAlias = tuple[int, int]
 EMPTY, NO_SQUARE = ".", " "
 SAMPLE_MOVES = 80
 
 
-def marks(position: Position) -> dict[Square, str]:
+def marks(position: Position, viewers: Viewers = ()) -> dict[Square, str]:
     """By row and column."""
-    rows = position.grid()
+    rows = sight(position, viewers).grid if position.hides else position.grid()
     return {(y, x): mark for y, row in enumerate(rows) for x, mark in enumerate(row) if mark != NO_SQUARE}
 
 

@@ -5,6 +5,7 @@ from PySide6.QtGui import QPainter
 
 from desktop.features.annotate.markup import Markup
 from desktop.features.annotate.tools import Tools
+from desktop.session.status import seen_name
 from desktop.shell.tab import GameTab
 from desktop.shell.window import MainWindow
 from desktop.ui import pictures
@@ -55,8 +56,9 @@ class Annotator(QObject):
         glyph = next((each for each in GLYPHS if each == node.annotations.glyph + sign), None)
         node.annotations.glyph = glyph or ""
         controller.tree_changed.emit()
+        name = seen_name(controller, node)
         self._window.show_message(
-            f"{node.name}{glyph}: {GLYPHS[glyph].lower()}" if glyph else f"{node.name} has no ! or ? now."
+            f"{name}{glyph}: {GLYPHS[glyph].lower()}" if glyph else f"{name} has no ! or ? now."
         )
 
     def export(self) -> None:

@@ -17,6 +17,7 @@ from PySide6.QtWidgets import QAbstractScrollArea, QFrame, QToolTip
 
 from desktop.features.game.score import DEEPEST_INDENT, Entry, Word, lay_out, starts_variation
 from desktop.session.controller import Controller
+from desktop.session.status import seen_name
 from desktop.ui.board import Board
 from desktop.ui.handlers import contained
 from desktop.ui.painting import pen
@@ -34,10 +35,6 @@ LEFT = Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine
 def _number(word: Word | Entry) -> str:
     """The main line numbers every move, and a variation only its first."""
     return f"{word.number} " if word.level == 0 or starts_variation(word.node) else ""
-
-
-def _written(node: Node) -> str:
-    return node.name + node.annotations.glyph
 
 
 def _folded(word: Word | Entry) -> str:
@@ -67,6 +64,8 @@ class MovesView(QAbstractScrollArea):
         controller.comment_changed.connect(self._typing.start)
         controller.position_changed.connect(self._follow)
         appearance.changed.connect(self._lay_out)
+        if controller.position.hides:  # a name may be hidden from the next person, or come to light
+            controller.position_changed.connect(self._lay_out)
 
     def box_of(self, node: Node) -> QRectF:
         """Where a node is in the viewport."""
@@ -76,6 +75,9 @@ class MovesView(QAbstractScrollArea):
     @property
     def _height(self) -> int:
         return round(pixels() * 1.9)
+
+    def _written(self, node: Node) -> str:
+        return seen_name(self._controller, node) + node.annotations.glyph
 
     def _box(self, line: int, entry: Entry) -> QRectF:
         top = (line - self.verticalScrollBar().value()) * self._height
@@ -95,7 +97,7 @@ class MovesView(QAbstractScrollArea):
 
         def measure(word: Word) -> int:
             lead = numbers(_number(word)) + self._dot + GAP if word.node.move else 0
-            return lead + names(_written(word.node)) + numbers(_folded(word)) + 2 * PAD
+            return lead + names(self._written(word.node)) + numbers(_folded(word)) + 2 * PAD
 
         self._opened = self._variations_in_hand()
         self._lines = lay_out(self._controller.root, self.viewport().width(), INDENT, measure, self._opened)
@@ -124,7 +126,7 @@ class MovesView(QAbstractScrollArea):
     def _reveal(self) -> None:
         bar, line = self.verticalScrollBar(), self._line_of.get(self._controller.node, 0)
         bar.setValue(min(max(bar.value(), line - bar.pageStep() + 1), line))
-        self.setAccessibleDescription(f"At {_written(self._controller.node)}")
+        self.setAccessibleDescription(f"At {self._written(self._controller.node)}")
         self.viewport().update()
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -152,7 +154,7 @@ class MovesView(QAbstractScrollArea):
             if mover == CHANCE
             else f"{node.position.facts.players[mover]}: "
         )
-        return plain_tip(f"{who}{_written(node)}\n{node.comment[:LONGEST_COMMENT]}".strip())
+        return plain_tip(f"{who}{self._written(node)}\n{node.comment[:LONGEST_COMMENT]}".strip())
 
     # Painting
 
@@ -206,7 +208,7 @@ class MovesView(QAbstractScrollArea):
         painter.setPen(
             QColor(theme.muted if entry.level and node is not self._controller.node else theme.text)
         )
-        painter.drawText(text, LEFT, _written(node))
+        painter.drawText(text, LEFT, self._written(node))
         if node.comment and last:  # one that is being typed has no room yet
             room = QRectF(box.topRight(), QPointF(self.viewport().width(), box.bottom())).adjusted(
                 PAD, 0, 0, 0

@@ -11,6 +11,8 @@ from desktop.ui.widgets import Action
 from mcts.locations import resource
 
 EXAMPLES = {
+    "Example: &Nim, a plain class": "examples/nim.py",
+    "Example: &Kuhn poker": "examples/kuhn_poker.py",
     "Example: &Connect Four": "examples/connect_four.py",
     "Example: a &dungeon heuristic": "examples/dungeon_heuristic.py",
     "Example: a &bigger dungeon": "examples/dungeon_camp.py",

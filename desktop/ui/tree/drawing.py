@@ -15,6 +15,7 @@ from desktop.ui.tree.layout import MORE, arrange
 from desktop.ui.tree.marks import Marks
 from desktop.ui.tree.shapes import RADIUS, tag, text_width
 from mcts import Position
+from mcts.sight import after
 from mcts.teaching import Line, Node, Outline
 
 LEVEL = 92.0  # from a node to its children; all lengths here are pixels at a zoom of 1
@@ -54,7 +55,7 @@ class Drawing:
 
     def position(self, line: Line) -> Position:
         if line not in self._positions:
-            self._positions[line] = self.outline.position.play(*line)
+            self._positions[line] = after(self.outline.position, line)
         return self._positions[line]
 
     def at(self, point: QPointF) -> Line | None:

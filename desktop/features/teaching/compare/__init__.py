@@ -24,7 +24,7 @@ def install(window: MainWindow) -> None:
 
 
 def compare(window: MainWindow, pair: Pair | None = None, iterations: int = 1000, note: str = "") -> None:
-    if cause := obstacle(window.tab.controller.position):
+    if cause := obstacle(window.tab.controller.situation):
         window.show_error(f"There are no searches to compare: {cause}.")
     else:
         _close(window)

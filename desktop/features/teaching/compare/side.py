@@ -15,6 +15,7 @@ from desktop.ui.tree.panel import TreePanel
 from desktop.ui.widgets import STRETCH, Choice, Line, column, describe, label, row
 from mcts import Position
 from mcts.players import SearchSettings
+from mcts.sight import after
 from mcts.teaching import Moment, Stepper
 from mcts.teaching.stepper import STEPS
 
@@ -36,7 +37,7 @@ class BoardPicture(QWidget):
 
     def draw(self, painter: QPainter, rect: QRectF, theme: Theme) -> None:
         analysis = self.moment.analysis if self.moment and not self.line else None
-        self.board.draw(painter, rect, self.position.play(*self.line or ()), theme, analysis=analysis)
+        self.board.draw(painter, rect, after(self.position, self.line or ()), theme, analysis=analysis)
 
     @contained
     def paintEvent(self, event: QPaintEvent) -> None:

@@ -9,6 +9,7 @@ from desktop.features.teaching.stepping.commands import StepCommands
 from desktop.features.teaching.stepping.on_board import PhaseLayer, scene_of
 from desktop.features.teaching.stepping.panel import StepPanel
 from desktop.shell.tab import GameTab
+from mcts.sight import after
 
 
 class Stage(QObject):
@@ -60,5 +61,7 @@ class Stage(QObject):
         if session.moment is not None:
             self.layer.scene = scene_of(session.moment, session.focus)
         scene = self.layer.scene
-        self.bar.caption.setText(scene.caption)
-        self._tab.board.show_position(session.controller.position.play(*scene.line), scene.ghosts)
+        world = session.moment and session.moment.iteration and session.moment.iteration.world
+        shown = after(session.controller.position, scene.line, world)
+        self.bar.caption.setText(scene.caption + ", in a sampled world" * shown.sampled)
+        self._tab.board.show_position(shown, scene.ghosts)

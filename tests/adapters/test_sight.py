@@ -1,0 +1,60 @@
+"""What a seat may see."""
+
+from dataclasses import dataclass, replace
+
+import mcts
+from mcts.sight import sees, sight
+from tests.adapters.games import KuhnPoker
+
+
+@dataclass(frozen=True)
+class Hide:
+    """One player hides a coin in one of three cups, and the other lifts cups until it is found."""
+
+    coin: int | None = None
+    lifted: tuple = ()
+    to_move = property(lambda self: int(self.coin is not None))
+    rewards = property(lambda self: (0, 1) if len(self.lifted) == 1 else (1, 0))
+
+    def legal_moves(self):
+        return [] if self.coin in self.lifted else [cup for cup in range(3) if cup not in self.lifted]
+
+    def play(self, move):
+        return replace(self, lifted=(*self.lifted, move)) if self.to_move else Hide(move)
+
+    def sample(self, player, random):
+        return replace(self, coin=random.choice(self.legal_moves())) if player and self.to_move else self
+
+    def grid(self):
+        return [["o" if cup == self.coin else "x" if cup in self.lifted else "." for cup in range(3)]]
+
+
+def test_each_seat_sees_its_own_card_and_an_onlooker_both():
+    position = mcts.from_state(KuhnPoker()).play("King", "Jack", "bet")
+    assert sight(position, (0,)).text == "Ann: King\nBen: ?\nPot: 3 chips"
+    assert sight(position, (1,)).text == "Ann: ?\nBen: Jack\nPot: 3 chips"
+    assert sight(position, (0, 1)).text == "Ann: ?\nBen: ?\nPot: 3 chips"
+    assert sight(position, ()).text == str(position)
+    assert "Ben: Jack" in sight(position.play("call"), (0,)).text
+
+
+def test_a_card_dealt_or_a_move_made_in_secret_is_not_seen():
+    start = mcts.from_state(KuhnPoker())
+    steps = [(start, "King"), (start.play("King"), "Jack"), (start.play("King", "Jack"), "bet")]
+    assert [sees(*step, (0,)) for step in steps] == [True, False, True]
+    assert [sees(*step, (1,)) for step in steps] == [False, True, True]
+    cups = mcts.from_state(Hide())
+    assert (sees(cups, "2", (0,)), sees(cups, "2", (1,)), sees(cups.play(2), "0", (0,))) == (
+        True,
+        False,
+        True,
+    )
+    assert sight(cups.play(2, 0), (1,)).grid == ["x??"]
+
+
+def test_a_games_own_view_is_taken_as_it_is():
+    class Worded(KuhnPoker):
+        def view(self, player):
+            return f"You hold the {self.cards[player]}"
+
+    assert sight(mcts.from_state(Worded(("King", "Jack"))), (1,)).text == "You hold the Jack"

@@ -1,0 +1,82 @@
+"""Plain classes, hidden information and OpenSpiel's games in the window."""
+
+import pytest
+
+from desktop.features.game.moves import MovesView
+from desktop.features.openspiel import GameList
+from desktop.features.plugins.menu import PluginMenu
+from desktop.session.seats import ENGINE, PERSON
+from mcts.locations import resource
+from mcts.plugins import installed
+from mcts.plugins.identify import identify
+from tests.desktop.driving import click, hurry, wait, wait_for_turn
+from tests.desktop.test_access import faults_on_every_page
+
+
+@pytest.fixture
+def example(window, cold):
+    def use(name):
+        path = resource(f"examples/{name}.py")
+        window.findChild(PluginMenu).manager.use(identify(str(path), path.read_text()))
+        return window.tab
+
+    yield use
+    for plugin in installed():
+        plugin.uninstall()
+
+
+def test_a_plain_class_is_played_charted_and_kept_over_a_reload(example, qtbot):
+    tab = example("nim")
+    hurry(tab, iterations=30)
+    click(tab.view.buttons["3"])
+    wait(qtbot, lambda: len(tab.controller.position.history) == 2)
+    assert {move.move for move in tab.controller.analysis.moves} == {"1", "2", "3"}
+    with pytest.raises(ValueError, match="Nim has no weights method"):
+        hurry(tab, "biased")
+    stones = tab.controller.position.state.stones
+    assert example("nim").controller.position.state.stones == stones < 12
+
+
+def test_a_person_sees_only_their_own_seat_and_stepping_only_sampled_worlds(example, qtbot, window):
+    tab = example("kuhn_poker")
+    controller, shown = tab.controller, []
+    hurry(tab, iterations=30)
+    controller.set_seat(0, ENGINE)
+    controller.set_seat(1, PERSON)
+    controller.analysis_changed.connect(lambda: shown.append(controller.analysis))
+    controller.start_from(controller.root.position)
+    wait(qtbot, lambda: len(controller.position.history) == 3)
+    wait_for_turn(qtbot, tab)
+    assert not any(shown)
+    theirs, mine, _ = controller.node.path()[1:]
+    moves = tab.findChild(MovesView)
+    assert theirs.name not in moves.tip(theirs)
+    assert mine.name in moves.tip(mine)
+
+    tab.stepping.start(iterations=3)
+    wait(qtbot, lambda: tab.stepping.moment and tab.stepping.moment.iteration)
+    assert tab.board.position.sampled
+    assert tab.board.position.state.cards[1] == mine.name
+    tab.stepping.stop()
+
+    controller.go_to(mine)  # the engine's turn
+    assert not tab.view.buttons
+    tab.stepping.start()
+    assert "what another player holds" in window.banner.text()
+
+
+def test_an_openspiel_game_is_found_opened_and_closed(window, qtbot, cold):
+    pytest.importorskip("pyspiel")
+    dialog = GameList(window)
+    dialog.show()
+    wait(qtbot, dialog.list.count)
+    assert not faults_on_every_page(dialog)
+    dialog.filter.setText("goofspiel")
+    assert "same time" in dialog.note.text()
+    assert not dialog.open_button.isEnabled()
+    dialog.filter.setText("hex(board_size=3)")
+    click(dialog.open_button)
+    wait(qtbot, lambda: window.tab.name == "openspiel:hex(board_size=3)")
+    assert len(window.tab.view.buttons) == 9
+    window.remove_game(window.tab.name)
+    assert len(window.game_names) == 5

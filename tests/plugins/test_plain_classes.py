@@ -1,0 +1,41 @@
+"""A file with a plain class is a plug-in, and may import its neighbours."""
+
+import pytest
+
+from mcts.locations import resource
+from mcts.plugins import PluginError, load
+from mcts.plugins.identify import identify
+from mcts.plugins.neighbours import stamp
+from mcts.position import Position
+
+NIM = resource("examples/nim.py").read_text()
+
+
+def start_of(path, source):
+    return Position.start(identify(str(path), source + stamp(str(path), source)).spec(), {})
+
+
+def test_the_class_is_found_and_start_chooses_the_first_state(tmp_path):
+    assert start_of(tmp_path / "a.py", NIM).state.stones == 15
+    assert start_of(tmp_path / "a.py", f"{NIM}\nSTART = Nim(4)").state.stones == 4
+    assert start_of(tmp_path / "a.py", NIM.replace("Nim", "Hex")).name == "my_hex"
+    for source in (NIM.replace("stones=15", "stones"), NIM + NIM.replace("Nim", "Other")):
+        with pytest.raises(PluginError, match=r"START = Nim\(...\)"):
+            start_of(tmp_path / "a.py", source)
+
+
+def test_each_plug_in_gets_its_own_neighbours_as_they_are_now(tmp_path):
+    source = f"from sizes.heap import STONES\n{NIM}\nSTART = Nim(STONES)"
+    for folder, stones in (("one", 3), ("two", 5), ("one", 70)):
+        (tmp_path / folder / "sizes").mkdir(parents=True, exist_ok=True)
+        (tmp_path / folder / "sizes" / "heap.py").write_text("from heap_size import STONES")
+        (tmp_path / folder / "heap_size.py").write_text(f"STONES = {stones}")
+        assert start_of(tmp_path / folder / "game.py", source).state.stones == stones
+
+
+def test_the_trial_names_a_slip_with_its_line_in_a_neighbour(tmp_path):
+    (tmp_path / "nim_rules.py").write_text(NIM.replace("(0, 1) if", "(0, 2) if"))
+    (tmp_path / "game.py").write_text("from nim_rules import Nim")
+    line = NIM.splitlines().index("    @property") + 1
+    with pytest.raises(PluginError, match=rf"^nim_rules.py, line {line}: Nim.rewards gave \(0, 2\), outside"):
+        load(tmp_path / "game.py")
