@@ -7,7 +7,7 @@ from typing import Protocol
 from mcts.game import CHANCE, Facts, GameSpec
 from mcts.notebook.svg import CELL, INK, LINE, MUTED, PLAYERS, TYPE, picture, shortened, tag, text, width_of
 
-SQUARE, WIDEST = 40, 560  # pixels
+SQUARE, WIDEST = 40, 720  # pixels
 WALL = "#"
 
 
@@ -62,7 +62,16 @@ def _squares(position: Shown) -> tuple[str, float, float]:
                 parts.append(tag("rect", x=x, y=y, width=side, height=side, fill=fill, stroke=LINE))
             if mark not in (" ", ".", WALL):
                 ink = colours.get(mark, INK)
-                parts.append(text(x + side / 2, y + side / 2, mark, side * 0.6, ink, font_weight="bold"))
+                parts.append(
+                    text(
+                        x + side / 2,
+                        y + side / 2,
+                        mark,
+                        max(side * 0.6, min(side * 0.9, TYPE)),
+                        ink,
+                        font_weight="bold",
+                    )
+                )
     if lettered:
         parts += [text(margin + (x + 0.5) * side, 7, chr(ord("a") + x), 11, MUTED) for x in range(columns)]
         parts += [text(7, margin + (y + 0.5) * side, str(y + 1), 11, MUTED) for y in range(len(rows))]

@@ -6,7 +6,7 @@ from typing import Protocol
 from mcts.notebook.svg import PLAYERS, escape, tag
 
 MOST_ROWS, LONGEST_LINE = 10, 6
-LEFT, RIGHT = "text-align:left", "text-align:right"
+LEFT, RIGHT = "text-align:left;padding:3px 8px", "text-align:right;padding:3px 8px"
 
 
 class Row(Protocol):
@@ -37,7 +37,8 @@ def table(moves: Sequence[Row], best: str, iterations: int, seconds: float) -> s
         "caption", escape(f"Best move: {best} · {iterations:,} iterations in {seconds:.3g} s"), style=LEFT
     )
     content = caption + tag("thead", head) + tag("tbody", "".join(rows))
-    return tag("table", content, class_="tex2jax_ignore mathjax_ignore")  # a $ in a name is not mathematics
+    plain = "tex2jax_ignore mathjax_ignore"  # a $ in a name is not mathematics
+    return tag("table", content, class_=plain, style="color:inherit")
 
 
 def _row(move: Row, most: int, best: bool) -> str:

@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QObject, QRectF, QSizeF, Qt
+from PySide6.QtCore import QObject, QRectF, QSizeF
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QInputDialog, QMenu, QProgressDialog
 
@@ -27,7 +27,7 @@ from mcts.teaching.stepper import STEPS
 from mcts.teaching.trace import compact_key, heading
 from mcts.teaching.worksheet import Worksheet, worksheet
 
-BOARD_SIZE, CHART_SIZE = 760, QSizeF(760, 400)
+CHART_SIZE = QSizeF(760, 400)
 SHEETS = {".pdf": PICTURES[".pdf"], **PICTURES}
 NO_TREE = "There is no tree to export yet. Press Analyse or Step through first."
 
@@ -75,17 +75,14 @@ class Exporter(QObject):
     def board(self) -> None:
         tab = self._window.tab
         board = tab.board
-        position, ghosts, frame = board.position, board.ghosts, board.cells.frame
+        position, ghosts = board.position, board.ghosts
         searched = board.shows_search and position is tab.controller.position and not tab.controller.suspended
         analysis = tab.controller.current_analysis if searched else None
 
         def draw(painter: QPainter, rect: QRectF, theme: Theme) -> None:
             board.draw(painter, rect, position, theme, ghosts=ghosts, analysis=analysis, layers=True)
 
-        size = frame.size().scaled(BOARD_SIZE, BOARD_SIZE, Qt.AspectRatioMode.KeepAspectRatio) + QSizeF(
-            40, 40
-        )
-        self._save("board", PICTURES, lambda path: save_picture(path, draw, size))
+        self._save("board", PICTURES, lambda path: save_picture(path, draw, board.page_size()))
 
     def tree(self) -> None:
         tab = self._window.tab
