@@ -20,7 +20,7 @@ MOVED = {
     f"mcts.{old}.{module}": f"mcts.{new}.{module}"
     for old, new, modules in _FROM_TO
     for module in modules.split()
-}
+} | {"mcts.records.review": "mcts.review.assessments"}
 
 
 def redirect(moves: Mapping[str, str]) -> None:

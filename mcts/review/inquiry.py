@@ -118,9 +118,6 @@ class Inquiry:
         for move in analysis.moves:
             if move.proven and (proof := root.follow([move.move]).proof):
                 known.after(move.move).prove(Proof(shares(position, proof)))
-        if root.proof:
-            known.prove(Proof(shares(position, root.proof), analysis.best))
-            known.proving = analysis
 
         chosen, players = analysis.chosen, range(len(position.facts.players))
         own, calibration = chosen.headline, position.spec.calibration
@@ -129,6 +126,9 @@ class Inquiry:
         reached = None if is_duel(position) else root.follow([chosen.move]).values
         others = shares(position, reached) if reached else [1 - own for _ in players]
         values = tuple(own if player == analysis.player else others[player] for player in players)
+        if analysis.proven:
+            known.prove(Proof(shares(position, root.proof) if root.proof else values, analysis.best))
+            known.proving = analysis
         cost = self._cost(search.iterations, time.perf_counter() - started, search.playouts)
         return Sample(values, analysis.best, analysis), cost
 

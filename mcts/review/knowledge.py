@@ -3,6 +3,7 @@
 Values here run from 0 to 1, with one for each player.
 """
 
+from functools import cached_property
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -10,6 +11,7 @@ import numpy as np
 from mcts.engine import Analysis
 from mcts.game import CHANCE, Proof
 from mcts.position import Position
+from mcts.reasons import why
 
 Values: TypeAlias = tuple[float, ...]
 
@@ -63,6 +65,12 @@ class Known:
         choices = [sample.best for sample in self.samples.values()]
         favourite = max(choices, key=choices.count, default=None)
         return next((sample.analysis for sample in self.samples.values() if sample.best == favourite), None)
+
+    @cached_property
+    def reason(self) -> str:
+        """What the game says is wrong with the move that led here."""
+        found = self.parent and why(self.parent.position, self.move)
+        return found.text if found else ""
 
     def prove(self, proof: Proof) -> None:
         """Take in a proof, and pass on what follows from it, up the game and down."""

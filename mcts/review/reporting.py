@@ -37,6 +37,7 @@ def reviewed(number: int, before: Known, move: str, verdict: Verdict) -> Reviewe
         proven=bool(before.proof and after.proof),
         line=(verdict.best, *_continuation(before.after(verdict.best))) if verdict.grade else (),
         refutation=_continuation(after) if verdict.grade else (),
+        why=after.reason if verdict.grade else "",
     )
 
 

@@ -4,12 +4,13 @@ from dataclasses import dataclass, field
 from statistics import fmean
 from typing import Literal, TypeAlias
 
-from mcts.engine import Analysis
-from mcts.game import CHANCE
+from mcts.engine import Analysis, Parameters, resolve
+from mcts.game import CHANCE, GameSpec
 from mcts.position import Position
 
 Grade: TypeAlias = Literal["inaccuracy", "mistake", "blunder"]
 GRADES: tuple[Grade, ...] = ("inaccuracy", "mistake", "blunder")
+MEMORY_MB = 256  # in the window, a review runs beside the tab's own search
 
 
 @dataclass(frozen=True)
@@ -19,6 +20,11 @@ class Settings:
     iterations: int | None = None
     seconds: float | None = None
     seed: int = 0
+
+    def parameters(self, spec: GameSpec) -> Parameters:
+        """Checked."""
+        budget = {"iterations": self.iterations, "seconds": self.seconds}
+        return resolve(spec, "strongest", seed=self.seed, memory_mb=MEMORY_MB, **budget)
 
 
 @dataclass(frozen=True)

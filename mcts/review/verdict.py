@@ -32,6 +32,10 @@ class Verdict(NamedTuple):
             return None
         return next((grade for grade, least in LEAST_LOSS.items() if self.loss >= least), "inaccuracy")
 
+    def condemned(self) -> "Verdict":
+        """With any loss counted as a mistake."""
+        return self._replace(noise=0.0, bar=0.0)
+
     @property
     def doubt(self) -> float:
         """The chance that the true loss lies on the other side of the line between a mistake and none."""

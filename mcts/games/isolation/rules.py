@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal, NamedTuple
 import msgspec
 import numpy as np
 
-from mcts.game import OVER, Facts, Floats, GameSpec, Ints, Level, two_player_rewards
+from mcts.game import OVER, Calibration, Facts, Floats, GameSpec, Ints, Level, two_player_rewards
 from mcts.games.cells import cell_name, cell_number
 from mcts.native import jitable
 from mcts.schema import about
@@ -161,4 +161,5 @@ SPEC = GameSpec(
         Level("Strongest", "The strongest search, two seconds a move.", "strongest", {"seconds": 2.0}),
     ),
     notation="mcts.games.isolation.formats:NOTATION",
+    calibration=Calibration(5.02, -0.23),
 )

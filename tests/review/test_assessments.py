@@ -3,12 +3,12 @@ import itertools
 import random
 
 import pytest
+from mcts.records.review import assess_game
 
 import mcts
 from mcts.engine import resolve
 from mcts.games.shutthebox.exact import exact_values
 from mcts.records import Node
-from mcts.records.review import assess_game
 
 
 def reviewed(position, iterations=20_000, **more):

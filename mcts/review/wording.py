@@ -1,0 +1,86 @@
+"""A review in words, for the window, the command line and a saved game's comments."""
+
+from mcts.game import CHANCE, Facts
+from mcts.review.result import Review, ReviewedMove, Settings, Summary
+
+GLYPHS = {"inaccuracy": "?!", "mistake": "?", "blunder": "??"}
+_RESULTS = {0.0: "loss", 0.5: "draw", 1.0: "win"}
+
+
+def value(facts: Facts, reward: float, proven: bool = False) -> str:
+    """As the game's headline number; a proven result by its name."""
+    share = facts.share(reward)
+    if proven and len(facts.players) > 1 and not facts.chance and share in _RESULTS:
+        return f"a proven {_RESULTS[share]}"
+    return facts.headline.format(share)
+
+
+def amount(facts: Facts, difference: float) -> str:
+    low, high = facts.reward_range
+    share = abs(difference) / (high - low)
+    if share and facts.headline.format(share) == facts.headline.format(0):  # small, but not nothing
+        return f"{share * facts.headline.scale:.1g}{' ' * (facts.headline.unit != '%')}{facts.headline.unit}"
+    return facts.headline.format(share)
+
+
+def signed(facts: Facts, difference: float) -> str:
+    return f"{'−' if difference < 0 else '+'}{amount(facts, difference)}"
+
+
+def remark(review: Review, move: ReviewedMove, side: int = 0) -> str:
+    """On one move. The luck of a roll is that of `side`."""
+    position = review.positions[move.number - 1]
+    facts, standings = position.facts, review.standings[move.number - 1 : move.number + 1]
+    if move.player == CHANCE:
+        luck = signed(facts, review.luck(move, side))
+        return f"{move.number}. The dice gave {move.move}: luck of {luck} for {facts.players[side]}."
+    played = f"{move.number}. {facts.players[move.player]} played {move.move}"
+    was_proven, is_proven = (bool(standing and standing.proven) for standing in standings)
+    before, after = value(facts, move.before, was_proven), value(facts, move.after, is_proven)
+    if move.grade:
+        kind = (
+            "which lost the game"
+            if move.decisive
+            else f"{'an' if move.grade[0] == 'i' else 'a'} {move.grade}"
+        )
+        change = signed(facts, -move.loss) if before == after else f"from {before} to {after}"
+        return f"{played}, {kind}: {change}. Better: {move.best}."
+    if len(position.legal_moves()) == 1:
+        return f"{played}, the only move."
+    if was_proven and facts.share(move.before) == 0:
+        return f"{played}, in a position that is proven lost."
+    if move.proven:
+        return f"{played}, which keeps {after}."
+    if was_proven:
+        return f"{played} ({after}). {move.best} is {before}."
+    if is_proven:
+        return f"{played}, {after}. The search gives {before} at best."
+    if move.best == move.move:
+        return f"{played} ({after}). The search finds nothing better."
+    return f"{played} ({after}), about as good as the search's {move.best}."
+
+
+def tally(summary: Summary) -> str:
+    counts = (
+        (summary.inaccuracies, "inaccuracy", "inaccuracies"),
+        (summary.mistakes, "mistake", "mistakes"),
+        (summary.blunders, "blunder", "blunders"),
+    )
+    found = [f"{number} {one if number == 1 else many}" for number, one, many in counts if number]
+    return f"{summary.player}: {', '.join(found) or 'no mistakes'}"
+
+
+def summaries(review: Review) -> list[str]:
+    """A sentence for each player."""
+    facts = review.positions[0].facts
+    return [
+        f"{tally(each)} in {each.moves} move{'s' * (each.moves != 1)}; {amount(facts, each.mean_loss)} lost a move"
+        + (f"; luck {signed(facts, each.luck)}." if facts.chance else ".")
+        for each in review.summaries
+    ]
+
+
+def budget(settings: Settings) -> str:
+    limits = [f"{settings.iterations:,} iterations"] if settings.iterations else []
+    limits += [f"{settings.seconds:g} s"] if settings.seconds else []
+    return f"{' or '.join(limits)} a position"

@@ -1,0 +1,154 @@
+"""How far a review can be trusted: against exact values, against the solver, between seeds, and as a chance."""
+
+import argparse
+import json
+import os
+import subprocess
+import sys
+from collections import Counter
+from pathlib import Path
+
+import numpy as np
+
+import mcts
+from mcts.review import review
+from tests.review import truth
+
+CAREFUL, QUICK = 20_000, 4_000  # about what 1 s and 0.2 s come to on 11×11 Hex
+SEEDS = (1, 2, 3)
+SELF_PLAY = {
+    "hex": [({"size": 7}, 100), ({"size": 9}, 100), ({"size": 11}, 25)],
+    "isolation": [({"size": 6}, 150), ({"size": 7}, 150)],
+}
+RELEASE = """
+import json, sys, mcts
+from mcts.engine import resolve
+from mcts.records.review import assess_game
+options, moves, iterations, seed = json.loads(sys.argv[1])
+line = [mcts.new_game("hex", **options).play(*moves[:end]) for end in (-1, None)]
+print(int(next(assess_game(line, resolve(line[0].spec, "strongest", iterations=iterations, seed=seed))).mistake))
+"""
+
+
+def exact(arguments):
+    for name in ("tictactoe", "shutthebox"):
+        tally = Counter()
+        for seed in range(arguments.games or 200):
+            end = truth.played_at_random(mcts.new_game(name), seed)
+            found, losses = review(end, iterations=CAREFUL), truth.exact_losses(end)
+            tally["mistakes"] += len(losses)
+            tally["verdicts that differ"] += len(losses.keys() ^ {move.number for move in found.mistakes})
+            tally["losses that differ"] += sum(
+                abs(m.loss - losses.get(m.number, 0)) > 1e-6 for m in found.moves
+            )
+        print(name, dict(tally), flush=True)
+
+
+def solved(arguments):
+    tallies = {"with the prover": Counter(), "by search alone": Counter()}
+    for seed in range(arguments.games or 50):
+        end = truth.played_carelessly(mcts.new_game("hex", size=6), seed)
+        line = truth.line_to(end)
+        winners = truth.hex_winners(line)
+        thrown = truth.thrown_wins(line, winners)
+        for tally, game in zip(tallies.values(), (end, truth.without_prover(end)), strict=True):
+            found = review(game, iterations=QUICK)
+            flagged = {move.number for move in found.mistakes}
+            tally.update(thrown=len(thrown), found=len(thrown & flagged))
+            tally.update(others=len(found.moves) - len(thrown), flagged=len(flagged - thrown))
+            tally.update(contradictions=len(truth.contradictions(found, winners)))
+    for name, tally in tallies.items():
+        print(name, dict(tally))
+
+
+def real(arguments):
+    tally = Counter()
+    for path in arguments.files:
+        record = mcts.read_records(path)[0]
+        line = [node.position for node in record.root.line()]
+        winners = truth.hex_winners(line, limit=1_000)
+        thrown = truth.thrown_wins(line, winners)
+        reviews = [review(record, iterations=CAREFUL, seed=seed) for seed in SEEDS]
+        flagged = [{move.number for move in each.mistakes} for each in reviews]
+        for seed, found, numbers in zip(SEEDS, reviews, flagged, strict=True):
+            tally.update(reported=len(numbers), in_all=len(set.intersection(*flagged)))
+            tally.update(known=len(thrown), known_found=len(thrown & numbers))
+            judged = {number for number in numbers if {number - 1, number} <= winners.keys()}
+            tally.update(
+                known_wrong=len(judged - thrown), contradictions=len(truth.contradictions(found, winners))
+            )
+            tally.update(solved=len(winners), proven=sum(found.standings[index].proven for index in winners))
+            for number in thrown if arguments.release else ():
+                tally["release_found"] += flagged_by_release(arguments.release, line[number], seed)
+        print(
+            path.name, len(line) - 1, "moves:", *map(sorted, flagged), "solver:", sorted(thrown), flush=True
+        )
+    print(dict(tally), f"{tally['in_all'] / tally['reported']:.0%} in all three")
+
+
+def flagged_by_release(folder, after, seed):
+    case = json.dumps([after.options, after.history, CAREFUL, seed])
+    environment = os.environ | {"PYTHONPATH": str(folder.absolute())}
+    return int(subprocess.check_output([sys.executable, "-c", RELEASE, case], cwd=folder, env=environment))
+
+
+def self_played(arguments, first_seed):
+    for number, (options, games) in enumerate(SELF_PLAY[arguments.game]):
+        for seed in range(arguments.games or games):
+            yield (
+                options,
+                *truth.self_play(mcts.new_game(arguments.game, **options), first_seed + 1000 * number + seed),
+            )
+
+
+def fit(arguments):
+    """Logistic regression, by Newton's method."""
+    rows = [
+        (mean, mover == winner)
+        for *_, winner, means in self_played(arguments, 10**6)
+        for mover, mean in means
+    ]
+    means, won = np.array(rows).T
+    means, weights = means.clip(0.01, 0.99), np.zeros(2)
+    inputs = np.c_[np.log(means / (1 - means)), np.ones(len(means))]
+    for _ in range(30):
+        chance = 1 / (1 + np.exp(-inputs @ weights))
+        weights += np.linalg.solve(inputs.T * chance * (1 - chance) @ inputs, inputs.T @ (won - chance))
+    print(f"Calibration({weights[0]:.2f}, {weights[1]:.2f}) from {len(rows):,} positions")
+
+
+def calibration(arguments):
+    """Each estimate that the graph shows, from both sides, against who went on to win."""
+    rows = [
+        (options["size"], value, player == winner)
+        for options, end, winner, _ in self_played(arguments, 0)
+        for standing in review(end, iterations=QUICK).standings[2:]
+        for player, value in enumerate(standing.values)
+        if not standing.proven
+    ]
+    sizes, shown, won = np.array(rows).T
+    for size in (None, *np.unique(sizes)):
+        print(f"size {size:.0f}" if size else "all sizes")
+        for tenth in range(10):
+            if (chosen := ((shown * 10).astype(int) == tenth) & (sizes == (size or sizes))).any():
+                print(
+                    f"  shown {shown[chosen].mean():4.0%}, won {won[chosen].mean():4.0%} of {chosen.sum():,}"
+                )
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    checks = {check.__name__: check for check in (exact, solved, real, fit, calibration)}
+    parser.add_argument("check", choices=checks)
+    parser.add_argument("files", nargs="*", type=Path, help="for real: Hex records")
+    parser.add_argument("--release", type=Path, help="for real: a checkout of the first release, to compare")
+    parser.add_argument("--game", choices=SELF_PLAY, default="hex", help="for fit and calibration")
+    parser.add_argument("--games", type=int, help="how many, in place of the usual number")
+    arguments = parser.parse_args()
+    if arguments.check == "real" and not arguments.files:
+        parser.error("real needs the files of some Hex games")
+    checks[arguments.check](arguments)
+
+
+if __name__ == "__main__":
+    main()
