@@ -12,10 +12,10 @@ from typing import Any
 import msgspec
 import numpy as np
 
-from mcts.engine import loop, report
+from mcts.engine import foregone, loop, report
 from mcts.engine.analysis import Analysis
 from mcts.engine.budget import BUDGETS, Budget
-from mcts.engine.extensions import foregone, proofs, reuse
+from mcts.engine.extensions import proofs, reuse
 from mcts.engine.extensions.examine import examine, examine_roots
 from mcts.engine.guest import ROOT_SLOT, for_game
 from mcts.engine.host import Host
