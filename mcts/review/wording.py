@@ -1,5 +1,8 @@
 """A review in words, for the window, the command line and a saved game's comments."""
 
+import re
+from dataclasses import replace
+
 from mcts.game import CHANCE, Facts
 from mcts.review.result import Review, ReviewedMove, Settings, Summary
 
@@ -16,11 +19,12 @@ def value(facts: Facts, reward: float, proven: bool = False) -> str:
 
 
 def amount(facts: Facts, difference: float) -> str:
-    low, high = facts.reward_range
+    (low, high), headline = facts.reward_range, replace(facts.headline, low=0)
     share = abs(difference) / (high - low)
-    if share and facts.headline.format(share) == facts.headline.format(0):  # small, but not nothing
-        return f"{share * facts.headline.scale:.1g}{' ' * (facts.headline.unit != '%')}{facts.headline.unit}"
-    return facts.headline.format(share)
+    text = headline.format(share)
+    if share and text == headline.format(0):  # small, but not nothing
+        return re.sub(r"[\d.]+", f"{headline.number(share):.1g}", text, count=1)
+    return text
 
 
 def signed(facts: Facts, difference: float) -> str:

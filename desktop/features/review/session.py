@@ -8,7 +8,7 @@ from desktop.session.controller import Controller
 from desktop.session.tasks import Job, Task
 from mcts.engine import Parameters
 from mcts.records import Node
-from mcts.records.review import Assessment, assess_game
+from mcts.review.assessments import Assessment, assess_game
 
 
 class Review(QObject):
