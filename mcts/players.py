@@ -7,6 +7,7 @@ from typing import Any
 
 from mcts.engine import BUDGETS, VARIANTS, Budget, Parameters, resolve
 from mcts.engine.budget import overlay
+from mcts.engine.rules.own import is_own
 from mcts.game import GameSpec, Level, Script
 from mcts.position import Position
 from mcts.schema import fields
@@ -55,6 +56,12 @@ class SearchSettings:
         return SearchSettings(self.variant, overlay(self.overrides, overrides))
 
     def with_variant(self, variant: str) -> "SearchSettings":
+        """A plug-in's rule stays too: it takes the place of any variant's."""
+        own = {name: value for name, value in self.overrides.items() if is_own(value)}
+        return self.as_variant(variant).changed(**own)
+
+    def as_variant(self, variant: str) -> "SearchSettings":
+        """Like `with_variant`, and with that variant's own rules."""
         return SearchSettings(
             variant, {name: value for name, value in self.overrides.items() if name in _KEPT}
         )

@@ -21,7 +21,11 @@ def formula_of(function: FunctionType, source: str) -> str:
             text = _expression(node, function) or text
     text = re.sub(r"\b(?:math|np|numpy)\.", "", text)
     text = re.sub(r"\w+", lambda word: _FIELDS[word[0]] if word[0] in arguments else word[0], text)
-    return re.sub(r"\b(?:sqrt|log)\(| (?:\*\*?|/|-) ", lambda sign: _SIGNS[sign[0]], text)
+    text = re.sub(r"\b(?:sqrt|log)\(| (?:\*\*?|/|-) ", lambda sign: _SIGNS[sign[0]], text)
+    # As the built-in rules are written, except where a power would then seem to belong to the number.
+    return re.sub(
+        r"(√|\bln)\((\{\w+})\)(?!\^)", lambda call: call[1] + " " * (call[1] == "ln") + call[2], text
+    )
 
 
 def _expression(definition: ast.FunctionDef, function: FunctionType) -> str:

@@ -103,6 +103,13 @@ def test_every_tab_and_page(window, game):
     assert faults_on_every_page(window) == []
 
 
+def test_the_map_editor(window):
+    view = window.show_game("dungeon").view
+    view.edit.trigger()
+    assert view.editor.canvas in walk(window)
+    assert faults(window) == []
+
+
 def test_shift_tab_goes_the_same_way_back(window):
     stops, back = walk(window), []
     for _ in stops:

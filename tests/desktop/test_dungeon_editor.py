@@ -79,7 +79,7 @@ def test_the_keyboard_draws_and_its_undo_leaves_the_game_alone(window):
     assert editor.isVisible()
 
 
-def test_a_drawing_outlasts_stepping_and_a_new_tab(qtbot, window):
+def test_a_drawing_outlasts_the_editor_and_the_tab(window):
     tab = window.tab
     editor = editing(tab)
     drag(editor.canvas, (2, 2), (2, 2))

@@ -132,6 +132,8 @@ def test_a_rule_serves_every_tab_is_reloaded_and_leaves_with_its_plugin(window, 
         assert page.formula.text() == f"score = mean + {weight} ÷ n"
         assert page.form.editors["selection"].value == "mine.py"
     assert window.tab.controller.position.history == ("b2",)
+    page.variant.choose("puct")
+    assert page.formula.text() == "score = mean + 3 ÷ n"
     saved = window.tab.controller.record()
 
     bar = window.tabs[other].findChild(PluginBar)

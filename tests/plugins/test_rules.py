@@ -101,7 +101,7 @@ def test_the_tree_keeps_what_a_final_rule_takes():
 @pytest.mark.parametrize(
     ("source", "shown"),
     [
-        (UCB1, "mean + 1.41·√(ln(N) ÷ n)"),
+        (UCB1, "mean + 1.41·√(ln N ÷ n)"),
         (PUCT, "mean + 1.41·prior·N^0.5 ÷ (n + 1)"),
         (
             "K = 3\ndef selection_score(mean, variance):\n    m = 1 - mean\n    return K * variance / (m + 1)",
@@ -125,6 +125,7 @@ def test_the_sums_that_stepping_shows_give_the_scores(source, variant):
     rows = explain_choice(last.selection[0], position.facts, parameters).rows
     assert len(rows) == 9
     for _, text, _, score in rows:
+        text = re.sub(r"ln (\d+)", r"ln(\1)", text)
         for sign, python in {"·": "*", "÷": "/", "−": "-", "^": "**", "√": "sqrt", "ln": "log"}.items():
             text = text.replace(sign, python)
         assert eval(text, vars(math).copy()) == pytest.approx(float(score), abs=0.011)
@@ -170,7 +171,7 @@ def test_a_rule_is_never_ignored_in_silence(capsys):
 
     command = ["search", "tictactoe", "--iterations", "20", "--plugin", str(EXAMPLE)]
     assert main(command) == 0
-    assert "score = mean + 1.41·√(√(N) ÷ n) ÷ 2" in capsys.readouterr().out
+    assert "score = mean + 1.41·√(√N ÷ n) ÷ 2" in capsys.readouterr().out
     assert main([*command, "--selection", "ucb", "--final", "mean"]) == 0
     assert "never calls own_rule.py" in capsys.readouterr().err
 

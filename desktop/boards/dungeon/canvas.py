@@ -18,6 +18,7 @@ Key = Qt.Key
 STEPS = {Key.Key_Left: (-1, 0), Key.Key_Right: (1, 0), Key.Key_Up: (0, -1), Key.Key_Down: (0, 1)}
 ERASING = (Key.Key_Delete, Key.Key_Backspace)
 PAINTING = (Key.Key_Space, Key.Key_Return, Key.Key_Enter)
+COMMANDING = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltModifier
 KEYS = (
     "Click or drag to paint; the right button paints floor. Keys: arrows, Space, Shift+arrows, or a symbol."
 )
@@ -103,8 +104,10 @@ class Canvas(QWidget):
         return super().event(event)
 
     def _takes(self, event: QKeyEvent) -> bool:
-        if event.text() in self._nouns:  # whatever the modifiers: some keyboards need AltGr for # and @
-            return not event.modifiers() & Qt.KeyboardModifier.AltModifier or not event.text().isalpha()
+        if (
+            event.text() in self._nouns
+        ):  # a letter may be a shortcut's, but some keyboards need AltGr for # and @
+            return not (event.text().isalpha() and event.modifiers() & COMMANDING)
         return event.key() in (*STEPS, *ERASING, *PAINTING)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -135,7 +138,7 @@ class Canvas(QWidget):
             for y in np.linspace(frame.top(), frame.bottom(), draft.height + 1) if step >= DETAILED else ():
                 painter.drawLine(QPointF(frame.left(), y), QPointF(frame.right(), y))
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            figure = max(step * 1.15, 14)
+            figure = max(step * 1.15, 22)
             for cell, symbol in draft.marks.items():
                 stamp(painter, self.pictures[symbol], square(self.centre(cell), figure))
             painter.setPen(pen(theme.red, 2.5))

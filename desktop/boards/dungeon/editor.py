@@ -5,13 +5,22 @@ from pathlib import Path
 
 from PySide6.QtCore import QEvent, QObject, QRectF, QSignalBlocker, QSize, Qt
 from PySide6.QtGui import QColor, QIcon, QKeyEvent, QKeySequence, QPainter, QPixmap
-from PySide6.QtWidgets import QButtonGroup, QFileDialog, QGridLayout, QSpinBox, QToolButton, QWidget
+from PySide6.QtWidgets import (
+    QButtonGroup,
+    QFileDialog,
+    QGridLayout,
+    QSizePolicy,
+    QSpinBox,
+    QToolButton,
+    QWidget,
+)
 
 from desktop.boards.dungeon.canvas import KEYS, Canvas
-from desktop.boards.dungeon.scenery import DAY
+from desktop.boards.dungeon.scenery import DAY, NIGHT
 from desktop.boards.dungeon.sprites import stamp
 from desktop.session.controller import Controller
 from desktop.session.tasks import explain
+from desktop.ui.theme import appearance
 from desktop.ui.widgets import (
     STRETCH,
     Action,
@@ -59,7 +68,7 @@ class MapEditor(QWidget):
         self.leave = button("Close", "Go back to the game; the drawing is kept", controller.end_suspension)
         self.play = button("Play", "Start a new game on this map", self._play, primary=True)
 
-        size = row(self.sizes[0], label("×", "muted"), self.sizes[1], self.clear)
+        size = row(label("Size", "muted"), self.sizes[0], label("×", "muted"), self.sizes[1], self.clear)
         size.insertWidget(0, self.verdict, 1)
         layout = column(self._palette(), size, Line(KEYS, "small"))
         layout.insertWidget(1, self.canvas, 1)
@@ -70,6 +79,8 @@ class MapEditor(QWidget):
         """For the place of the game's commands."""
         for widget in (self, self.commands):
             widget.installEventFilter(self)
+        appearance.changed.connect(self._draw_brushes)
+        self._draw_brushes()
         self._show()
 
     @property
@@ -126,21 +137,24 @@ class MapEditor(QWidget):
             title = name.replace("_", " ").capitalize()
             brush = self.brushes[symbol] = describe(QToolButton(), title, f"Paint this. Its key is {symbol}")
             brush.setText(title)
-            brush.setIcon(self._icon(symbol))
             brush.setIconSize(QSize(ICON, ICON))
             brush.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
             brush.setCheckable(True)
             brush.setChecked(symbol == self.canvas.brush)
             brush.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-            brush.setSizePolicy(brush.sizePolicy().Policy.Ignored, brush.sizePolicy().Policy.Fixed)
+            brush.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
             brush.clicked.connect(partial(self._take_brush, symbol))
             group.addButton(brush)
             grid.addWidget(brush, *divmod(index, BRUSHES_IN_A_ROW))
         return grid
 
+    def _draw_brushes(self) -> None:
+        for symbol, brush in self.brushes.items():
+            brush.setIcon(self._icon(symbol))
+
     def _icon(self, symbol: str) -> QIcon:
-        picture = QPixmap(2 * ICON, 2 * ICON)
-        picture.fill(QColor({WALL: DAY.rock, FLOOR: DAY.floor}.get(symbol, "transparent")))
+        picture, stone = QPixmap(2 * ICON, 2 * ICON), NIGHT if appearance.theme.dark else DAY
+        picture.fill(QColor({WALL: stone.rock, FLOOR: stone.floor}.get(symbol, "transparent")))
         if symbol in self.canvas.pictures:
             with QPainter(picture) as painter:
                 stamp(painter, self.canvas.pictures[symbol], QRectF(picture.rect()))

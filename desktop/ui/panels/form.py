@@ -50,6 +50,11 @@ class NumberBox(QDoubleSpinBox):
         self.setValue(self.minimum() if value is None else value)
 
 
+def _words(choice: str) -> str:
+    """A file's name stays as it is."""
+    return choice if "." in choice else choice.replace("_", " ")
+
+
 class Form(QWidget):
     edited = Signal(str, object)
     """(name, value) of a setting that the user changed."""
@@ -110,7 +115,7 @@ class Form(QWidget):
                 self.edited.emit(field.name, value)
 
         if field.kind == "choice":
-            items = [(str(choice).replace("_", " "), choice) for choice in field.choices]
+            items = [(_words(str(choice)), choice) for choice in field.choices]
             choice = Choice(field.title, field.help, items, edit)
             choice.setMinimumWidth(60)
             return choice

@@ -46,7 +46,7 @@ class ParametersEditor(QWidget):
             self,
             "Reset",
             "Go back to the variant's own parameters",
-            lambda: self._edit(self.settings.with_variant(self.settings.variant)),
+            lambda: self._edit(self.settings.as_variant(self.settings.variant)),
             icon="restore",
         )
         self._scroll = QScrollArea(widgetResizable=True)
@@ -86,7 +86,7 @@ class ParametersEditor(QWidget):
         self.idle.setVisible(bool(idle))
         if self._scroll.widget() is not None:
             self.form.set_values(parameters.to_dict())
-        self._reset.setEnabled(settings.overrides != settings.with_variant(settings.variant).overrides)
+        self._reset.setEnabled(settings.overrides != settings.as_variant(settings.variant).overrides)
 
     def _edit_one(self, name: str, value: Any) -> None:
         self._edit(self.settings.changed(**{name: value}))

@@ -125,7 +125,7 @@ class Side(QWidget):
             draw_tree(painter, rect.adjusted(0, 276, 0, 0), theme, self.tree.view.drawing)
 
     def _choose_variant(self, name: str) -> None:
-        self._edit(self.settings.with_variant(name))
+        self._edit(self.settings.as_variant(name))
 
     def _edit(self, settings: SearchSettings) -> None:
         self.use(settings)
