@@ -26,6 +26,7 @@ from mcts.position import Position
 LIVE_NODES = 10
 SLOWEST = 100
 """An iteration may take as long as this many plain playouts."""
+MOST_PLAYOUTS = 1_000  # in an iteration
 QUICK_LOAD = 0.05  # seconds; a file that takes longer is run only once
 _leave = os._exit
 
@@ -86,7 +87,10 @@ class Guest:
             self._send(Reply(tree, seconds=time.perf_counter() - started, final=False))
 
         limit, started = request.patience + allowed, time.perf_counter()
-        with Watchdog(request.file, request.patience, limit, give_up, show if request.live else None):
+        most_visits = MOST_PLAYOUTS * request.iterations
+        with Watchdog(
+            request.file, request.patience, limit, give_up, show if request.live else None, most_visits
+        ):
             sys.setprofile(calls.note if request.traced else None)
             try:
                 root = self._search(position, request.iterations, random.Random(request.seed))
@@ -116,15 +120,15 @@ class _Calls:
 
 
 def _playout_seconds(start: Position) -> float:
-    """The longest of three, since some end early."""
-    dice, longest = random.Random(0), 0.0
+    """The median of a few, since one may end early, and another be interrupted."""
+    dice, times = random.Random(0), []
     for _ in range(3):
         position, started = start, time.perf_counter()
         while not position.is_over:
             rolling = position.to_move == CHANCE
             position = position.play(position.roll(dice) if rolling else dice.choice(position.legal_moves()))
-        longest = max(longest, time.perf_counter() - started)
-    return longest
+        times.append(time.perf_counter() - started)
+    return sorted(times)[1]
 
 
 def _leave_a_trace(status: int) -> NoReturn:

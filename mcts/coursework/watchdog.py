@@ -29,9 +29,11 @@ class Watchdog:
         limit: float,
         give_up: Callable[[Fault], None],
         show: Callable[[Any], None] | None = None,
+        most_visits: float = math.inf,
     ) -> None:
         self._file, self._patience, self._limit = file, patience, limit
         self._give_up, self._show = give_up, show
+        self._most_visits = most_visits  # more are no progress: a loop is stuck on one node
         self._watched = threading.get_ident()
         self._done = threading.Event()
         self._thread = threading.Thread(target=self._watch, daemon=True)
@@ -59,7 +61,7 @@ class Watchdog:
             now = max(time.process_time() - processed, (time.monotonic() - started) / IDLE_SHARE)
             stack = self._stack()
             root, count = _likely_root(stack)
-            if root is None or count != visits:
+            if root is None or visits != count <= self._most_visits:
                 visits, grown = count, now
                 if root is not None and self._show:
                     with contextlib.suppress(Exception):  # it is read in the middle of an iteration

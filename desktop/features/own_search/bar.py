@@ -5,6 +5,7 @@ from collections.abc import Callable
 from PySide6.QtWidgets import QWidget
 
 from desktop.session.controller import Controller
+from desktop.session.preferences import like
 from desktop.ui.widgets import Action, Line, row, tool_button
 
 
@@ -27,7 +28,7 @@ class SeatBar(QWidget):
             map(self._controller.lineup.seat, self._controller.seated),
         )
         parts = [
-            f"{seat.name} plays {position.facts.players[player]} with {seat.options.get('iterations')} iterations"
+            f"{seat.name} plays {position.facts.players[player]} with {like(seat.options.get('iterations'), 0):,} iterations"
             for player, seat in zip(self._controller.seated, seats, strict=True)
             if seat.kind == self._kind
         ]

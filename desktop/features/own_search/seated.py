@@ -55,7 +55,7 @@ class SeatedSearches(QObject):
         except ValueError as error:
             if not job.cancelled:
                 self._failed_in = position
-            raise ValueError(f"{str(error).rstrip('.')}. Once you have mended it, press F5.") from None
+            raise ValueError(f"{error} (mend it, then press F5)") from None
         show(reply)
         assert reply.tree is not None
         assert reply.tree.root.favourite is not None
