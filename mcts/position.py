@@ -10,6 +10,7 @@ from typing import Any, cast
 import msgspec
 
 from mcts.game import CHANCE, OVER, Facts, Game, GameSpec, with_defaults
+from mcts.notebook.board import board
 from mcts.rules import ArrayRules, ObjectRules, Rules
 from mcts.schema import validate
 
@@ -196,6 +197,9 @@ class Position:
         count, last = len(self.history), " ".join(self.history[-_MOVES_SHOWN:])
         moves = f"{count:,} moves, ending {last}" if count > _MOVES_SHOWN else last or "no moves"
         return f"<{self.spec.title} after {moves}>"
+
+    def _repr_svg_(self) -> str:
+        return board(self)
 
     def __str__(self) -> str:
         return "\n".join(self.grid()) or self.rules.text(self.state) or repr(self)
