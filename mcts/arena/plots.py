@@ -112,7 +112,9 @@ def trend_plot(results: Results, measure: Measure, chosen: int | None = None) ->
     numbers = [[row.title, row.games, *measure.of(row)] for trend in trends.values() for row in trend]
     header = ["row", "games", measure.title, "low", "high"]
     title, legend = f"{measure.title} by games played", len(series) <= _MOST_KEYS * (1 + by_value)
-    if legend and by_value:
+    if not legend:  # colours without a key would say nothing
+        series = [Series(0, "", bars=[step for each in series for step in itertools.pairwise(each.curve)])]
+    elif by_value:
         keys = " · ".join(results.rows[0].swept)
         title, caption = f"{title}; key: {keys}", f"{caption} The key gives {keys}."
     return Plot(title, caption, x, y, [header, *numbers], series, legend)

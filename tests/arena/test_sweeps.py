@@ -53,6 +53,13 @@ def test_all_rows_have_a_trend_unless_one_is_chosen(grid):
     assert {(6, grid.rows[2].win_rate.low), (6, grid.rows[2].win_rate.high)} <= set(alone.band)
 
 
+def test_rows_that_are_too_many_for_a_key_are_still_all_there():
+    results = arena.run(Experiment("tictactoe", tuple(Player(name, script="random") for name in "ABCDEF"), 4))
+    plot = plots.trend_plot(results, measures(results.plan)[WIN_RATE])
+    assert [end for _, end in plot.series[0].bars] == [(4, row.win_rate.value) for row in results.rows]
+    assert not plot.legend
+
+
 @pytest.mark.parametrize("played", [1, 7, 36])
 def test_every_measure_is_plotted_inside_its_axes_however_far_the_run_is(grid, played):
     for experiment in (GRID, GRID.with_sweeps(GRID.sweeps[:1])):

@@ -44,7 +44,8 @@ class _Marks:
         self._curve.setData(
             *_apart(series.curve), pen=faint if series.bars else pg.mkPen(key.colour, width=2)
         )
-        self._dots.put(*_apart(series.dots), key)
+        xs, ys = _apart(series.dots)
+        self._dots.put(xs, ys, key)
 
 
 class _Cells(pg.GraphicsObject):  # type: ignore[misc]

@@ -126,7 +126,7 @@ def _player(player: Player, plan: Plan) -> str:
         parts = [known.get(player.script, f"By the game's own script, {player.script}")]
     parts += [f"{' and '.join(swept)} swept"] * bool(swept)
     plugin = plan.plugin_of(player)
-    return "; ".join(filter(None, [*parts, plugin and f"with {Path(plugin.path).name}"]))
+    return "; ".join(filter(None, [*parts, f"with {Path(plugin.path).name}" if plugin else ""]))
 
 
 def _key(results: Results) -> str:

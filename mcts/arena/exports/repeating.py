@@ -69,13 +69,13 @@ def _portable(plan: Plan) -> tuple[Experiment, dict[str, str]]:
         for each in experiment.players
     )
     options = {name: plan.start().options[name] for name in experiment.options}
-    plugin = names.get(experiment.plugin)
-    return replace(experiment, players=players, options=options, plugin=plugin, title="", note=""), files
+    shared = names.get(experiment.plugin)
+    return replace(experiment, players=players, options=options, plugin=shared, title="", note=""), files
 
 
 def _retuned(player: Player, played: Plan, today: Plan) -> dict[str, Any]:
     """The parameters that a results file has kept, where its variant or level has changed since."""
-    kept = {}
+    kept: dict[str, Any] = {}
     for then, now in zip(played.entrants, today.entrants, strict=True):
         if then.player == player:
             old, new = then.parameters.to_dict(), now.parameters.to_dict()
