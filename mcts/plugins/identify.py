@@ -18,7 +18,8 @@ from mcts.plugins.rules import FUNCTIONS, rule_of
 _NOTHING = (
     "it needs a class with legal_moves and play, or SPEC = GameSpec(...), for a new game; "
     'or GAME = "<its name>" for a heuristic, '
-    f"or a function {' or '.join(FUNCTIONS.values())} for a rule"
+    f"or a function {' or '.join(FUNCTIONS.values())} for a rule. "
+    "A search of your own has a function search, and is a player rather than a plug-in"
 )
 
 

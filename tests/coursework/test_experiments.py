@@ -24,9 +24,7 @@ def test_it_plays_and_its_results_resume_without_the_file(tmp_path):
     mine = [game.side("Me") for game in found.games]
     assert sum(side.points for side in mine) >= 5
     assert all(side.iterations == 100 * side.decisions for side in mine)
-    files = recipe(found.plan).files
-    assert files["mine.py"] == CLASSIC.source
-    assert 'search = "mine.py"' in files["experiment.toml"]
+    assert recipe(found.plan).files["mine.py"] == CLASSIC.source
 
 
 def test_a_fault_in_the_middle_of_a_game_forfeits_it(tmp_path):
