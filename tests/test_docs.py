@@ -39,7 +39,15 @@ def shown(value):
 
 
 @pytest.mark.parametrize(
-    "page", ["README.md", "docs/games.md", "docs/dungeon.md", "docs/library.md", "docs/hex-connections.md"]
+    "page",
+    [
+        "README.md",
+        "docs/games.md",
+        "docs/dungeon.md",
+        "docs/library.md",
+        "docs/your-game.md",
+        "docs/hex-connections.md",
+    ],
 )
 def test_the_examples_run(page):
     for code in blocks(page, "python"):

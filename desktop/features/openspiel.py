@@ -27,6 +27,8 @@ class GameList(QDialog):
             QLineEdit(placeholderText="Find a game", clearButtonEnabled=True), "Find", ADVICE
         )
         self.list = describe(QListWidget(), "Games", "Those that cannot be searched come last")
+        self.list.setSpacing(2)
+        self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.note = label(
             "Loading OpenSpiel. The first time, it may have to be installed…", "muted", wrap=True
         )

@@ -188,7 +188,7 @@ class SpielRules(ObjectRules):
 
     def text(self, state: Any, player: int | None = None) -> str:
         if player is None:
-            return str(state)
+            return _as_diagram(str(state))
         if self._observed:
             return str(state.observation_string(player))
         return str(state.information_state_string(player)) if self._recalled else ""
@@ -198,3 +198,13 @@ class SpielRules(ObjectRules):
 
     def endless(self) -> Exception:
         return ValueError(f"this game has not ended after {self.facts.length:,} random moves")
+
+
+def _as_diagram(text: str) -> str:
+    """Chess and its kin are written as FEN, in which nobody can play."""
+    fen = re.fullmatch(r"((?:[a-zA-Z1-8]+/){7}[a-zA-Z1-8]+) (.*)", text)
+    if not fen:
+        return text
+    ranks = re.sub(r"\d", lambda gap: "." * int(gap[0]), fen[1]).split("/")
+    rows = [f"{8 - row}  {' '.join(rank)}" for row, rank in enumerate(ranks)]
+    return "\n".join([*rows, "   a b c d e f g h", "", fen[2]])

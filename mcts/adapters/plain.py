@@ -1,4 +1,4 @@
-"""Any object with `to_move`, `legal_moves`, `play` and `rewards`, as a game. See docs/plug-ins.md."""
+"""Any object with `to_move`, `legal_moves`, `play` and `rewards`, as a game. See docs/your-game.md."""
 
 import functools
 import inspect

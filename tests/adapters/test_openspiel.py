@@ -22,6 +22,10 @@ def test_its_tic_tac_toe_is_solved_as_ours_is():
     assert str(theirs).splitlines() == ["xo.", "...", "..."]
 
 
+def test_chess_is_shown_as_a_board():
+    assert str(mcts.new_game("openspiel:chess").play("e4")).splitlines()[4] == "4  . . . . P . . ."
+
+
 def test_a_game_with_parameters_is_saved_and_searched_from_the_command_line(tmp_path, capsys):
     position = mcts.new_game("openspiel:hex(board_size=3)").play("b2")
     node = Node.starting_at(position)
