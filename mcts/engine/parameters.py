@@ -13,9 +13,10 @@ from mcts.schema import about
 MAX_THREADS = 64
 
 if TYPE_CHECKING:
-    Selection = Final = str | OwnRule
+    Selection = str | OwnRule
+    FinalRule = str | OwnRule
 else:  # the choices that forms and flags list; `resolve` puts a plug-in's rule in
-    Selection, Final = Literal[*RULES], Literal["visits", "mean"]
+    Selection, FinalRule = Literal[*RULES], Literal["visits", "mean"]
 
 
 def _in(group: str) -> Any:
@@ -140,7 +141,7 @@ class Parameters(msgspec.Struct, frozen=True, kw_only=True):
         ),
     ] = "average"
     final: Annotated[
-        Final,
+        FinalRule,
         _backpropagation("Move played", "The move with the most visits, or the one with the best mean."),
     ] = "visits"
 

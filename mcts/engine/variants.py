@@ -69,7 +69,7 @@ def checked(values: Mapping[str, Any], rules: Iterable[OwnRule] = ()) -> Paramet
     """Parameters from plain data. A plug-in's rule that is named there is one of `rules`, or is installed."""
     at_hand, own = INSTALLED | {(rule.parameter, rule.name): rule for rule in rules}, {}
     for name in STATISTICS:
-        value = values.get(name)
+        value = values.get(name, "")
         if isinstance(value, OwnRule):
             own[name] = value
         elif is_own(value):

@@ -45,7 +45,7 @@ class Kernels:
         self._game, self._tree = game, tree
         self._uses = phases, parameters.reuse, bool(settings.transpositions), bool(settings.examine_after)
         build = tuple(value is None for value in settings)
-        self._key = type(game), position.facts, type(settings), build, self._uses, settings.shared
+        self._key: Hashable = type(game), position.facts, type(settings), build, self._uses, settings.shared
 
     @property
     def at_hand(self) -> bool:

@@ -11,7 +11,8 @@ def with_hooks(game: Any, path: str, source: str, hooks: tuple[str, ...]) -> Any
     """These hooks take the place of any that another plug-in has put in."""
     if not hasattr(game, "_fields"):
         return game  # an ordinary class, which is never compiled
-    return _subclass(getattr(game, "without_hooks", type(game)), path, source, hooks)._make(game)
+    original: Any = getattr(game, "without_hooks", type(game))
+    return _subclass(original, path, source, hooks)._make(game)
 
 
 @functools.cache

@@ -84,7 +84,8 @@ class ActionBar(QWidget):
         self.targets.aboutToHide.connect(board.show_game)
         for action, button in self.buttons.items():
             button.clicked.connect(partial(self._act, action))
-        grid = QGridLayout(self, spacing=5)
+        grid = QGridLayout(self)
+        grid.setSpacing(5)
         grid.setContentsMargins(0, 0, 0, 0)
         columns = math.ceil(len(self.buttons) / MOST_IN_A_COLUMN)
         for index, button in enumerate(self.buttons.values()):

@@ -131,7 +131,8 @@ class MapEditor(QWidget):
 
     def _palette(self) -> QGridLayout:
         names = {WALL: "wall", FLOOR: "floor", START: "start"} | {k.symbol: k.name for k in self._book.kinds}
-        grid, group = QGridLayout(spacing=3), QButtonGroup(self)
+        grid, group = QGridLayout(), QButtonGroup(self)
+        grid.setSpacing(3)
         self.brushes: dict[str, QToolButton] = {}
         for index, (symbol, name) in enumerate(names.items()):
             title = name.replace("_", " ").capitalize()

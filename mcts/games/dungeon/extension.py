@@ -85,7 +85,7 @@ def extend(
 
 
 def _listed(given: Any, kind: type, noun: str) -> list[Any]:
-    items = [given] if isinstance(given, kind) else list(given)
+    items: list[Any] = [given] if isinstance(given, kind) else list(given)
     _require(all(isinstance(item, kind) for item in items), f"{noun} must be a list of {kind.__name__}")
     _require(len(items) <= MOST_ADDED, f"the limit is {MOST_ADDED} {noun}")
     names = [item.name for item in items]

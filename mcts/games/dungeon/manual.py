@@ -48,7 +48,9 @@ def _title(name: str) -> str:
 
 def _entry(action: Action) -> Entry:
     target = action.target and f"{'an' if action.target[0] in 'aeiou' else 'a'} {action.target}"
-    needs = ", ".join(filter(None, [target, action.needs, action.uses and f"one of {action.uses} uses"]))
+    needs = ", ".join(
+        filter(None, [target, action.needs, f"a use left, of {action.uses}" * bool(action.uses)])
+    )
     cost = "" if action.cost == "free" else action.cost
     takes = ", ".join(filter(None, ["the walk" * bool(action.target and action.walks), cost]))
     return Entry(action.name, _title(action.name), needs, takes, action.gives, action.cost, action.picture)
