@@ -14,6 +14,7 @@ import msgspec
 
 from mcts.game import CHANCE
 from mcts.position import Position
+from mcts.rules import ObjectRules
 from mcts.schema import about
 
 NAME, TITLE = "alphabeta", "Alpha-beta"
@@ -40,6 +41,12 @@ def check(position: Position) -> None:
             f"alpha-beta cannot play {position.spec.title}: the game has hidden information, and looking "
             "ahead from the true state would be cheating"
         )
+
+
+def caution(position: Position) -> str:
+    """What a user should know of it in this game, if anything, in words that follow its name."""
+    lack = position.rules.lacks.get("evaluate") if isinstance(position.rules, ObjectRules) else None
+    return f"sees only the ends of games within its depth, since {lack}" if lack else ""
 
 
 def choose(position: Position, depth: int, random: Random, cancelled: Callable[[], bool] = bool) -> str:

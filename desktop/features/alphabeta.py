@@ -21,7 +21,9 @@ class DepthDialog(QDialog):
         [field] = fields(alphabeta.Settings)
         self.form = Form([field], {"depth": depth})
         self.done_button = button("OK", "Give it the seat", self._confirm, primary=True)
-        self.about = label(f"{alphabeta.HELP}\n\n{field.help}", "muted", wrap=True)
+        blind = alphabeta.caution(position)
+        paragraphs = alphabeta.HELP, blind and f"Here it {blind}.", field.help
+        self.about = label("\n\n".join(filter(None, paragraphs)), "muted", wrap=True)
         try:
             alphabeta.check(position)
         except ValueError as error:

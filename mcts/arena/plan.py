@@ -11,7 +11,7 @@ from mcts import alphabeta, games
 from mcts.arena.experiment import Experiment, Player
 from mcts.arena.sweeps import grids
 from mcts.coursework import SearchFile
-from mcts.engine import BUDGETS, Budget, Parameters, ignored
+from mcts.engine import BUDGETS, Budget, Parameters, ignored, require_fit
 from mcts.external import split_command
 from mcts.game import GameSpec
 from mcts.players import SearchSettings, script_named
@@ -132,6 +132,8 @@ class Plan:
                     plugin.adapt(start) if plugin else start, settings.variant, settings.overrides
                 )
                 lines += [f"{player.name}: {sentence}." for sentence in found]
+            elif player.looks_ahead and (blind := alphabeta.caution(start)):
+                lines.append(f"{player.name} {blind}.")
         return list(dict.fromkeys(lines))
 
     def start(self) -> Position:
@@ -179,8 +181,8 @@ def _check_plugins(experiment: Experiment, plugins: Mapping[str, Plugin]) -> Non
         borrowed = path == experiment.plugin and plugin.game not in ("", experiment.game)
         if borrowed or not plugin.fits(_spec(experiment, plugins)):
             raise ValueError(f"{path} is a plug-in for {plugin.game}, not for {experiment.game}")
-    for path in (experiment.plugin, *(player.plugin for player in experiment.players)):
-        if path and plugins[path].search:
+    for path in filter(None, (experiment.plugin, *(player.plugin for player in experiment.players))):
+        if plugins[path].search:
             raise ValueError(f"{path} is a whole search, so it is a player's search, not a plugin")
     for player in experiment.players:
         if player.plugin and plugins[player.plugin].new_game:
@@ -281,6 +283,8 @@ def _entrant(player: Player, start: Position, budget: Mapping[str, Any], swept: 
         else:
             settings = _settings(player, start.spec, budget, swept)
             parameters = settings.parameters(start.spec, must_end=player.searches)
+            if player.searches:
+                require_fit(start, parameters)
             swept = {name: parameters.to_dict()[name] for name in swept}
         _check_player(player, start.spec, parameters, given)
     except ValueError as error:

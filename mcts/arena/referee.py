@@ -166,11 +166,11 @@ def _score(position: Position, sides: dict[int, Side]) -> None:
 
 def _won_alone(position: Position, seat: int) -> bool:
     """Alone, a win is the most that the game's headline number can be."""
-    facts, rewards, (worst, best) = position.facts, position.rewards, position.reward_range
+    facts, rewards = position.facts, position.rewards
     if rewards is None:
         return False
     if facts.headline.tallied:
         out = np.zeros(facts.width)
         position.game.rewards(position.state, out)
         return bool(out[-1] == (seat == 0))
-    return rewards[seat] >= worst + (best - worst) * facts.best_reward
+    return facts.share(rewards[seat]) >= facts.best_reward

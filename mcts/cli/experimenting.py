@@ -111,12 +111,12 @@ def _source(request: Request) -> tuple[Experiment, dict[str, Plugin], Path | Non
     name, path, presets = request.source, Path(request.source), files.presets()
     if name in presets:
         return presets[name], {}, None
-    if name not in games.names() and (path.suffix or path.exists()):
+    if not games.known(name) and (path.suffix or path.exists()):
         if not store.is_results_file(path):
             return files.read_experiment(path), {}, None
         plan = store.read_results(path).plan
         return plan.experiment, dict(plan.plugins), path
-    if name not in games.names() and not request.plugin:
+    if not games.known(name) and not request.plugin:
         raise ValueError(
             f"unknown game or preset {name!r}; there are: {', '.join([*games.names(), *presets])}"
         )

@@ -53,7 +53,7 @@ def show(qtbot, lab, choose_file, tmp_path):
     """Opens the results of an experiment that was played elsewhere."""
 
     def opened(experiment):
-        results = arena.run(experiment, store=choose_file(tmp_path / f"{experiment.game}.sqlite"))
+        results = arena.run(experiment, store=choose_file(tmp_path / "results.sqlite"))
         lab.open.trigger()
         wait(qtbot, lambda: lab.view.results.plan.experiment == experiment)
         return results
@@ -178,6 +178,17 @@ def test_results_are_shown_and_a_click_replays_a_game(qtbot, window, lab, show):
     )
     wait(qtbot, lambda: window.tab.controller.position.is_over)
     assert (window.tab.name, window.tab.controller.position.history) == ("tictactoe", results.games[2].moves)
+
+
+def test_a_game_of_openspiels_is_shown_replayed_and_then_offered(qtbot, window, lab, show):
+    pytest.importorskip("pyspiel")
+    name = "openspiel:tic_tac_toe"
+    results = show(Experiment(name, (MARKUP, RANDOM), 2))
+    lab.view.game_chosen.emit(results.games[0])
+    wait(qtbot, lambda: window.tab.controller.position.history == results.games[0].moves)
+    lab.setup.game.choose("hex")
+    lab.setup.game.choose(name)
+    assert lab.setup.experiment().game == window.tab.name == name
 
 
 @pytest.mark.parametrize(

@@ -44,7 +44,7 @@ class ExperimentsWindow(QWidget):
         self._main, self._replay = main, Replay(main)
         self.setWindowTitle("Experiments – MCTS Lab")
         self.setWindowIcon(main.windowIcon())
-        self.session, self.setup, self.view = Session(self), SetupForm(), ResultsView()
+        self.session, self.setup, self.view = Session(self), SetupForm(lambda: main.game_names), ResultsView()
         self.start = button(
             "Start", "Play the games, or stop. No finished game is ever lost.", self._toggle, primary=True
         )

@@ -27,7 +27,7 @@ class Replay(QObject):
         if game is self._game and self._timer.isActive():  # the second half of a double click
             return
         name, self._game = plan.experiment.game, game
-        if name not in games.names():
+        if not games.known(name):
             plan.plugins[plan.experiment.plugin or ""].install()
         root = Node.starting_at(games.new_game(name, **plan.experiment.options))
         root.play(*game.moves)

@@ -1,5 +1,6 @@
 """The form that describes an experiment."""
 
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from msgspec.structs import asdict, replace
@@ -37,8 +38,9 @@ class SetupForm(QWidget):
     changed = Signal()
     preset_chosen = Signal(object)
 
-    def __init__(self) -> None:
+    def __init__(self, game_names: Callable[[], Iterable[str]]) -> None:
         super().__init__()
+        self._game_names = game_names
         self.presets = presets()
         self._base = next(iter(self.presets.values()))  # holds whatever the form has no control for
         self._spec = games.spec(self._base.game)
@@ -111,10 +113,9 @@ class SetupForm(QWidget):
         self.show_experiment(self._base)
 
     def list_games(self) -> None:
-        """Plug-ins may have added some."""
-        titles = {name: games.spec(name).title for name in games.names()} | {
-            self._spec.name: self._spec.title
-        }
+        """Plug-ins and OpenSpiel may have added some."""
+        titles = {name: games.spec(name).title for name in self._game_names()}
+        titles[self._spec.name] = self._spec.title
         self.game.set_items([(title, name) for name, title in titles.items()])
         self.game.show_value(self._spec.name)
 
