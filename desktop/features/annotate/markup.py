@@ -61,7 +61,8 @@ class Markup(Layer):
     def stones(self, node: Node) -> tuple[dict[str, int | None], dict[str, int]]:
         """The board's `pieces`, and the number in the Game panel of the move that put each there."""
         if self._known is None or self._known[0] is not node:
-            pieces, numbers = self._board.pieces(node.position) or {}, {}
+            pieces = self._board.pieces(node.position) or {}
+            numbers: dict[str, int] = {}
             for number, each in enumerate(node.path()):
                 if each.move is None:  # a set-up may clear cells, or stand for a move out of turn
                     kept = self._board.pieces(each.position) or {}

@@ -155,7 +155,8 @@ def _smallest(proofs: _Proofs, among: int, free: int) -> Proof:
 
 def _combined(threats: list[Proof], own: int, free: int) -> Proof:
     """The OR rule, with as few cells as a greedy choice finds."""
-    parts, common, needed = [], free, 0
+    parts: list[Proof] = []
+    common, needed = free, 0
     while common or not parts:
         useful = [each for each in threats if common & ~each.carrier]
         best = min(
