@@ -23,14 +23,12 @@ class SeatBar(QWidget):
         controller.lineup_changed.connect(self.describe)
 
     def describe(self) -> None:
-        position, seats = (
-            self._controller.position,
-            map(self._controller.lineup.seat, self._controller.seated),
-        )
-        parts = [
-            f"{seat.name} plays {position.facts.players[player]} with {like(seat.options.get('iterations'), 0):,} iterations"
-            for player, seat in zip(self._controller.seated, seats, strict=True)
-            if seat.kind == self._kind
-        ]
+        position, parts = self._controller.position, []
+        for player in self._controller.seated:
+            if (seat := self._controller.lineup.seat(player)).kind == self._kind:
+                iterations = like(seat.options.get("iterations"), 0)
+                parts.append(
+                    f"{seat.name} plays {position.facts.players[player]} with {iterations:,} iterations"
+                )
         self.line.setText(" · ".join(parts + ["it sees what is hidden"] * position.hides))
         self.setVisible(bool(parts))
