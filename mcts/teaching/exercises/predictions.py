@@ -74,7 +74,8 @@ def exploration(brief: Brief) -> Exercise:
     return Exercise(
         position,
         told=(
-            f"{introduction(position, settings)} It selects by score = {Scoring(p).formula}.",
+            introduction(position, settings),
+            f"It selects by score = {Scoring(p).formula}.",
             f"It will run again from the start, for as many iterations, with {large} in place of {small}. "
             "Predict what happens.",
         ),

@@ -60,6 +60,8 @@ def _at_the_root(brief: Brief) -> tuple[SearchSettings, Parameters, Outline, Cho
     settings = settings_of(brief, _usual(brief), brief.random.randint(3 * count, 7 * count))
     stepper = stepped(position, settings)
     tree = outline(stepper.search, Detail(0, kept=frozenset((move,) for move in position.legal_moves())))
+    for child in tree.root.children:
+        child.hidden = child.hidden_visits = 0  # what lies below them is beside the point
     choice = next(stepper.iterations(1)).selection[0]
     require(choice.reason == "score", "the root still has untried moves, so it needs more iterations")
     require(not any(each.proven for each in choice.candidates), "a move is proven")

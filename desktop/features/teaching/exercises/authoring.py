@@ -1,8 +1,10 @@
 """The dialogs in which a teacher writes a lesson: its title and notes, and each of its pages."""
 
+from dataclasses import replace
 from typing import Any
 
 from PySide6.QtWidgets import (
+    QAbstractSpinBox,
     QDialog,
     QDialogButtonBox,
     QFormLayout,
@@ -112,8 +114,10 @@ class PageDialog(_Dialog):
             ],
             self._choose_search,
         )
-        offered = [field for field in fields(Parameters) if field.name in OFFERED]
+        offered = [replace(field, group="") for field in fields(Parameters) if field.name in OFFERED]
         self.form = Form(offered, Parameters().to_dict(), columns=2)
+        if isinstance(iterations := self.form.editors["iterations"], QAbstractSpinBox):
+            iterations.setSpecialValueText("left open")
         self.form.edited.connect(self._edit)
         self.add_rows(self.kind, self.seed, self.position, self.ends, self.search)
         self.rows.addRow(self.form)

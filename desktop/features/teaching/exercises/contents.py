@@ -31,7 +31,7 @@ class PracticeList(QWidget):
             "Exercise number",
             "The seed: the same number gives everyone the same exercise",
         )
-        self.setLayout(column(self.list, row(label("Exercise number", "muted"), self.seed)))
+        self.setLayout(column(self.list, row(label("Number", "muted"), self.seed)))
         self.list.setCurrentRow(0)
         self._start()
         self.list.currentRowChanged.connect(self._start)
@@ -49,9 +49,7 @@ class PracticeList(QWidget):
         for index, kind in enumerate(self._kinds):
             right, tried = self._progress.score(kind.name)
             item = self.list.item(index)
-            item.setText(
-                f"{kind.title}\n{f'{right} of {tried} right at first' if tried else 'not tried yet'}"
-            )
+            item.setText(kind.title + f"\n{right} of {tried} right at first" * bool(tried))
             item.setToolTip(plain_tip(kind.help))
 
     def _start(self) -> None:

@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QLabel, QLineEdit, QRadioButton, QWidget
 
-from desktop.ui.widgets import button, column, describe, label, row, set_role
+from desktop.ui.widgets import boxed, button, column, describe, label, row, set_role
 from mcts.teaching import Line
 from mcts.teaching.exercises.answers import LONGEST, Mark, UnreadableError
 from mcts.teaching.exercises.exercise import Question
@@ -45,7 +45,7 @@ class Field(QWidget):
             radio.clicked.connect(lambda _, option=option: self.set_text(option))
             choice = row(radio, _Words(option, radio), spacing=0)
             choice.setStretch(1, 1)
-            layout.addLayout(choice)
+            layout.addWidget(boxed(choice))
         if question.answer.typing == "formula":
             self._signs.setLayout(row(*(self._sign(sign, name) for sign, name in SIGNS.items()), spacing=4))
         layout.addWidget(self.verdict)
@@ -122,6 +122,8 @@ class Field(QWidget):
         self._signs.setVisible(not locked and self.question.answer.typing == "formula")
         for radio in self.radios.values():
             radio.setEnabled(not locked)
+            if option := radio.parentWidget():  # the worked answer needs the room of those not chosen
+                option.setHidden(locked and not radio.isChecked())
 
     def _say(self, text: str, role: str) -> None:
         self.verdict.setText(text)

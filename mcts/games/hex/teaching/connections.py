@@ -70,7 +70,7 @@ class Subject:
         board = geometry(self.position.options["size"])
         named = {end: board.named(cells) for end, cells in self.ends.items()}
         return BoardPicture(
-            self.position,
+            _set_up(self.position, self.found.colour),  # with no last move to mark
             caption or f"{self.owner}: {' to '.join(self.ends)}",
             shaded=self.cells,
             ringed=tuple(cell for end, cells in named.items() if end in board.cells for cell in cells),
@@ -78,6 +78,12 @@ class Subject:
             labels=labels or {},
             flipped=True,
         )
+
+
+def _set_up(position: Position, owner: str, *intrusions: str) -> Position:
+    board = position.to_dict()
+    stones = {colour: [*board[colour], *intrusions * (colour != owner)] for colour in COLOURS}
+    return Position.start(position.spec, {"size": board["size"], "to_move": owner, **stones})
 
 
 def _ends(board: Geometry, stones: int, player: int) -> dict[str, int]:
@@ -118,6 +124,11 @@ def _pairs(brief: Brief) -> list[tuple[int, dict[str, int]]]:
     raise ValueError(f"the ends must be two groups or edges of one colour, such as {board.edge_names[0][0]}")
 
 
+def _strongest(connections: list[Connection]) -> list[Connection]:
+    """The smallest full one, or else the smallest semi, if there is any."""
+    return sorted(connections, key=lambda each: each.kind != "full")[:1]
+
+
 def _subject(brief: Brief, kinds: tuple[str, ...]) -> Subject:
     position = brief.position
     require(not position.is_over, "the game is over")
@@ -131,10 +142,9 @@ def _subject(brief: Brief, kinds: tuple[str, ...]) -> Subject:
         between = Connections(size, walled, COLOURS[player], Limits(largest=LARGEST), compiled=False).between(
             *ends
         )
-        least = 4 if brief.choosy and not brief.ends else 2
-        if suitable := [each for each in between if each.kind in kinds and len(each.carrier) >= least]:
-            strongest = min(suitable, key=lambda each: each.kind != "full")
-            found = strongest if brief.ends else brief.random.choice(suitable)
+        if not brief.ends and brief.choosy:  # a larger one would leave out cells that plainly help
+            between = [each for each in _strongest(between) if len(each.carrier) >= 4]
+        for found in _strongest([each for each in between if each.kind in kinds and len(each.carrier) > 1]):
             return Subject(position, found, ends, tuple(board.named(board.parse(found.carrier))))
     raise UnsuitableError(f"there is no {' or '.join(kinds)} connection of 2 to {LARGEST} cells")
 
@@ -236,21 +246,14 @@ def formula(brief: Brief) -> Exercise:
     )
 
 
-def _intruded(subject: Subject, cell: str) -> Subject:
-    board = subject.position.to_dict()
-    stones = {colour: [*board[colour], *[cell] * (colour != subject.found.colour)] for colour in COLOURS}
-    position = Position.start(
-        subject.position.spec, {"size": board["size"], "to_move": subject.found.colour, **stones}
-    )
-    return replace(subject, position=position, cells=tuple(each for each in subject.cells if each != cell))
-
-
 def intrusion(brief: Brief) -> Exercise:
     subject = _subject(brief, ("full",))
     found, owner, other = subject.found, subject.owner, subject.other
     defence = Defence.of(subject.position, found.strategy)
     for cell in brief.random.sample(subject.cells, len(subject.cells)):
-        after, intruded = _intruded(subject, cell), defence.play(other.lower(), cell)
+        rest = tuple(each for each in subject.cells if each != cell)
+        after = replace(subject, position=_set_up(subject.position, found.colour, cell), cells=rest)
+        intruded = defence.play(other.lower(), cell)
         replies, strategy, carrier = tuple(intruded.replies_inside()), intruded.strategy, after.carrier
         threatens = not after.position.is_over and strategy.reply and carrier.cuts(carrier.joins)
         if threatens and (2 * len(replies) <= len(subject.cells) or not brief.choosy):
