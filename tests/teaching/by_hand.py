@@ -101,7 +101,7 @@ def next_tree(exercise, told):
     mover, together = board.mover(told), "gets all its children" in told
     while (moves := board.moves(board.after(mover, path))) and (not path or tree.get(path, (0, 0))[1]):
         if together and (*path, moves[0]) not in tree:
-            new, path = moves, (*path, re.search(r"it picks (\w+)", told)[1])
+            new, path = moves, (*path, re.search(r"it picks (\w+)", told)[1] if moves[1:] else moves[0])
         elif untried := [move for move in moves if not tree.get((*path, move), (0, 0))[1]]:
             new, path = untried[:1] * (not together), (*path, untried[0])
         else:

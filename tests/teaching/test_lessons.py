@@ -25,6 +25,12 @@ def test_a_lesson_of_version_1_gives_the_keys_that_its_author_printed():
     assert keys == (SAMPLES / "lesson-1.keys").read_text("utf-8").splitlines()
 
 
+def test_the_manuals_lesson_makes_its_exercises_in_any_letter_case(tmp_path):
+    text = (Path(__file__).parents[2] / "docs/exercises.md").read_text("utf-8").split("```")[1]
+    (tmp_path / "l.toml").write_text(text.removeprefix("toml").replace('"selection"', '"Selection"'))
+    assert [len(generate(page).questions) for page in read_lesson(tmp_path / "l.toml").pages] == [3, 2, 1]
+
+
 def test_a_lesson_comes_back_whole(tmp_path):
     settings = SearchSettings("cutoff", {"playout_depth": None, "exploration": 0.5, "seconds": 2.0})
     positions = [mcts.new_game(name) for name in mcts.games.BUILT_IN]

@@ -134,7 +134,7 @@ class Kind:
 
 
 def to_move(position: Position) -> str:
-    """Such as "Hex, Black to move"."""
+    """The game, and whose turn it is."""
     player = position.to_move
     state = "the game is over" if player is None else "the dice are rolled next"
     if player is not None and player >= 0:

@@ -36,6 +36,10 @@ class Page(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_field
     options: dict[str, Any] | None = None
     parameters: dict[str, Any] = {}
 
+    def __post_init__(self) -> None:
+        for name in ("kind", "variant"):
+            msgspec.structs.force_setattr(self, name, getattr(self, name).strip().lower())
+
     @property
     def identity(self) -> str:
         """The same for pages that make the same exercise."""
@@ -53,21 +57,26 @@ class Page(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_field
             raise ValueError("it has options or moves, but names no game")
         return Position.start(registry.spec(self.game), self.options or {}).play(*self.moves or ())
 
+    @property
+    def search(self) -> SearchSettings:
+        """As written, unchecked."""
+        given = {name: None if value == _NONE else value for name, value in self.parameters.items()}
+        return SearchSettings(self.variant or "uct", given)
+
     def settings(self, position: Position) -> SearchSettings | None:
         """The teacher's, if there are any, checked for this position."""
         if not (self.variant or self.parameters):
             return None
         if names := sorted(_UNREPEATABLE & self.parameters.keys()):
             raise ValueError(f"{names[0]} cannot be set: a page runs for its iterations, from its own seed")
-        given = {name: None if value == _NONE else value for name, value in self.parameters.items()}
-        checked = SearchSettings(self.variant or "uct", given).parameters(position.spec)
-        given = {name: getattr(checked, name) for name in given}
+        checked = self.search.parameters(position.spec)
+        given = {name: getattr(checked, name) for name in self.parameters}
         given = {name: value for name, value in given.items() if (name, value) != ("iterations", None)}
         if self.kind and (checked.iterations or USUAL_ITERATIONS) * checked.playouts > MOST_PLAYOUTS:
             raise ValueError(f"in an exercise, iterations times playouts may be {MOST_PLAYOUTS:,} at most")
-        for sentence in ignored(position, self.variant or "uct", given):
+        for sentence in ignored(position, self.search.variant, given):
             raise ValueError(sentence)
-        return SearchSettings(self.variant or "uct", given)
+        return SearchSettings(self.search.variant, given)
 
     def on(self, position: Position) -> "Page":
         usual = Position.start(position.spec, {}).options
@@ -79,7 +88,7 @@ class Page(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_field
     def searched_by(self, settings: SearchSettings) -> "Page":
         """Without the settings that a page cannot have."""
         parameters = {
-            name: _NONE if value is None else value
+            name: value if isinstance(value, int | float) else _NONE if value is None else str(value)
             for name, value in settings.overrides.items()
             if name not in _UNREPEATABLE and (name, value) != ("iterations", None)
         }

@@ -174,7 +174,7 @@ def _choices(iteration: Iteration) -> list[Choice]:
 
 
 def _growth(position: Position, p: Parameters, iteration: Iteration) -> str:
-    """All that a student must know of the iteration: its rules, and whatever chance decides."""
+    """All that a student must know of the iteration: its rules, and whatever they leave open."""
     rules = "But an untried move comes before any score"
     if p.ties == "first":
         rules += f", the first in move order ({', '.join(position.legal_moves())})"
@@ -184,12 +184,16 @@ def _growth(position: Position, p: Parameters, iteration: Iteration) -> str:
         else ". A leaf without visits is played out as it is. A visited leaf gets all its children, and one of "
         "them, at random, is played out."
     )
-    drawn = [
-        each.move
-        for each in _choices(iteration)
-        if each.reason in ("dice", "random") or (each.reason == "untried" and p.ties == "random")
-    ]
-    return rules + (f" Where chance decides, it picks {listing(drawn)}." if drawn else "")
+    given = [each.move for each in _choices(iteration) if not _follows(each, position, p)]
+    return rules + (f" Where these rules leave it open, it picks {listing(given)}." if given else "")
+
+
+def _follows(choice: Choice, root: Position, p: Parameters) -> bool:
+    """Whether a student can work this choice out. The order of moves is told for the root's alone."""
+    if choice.reason != "untried":
+        return choice.reason in ("score", "only")
+    untried, order = {each.move for each in choice.candidates if not each.visits}, root.legal_moves()
+    return p.ties == "first" and untried <= set(order) and choice.move == min(untried, key=order.index)
 
 
 def _retold(iteration: Iteration, stepper: Stepper) -> list[str]:

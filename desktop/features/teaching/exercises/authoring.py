@@ -81,7 +81,7 @@ class PageDialog(_Dialog):
         super().__init__(parent, "A page of the lesson", page.title, page.note)
         self._page, self._board, self._main = page, main.position, main.lineup.settings
         own = page.position()
-        self._settings = page.settings(own or self._board) or SearchSettings()
+        self._settings = page.search
         self.kind = Choice(
             "Kind",
             "What the page asks",

@@ -21,6 +21,7 @@ from mcts.teaching import Line
 from mcts.teaching.exercises.exercise import BarsPicture, BoardPicture, Listing, Picture, TreePicture
 
 GAP = 8
+SHARES = {BoardPicture: 1.0, BarsPicture: 1.5, Listing: 1.7, TreePicture: 2.4}  # of a row's width
 FILLS = (Qt.BrushStyle.SolidPattern, Qt.BrushStyle.BDiagPattern, Qt.BrushStyle.Dense5Pattern)
 
 Finder = Callable[[QPointF], Line | None]
@@ -49,16 +50,21 @@ def height_of(row: Sequence[Picture]) -> float:
     return max(map(height, row))
 
 
+def side_by_side(row: Sequence[Picture], rect: QRectF) -> list[tuple[Picture, QRectF]]:
+    shares, found, left = [SHARES[type(each)] for each in row], [], rect.left()
+    for picture, share in zip(row, shares, strict=True):
+        width = (rect.width() - GAP * (len(row) - 1)) * share / sum(shares)
+        found.append((picture, QRectF(left, rect.top(), width, rect.height())))
+        left += width + GAP
+    return found
+
+
 def places(pictures: Sequence[Picture], rect: QRectF) -> list[tuple[Picture, QRectF]]:
     rows, found, top = rows_of(pictures), [], rect.top()
     stretch = (rect.height() - GAP * (len(rows) - 1)) / (sum(map(height_of, rows)) or 1)
     for row in rows:
-        shares = [1.7 if isinstance(each, Listing) else 1 for each in row]
-        left, height = rect.left(), height_of(row) * stretch
-        for picture, share in zip(row, shares, strict=True):
-            width = (rect.width() - GAP * (len(row) - 1)) * share / sum(shares)
-            found.append((picture, QRectF(left, top, width, height)))
-            left += width + GAP
+        height = height_of(row) * stretch
+        found += side_by_side(row, QRectF(rect.left(), top, rect.width(), height))
         top += height + GAP
     return found
 

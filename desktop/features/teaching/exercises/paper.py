@@ -66,7 +66,7 @@ class Paper(QWidget):
         self.clear("")
 
     def _fit(self) -> None:
-        self._answers.setFixedWidth(round(ANSWERS_WIDTH * appearance.scale))
+        self._answers.setFixedWidth(round(ANSWERS_WIDTH * (1 + appearance.scale) / 2))
 
     def clear(self, reason: str) -> None:
         self.exercise = None

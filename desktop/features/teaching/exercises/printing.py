@@ -6,7 +6,7 @@ from pathlib import Path
 from PySide6.QtCore import QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter
 
-from desktop.features.teaching.exercises.easel import Easel, height_of, places, rows_of
+from desktop.features.teaching.exercises.easel import Easel, height_of, rows_of, side_by_side
 from desktop.ui.pictures import MARGIN, Draw, save_pages
 from desktop.ui.theme import Theme, sized_font
 from mcts.teaching.exercises.exercise import Picture
@@ -36,7 +36,7 @@ def _paginated(sections: list[Section], easel: Easel) -> list[list[Block]]:
         blocks = _text(section.heading, 15 if number else 22, bold=True)
         blocks += [block for text in section.text for block in _text(text, 12)]
         blocks += [
-            (height_of(row) * 0.85 + 8, partial(_draw_row, row, easel)) for row in rows_of(section.pictures)
+            (height_of(row) * 0.85 + 8, partial(_draw_row, row, easel)) for row in _rows(section.pictures)
         ]
         blocks += [block for text in section.items for block in _text(text, 12)]
         whole = sum(height for height, _ in blocks)
@@ -49,6 +49,11 @@ def _paginated(sections: list[Section], easel: Easel) -> list[list[Block]]:
         pages[-1].append((14, lambda *_: None))
         left -= 14
     return pages
+
+
+def _rows(pictures: tuple[Picture, ...]) -> list[list[Picture]]:
+    """Paper is wide enough for a board beside anything."""
+    return [list(pictures)] if len(pictures) == 2 else rows_of(pictures)
 
 
 def _text(text: str, size: int, *, bold: bool = False) -> list[Block]:
@@ -69,7 +74,7 @@ def _text(text: str, size: int, *, bold: bool = False) -> list[Block]:
 
 
 def _draw_row(row: list[Picture], easel: Easel, painter: QPainter, rect: QRectF, theme: Theme) -> None:
-    for picture, place in places(row, rect.adjusted(0, 0, 0, -8)):
+    for picture, place in side_by_side(row, rect.adjusted(0, 0, 0, -8)):
         easel.draw(painter, place, picture, theme, 0.9)
 
 

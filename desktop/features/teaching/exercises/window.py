@@ -145,7 +145,7 @@ class ExercisesWindow(QWidget):
         self._fit()
 
     def _fit(self) -> None:
-        self._contents.setFixedWidth(round(CONTENTS_WIDTH * appearance.scale))
+        self._contents.setFixedWidth(round(CONTENTS_WIDTH * (1 + appearance.scale) / 2))
 
     def present(self) -> None:
         self.setWindowState(self.windowState() & ~Qt.WindowState.WindowMinimized)
