@@ -19,6 +19,7 @@ from desktop.ui.view import GameView, size_choice
 from desktop.ui.widgets import Action, button, tool_button
 from mcts import Position
 from mcts.games.cells import cell_name
+from mcts.players import SearchSettings
 
 SIDES = ("black", "white")
 STONES = ("#15181e", "#f7f7f4")
@@ -163,6 +164,7 @@ class HexView(GameView):
 
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
+        controller.analyst = SearchSettings.level_named(controller.position.spec, "Strongest")
         self.editor = PositionEditor(self.board, SIDES)
         self.body.addWidget(self.editor)
         self.size_choice = size_choice(controller, range(2, 20))

@@ -19,6 +19,7 @@ from desktop.ui.theme import Theme, blend, translucent
 from desktop.ui.view import Ending, GameView, size_choice
 from mcts import Position
 from mcts.games.isolation.rules import SIDES
+from mcts.players import SearchSettings
 
 # A crown in a box from -1 to 1: its five points, and the valleys between them.
 POINTS = ((-0.62, -0.3), (-0.33, -0.48), (0.0, -0.56), (0.33, -0.48), (0.62, -0.3))
@@ -122,6 +123,7 @@ class IsolationView(GameView):
 
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
+        controller.analyst = SearchSettings.level_named(controller.position.spec, "Strongest")
         self.size_choice = size_choice(controller, range(4, 13))
         self.editor = PositionEditor(self.board, SIDES, Queens)
         self.body.addWidget(self.editor)

@@ -68,6 +68,7 @@ class Controller(QObject):
     position = _From[Position]("document")
     info = _From[dict[str, str]]("document")
     lineup = _From[Lineup]("situation")
+    panel_settings = _From[SearchSettings]("situation")
     seated = _From[list[int]]("situation")
     mover = _From[int | None]("situation")
     person_to_move = _From[bool]("situation")
@@ -94,6 +95,8 @@ class Controller(QObject):
         self.analysis: Analysis | None = None  # the latest; it stays on show after its move is played
         self.analysed: Position | None = None  # the position that it is about
         self.milestones: Sequence[Analysis] = ()  # earlier ones of the same search
+        self.analyst: SearchSettings | None = None  # what Analyse starts with, in place of a weaker level
+        self._analysed_before_quiz = False
         self.hint: str | None = None
         self.hovered: str | None = None
 
@@ -172,7 +175,7 @@ class Controller(QObject):
 
     def hand_over(self, player: int = 0) -> None:
         """Give a seat to the engine, and play on."""
-        self._note(analysing=False)
+        self._note_analysing(False)
         self.set_seat(player, ENGINE)
         self.resume()
 
@@ -241,8 +244,17 @@ class Controller(QObject):
         """While analysing, the search only looks, and the user moves for every seat."""
         if not analysing:
             self.live.stop()  # its budget may have been lifted
-        self._go_on(analysing=analysing, asked=None, paused=False, previewing=False)
+        self._note_analysing(analysing)
+        self._go_on(asked=None, paused=False, previewing=False)
         self._hide_thinking()
+
+    def set_quiz(self, quiz: bool) -> None:
+        """In a quiz the user moves for every seat, and nothing is searched or shown. `set_analysing` ends it too."""
+        if quiz != self.situation.quiz:
+            analysing, self._analysed_before_quiz = quiz or self._analysed_before_quiz, self.analysing
+            self._note_analysing(analysing)
+            self._proceed(quiz=quiz, asked=None, paused=False, previewing=False)
+            self._hide_thinking()
 
     def set_discreet(self, discreet: bool) -> None:
         """While discreet, a search shows nothing but its move or its hint, unless the user is analysing."""
@@ -282,6 +294,7 @@ class Controller(QObject):
     def set_settings(self, settings: SearchSettings) -> None:
         """Change the search panel's settings. Raises a ValueError if they are wrong."""
         require_fit(self.position, settings.parameters(self.position.spec))
+        self._note(analyst=None)
         self.set_lineup(replace(self.lineup, settings=settings))
 
     def set_pace(self, pace: int) -> None:
@@ -333,6 +346,16 @@ class Controller(QObject):
 
     def _note(self, **changes: Any) -> None:
         self.situation = replace(self.situation, **changes)
+
+    def _note_analysing(self, analysing: bool) -> None:
+        """A level is an opponent's handicap, and no way to analyse. Settings that the user has made are kept."""
+        shown, own = self.panel_settings, self.lineup.settings
+        if analysing != self.analysing:
+            weak = analysing and own.level and self.analyst and own.variant != self.analyst.variant
+            self._note(analyst=self.analyst if weak else None)
+        self._note(analysing=analysing, quiz=False)
+        if self.panel_settings != shown:
+            self.lineup_changed.emit()
 
     def _proceed(self, **changes: Any) -> None:
         self._note(**changes)
@@ -408,9 +431,8 @@ class Controller(QObject):
 
     def _fail(self, message: str) -> None:
         self.live.stop()
-        self._go_on(
-            asked=None, analysing=False, previewing=False, looking_back=True
-        )  # or it would fail again
+        self._note_analysing(False)
+        self._go_on(asked=None, previewing=False, looking_back=True)  # or it would fail again
         self.failed.emit(message)
 
     def _play(self, move: str) -> None:

@@ -26,6 +26,8 @@ class Situation:
     lineup: Lineup
     active: bool = False  # its tab is on show
     analysing: bool = False  # the search only looks, and the user moves for every seat
+    analyst: SearchSettings | None = None  # while analysing, what stands in for a level of difficulty
+    quiz: bool = False  # while analysing, the user is to find a move unaided, so nothing is searched or shown
     paused: bool = False
     suspended: str = ""  # why a feature has stopped play
     looking_back: bool = False  # the user came here by a jump, so the engine must not play on unasked
@@ -89,7 +91,7 @@ class Situation:
     @property
     def hides_thinking(self) -> bool:
         """To analyse is to ask for it."""
-        return self.discreet and not self.analysing
+        return self.quiz or (self.discreet and not self.analysing)
 
     @property
     def viewers(self) -> Viewers:
@@ -129,8 +131,13 @@ class Situation:
         if self.mover is None or not self.active or self.held:
             return None
         if self.asked or self.analysing:
-            return self.asked or "analyse"
+            return self.asked or (None if self.quiz else "analyse")
         return "play" if self.lineup.seat(self.mover).kind == "engine" and not self.looking_back else None
+
+    @property
+    def panel_settings(self) -> SearchSettings:
+        """What the search panel shows."""
+        return self.analyst or self.lineup.settings
 
     @property
     def settings(self) -> SearchSettings:
@@ -138,7 +145,7 @@ class Situation:
         if self.asked == "hint" and self.lineup.settings.level:
             return HINT_SETTINGS
         if self.analysing or self.mover is None:
-            return self.lineup.settings
+            return self.panel_settings
         return self.lineup.settings_of(self.mover)
 
 

@@ -52,7 +52,7 @@ class Stepping(QObject):
         self.note = ""  # an example's
         self.compact = False  # the trace's notation
         self.detail = Detail()
-        self.settings = self._followed = controller.lineup.settings
+        self.settings = self._followed = controller.panel_settings
         self.driver = Driver(self)
         self.driver.arrived.connect(self._arrive)
         self.driver.delayed.connect(self._say)
@@ -76,7 +76,7 @@ class Stepping(QObject):
         if cause := busy or obstacle(controller.situation):
             controller.failed.emit(f"There is no search to step through: {cause}.")
             return
-        self.settings, self._followed = settings or controller.situation.settings, controller.lineup.settings
+        self.settings, self._followed = settings or controller.situation.settings, controller.panel_settings
         self.active, self.note, self.driver.target = True, note, STEPS * iterations
         self._say("Stepping")
         self.began.emit()
@@ -189,7 +189,7 @@ class Stepping(QObject):
             self.stop()
 
     def _follow_settings(self) -> None:
-        settings = self.controller.lineup.settings
+        settings = self.controller.panel_settings
         if self.active and settings != self._followed:
             self._followed = settings
             self.use_settings(settings)

@@ -124,11 +124,11 @@ class Commands(QObject):
                 "Go on playing, or searching past the budget" if stopped else "Stop play and the search"
             )
         for action in self.variants.actions():
-            action.setChecked(action.data() == game.lineup.settings.variant)
+            action.setChecked(action.data() == game.panel_settings.variant)
 
     def show_formula(self) -> None:
         self.formula.setText(
-            f"score = {formula(self._game.lineup.settings.parameters(self._game.position.spec))}"
+            f"score = {formula(self._game.panel_settings.parameters(self._game.position.spec))}"
         )
 
     def _pause_or_resume(self) -> None:
@@ -138,7 +138,7 @@ class Commands(QObject):
             self._game.pause()
 
     def _use(self, variant: str) -> None:
-        self._game.set_settings(self._game.lineup.settings.with_variant(variant))
+        self._game.set_settings(self._game.panel_settings.with_variant(variant))
 
     def _bring_back(self) -> None:
         if self._game.document.previous is not None:

@@ -33,7 +33,7 @@ class SideColumn(QWidget):
         self.convergence = ConvergenceChart(controller, reference)
         self.charts: list[Chart] = [self.visits, self.timing, self.convergence]
         self.moves = MovesTable(controller, reference)
-        self.parameters = ParametersEditor(controller.position.spec, controller.lineup.settings)
+        self.parameters = ParametersEditor(controller.position.spec, controller.panel_settings)
         self.parameters.edited.connect(controller.set_settings)
         controller.lineup_changed.connect(self._show_settings)
 
@@ -140,4 +140,4 @@ class SideColumn(QWidget):
         return old
 
     def _show_settings(self) -> None:
-        self.parameters.show_settings(self._controller.lineup.settings)
+        self.parameters.show_settings(self._controller.panel_settings)

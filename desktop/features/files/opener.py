@@ -26,6 +26,12 @@ def load(controller: Controller, record: Record, *, play_on: bool = False, trust
     return ""
 
 
+def _is_in_play(record: Record) -> bool:
+    """Whether it is a game that was saved here to be played on, and not a record to look at."""
+    over = record.position.is_over or record.info.get("result")
+    return bool(record.seats) and not (over or record.root.annotations.review)
+
+
 class Opener(QObject):
     """Reads off the GUI thread, because a collection of thousands of games takes a second or two."""
 
@@ -79,9 +85,24 @@ class Opener(QObject):
         chooser.finished.connect(chooser.deleteLater)
         chooser.open()
 
+    def _analyse(self, controller: Controller) -> None:
+        """For as long as this game is on the board: the next one is played as usual."""
+        root = controller.root
+
+        def end_with_the_game() -> None:
+            if controller.root is not root:
+                controller.tree_changed.disconnect(end_with_the_game)
+                controller.set_analysing(False)
+
+        if not controller.analysing:
+            controller.set_analysing(True)
+            controller.tree_changed.connect(end_with_the_game)
+
     def _show(self, record: Record, path: Path | None, source: str) -> None:
         tab = self._window.show_game(record.game)
         problem = load(tab.controller, record)
+        if (path or record.root.variations) and not _is_in_play(record):  # a pasted position is for playing
+            self._analyse(tab.controller)
         try:
             if record.stepping:
                 tab.stepping.restore(record.stepping)

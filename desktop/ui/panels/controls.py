@@ -82,7 +82,7 @@ class SearchControls(QWidget):
 
     @property
     def _settings(self) -> SearchSettings:
-        return self.controller.lineup.settings
+        return self.controller.panel_settings
 
     def _set(self, settings: SearchSettings) -> None:
         self.controller.set_settings(settings)
