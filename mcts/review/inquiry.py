@@ -73,6 +73,12 @@ class Inquiry:
         if known.proof and not known.proof.move:
             known.prove(known.proof._replace(move=self._search(known, -1, self._sample)[0].best))
 
+    def choose(self, known: Known) -> str:
+        """A move to play, for the budget of one position."""
+        if self._prover:
+            self.try_to_prove(known, 0.5)
+        return (known.proof and known.proof.move) or self._search(known, -1, 0.5)[0].best or ""
+
     def _opinion(self, known: Known, number: int, effort: float) -> Sample:
         if self._prover:
             self.try_to_prove(known, GLANCE)

@@ -4,9 +4,10 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from mcts.game import Proof
+from mcts.position import Position
 from mcts.review.knowledge import shares
 from mcts.review.reporting import reviewed
-from mcts.review.result import Review, ReviewedMove
+from mcts.review.result import Review, ReviewedMove, Settings
 from mcts.review.reviewer import Reviewer
 from mcts.review.verdict import LEAST_LOSS
 
@@ -44,3 +45,9 @@ def attempt(
     return Attempt(
         accepted, reviewed(mistake.number, before, move, verdict if accepted else verdict.condemned())
     )
+
+
+def reply(position: Position, settings: Settings, stopped: Callable[[], bool] = lambda: False) -> str:
+    """The move with which the engine plays a refutation out: a proof's if one is soon found."""
+    reviewer = Reviewer([position], settings.parameters(position.spec), stopped)
+    return reviewer.inquiry.choose(reviewer.line[0])

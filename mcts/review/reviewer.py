@@ -133,11 +133,9 @@ class Reviewer:
 
     @property
     def _allowance(self) -> float:
-        """For samples: the whole budget, less what went on proofs."""
-        return (
-            sum(known.position.to_move not in (None, CHANCE) for known in self.line)
-            - self.inquiry.spent_proving
-        )
+        """For samples: the whole budget less what went on proofs, which must not starve a very short game."""
+        whole = sum(known.position.to_move not in (None, CHANCE) for known in self.line)
+        return max(whole - self.inquiry.spent_proving, min(whole, 3))
 
     def _so_far(self) -> Review:
         first_pass = self._reached / len(self.line)

@@ -93,7 +93,8 @@ def flagged_by_release(folder, after, seed):
 
 
 def self_played(arguments, first_seed):
-    for number, (options, games) in enumerate(SELF_PLAY[arguments.game]):
+    boards = [({"size": arguments.size}, 100)] if arguments.size else SELF_PLAY[arguments.game]
+    for number, (options, games) in enumerate(boards):
         for seed in range(arguments.games or games):
             yield (
                 options,
@@ -143,6 +144,7 @@ def main():
     parser.add_argument("files", nargs="*", type=Path, help="for real: Hex records")
     parser.add_argument("--release", type=Path, help="for real: a checkout of the first release, to compare")
     parser.add_argument("--game", choices=SELF_PLAY, default="hex", help="for fit and calibration")
+    parser.add_argument("--size", type=int, help="for fit and calibration: only this board")
     parser.add_argument("--games", type=int, help="how many, in place of the usual number")
     arguments = parser.parse_args()
     if arguments.check == "real" and not arguments.files:

@@ -1,11 +1,22 @@
+import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 import mcts
+from desktop.features.files.documents import Documents
+from desktop.features.files.opener import Opener
 from desktop.features.review.panel import ReviewPanel
+from desktop.features.review.retry import Stage
+from desktop.session.seats import ENGINE, PERSON
 from desktop.ui.theme import appearance
-from mcts.records import Node, Record
-from tests.desktop.driving import wait
+from mcts.players import SearchSettings
+from mcts.records import Node, Record, write_record
+from mcts.records.json_format import to_json
+from mcts.review import kept
+from tests.desktop.driving import click, click_cell, hurry, wait
+from tests.review.truth import expectimax
+
+TWO_MISTAKES = mcts.new_game("tictactoe").play("a1", "c3", "c1", "a2", "b1")
 
 
 def review(window, position):
@@ -24,11 +35,15 @@ def test_a_review_finds_the_mistake_and_the_graph_is_clickable(qtbot, window):
     assert [row[1] for row in graph.rows()[1:]] == [0.5, 0.5, 1, 1, 1, 1]
     panel.next.trigger()
     assert controller.position.history == ("a1",)
-    assert panel.remark.text() == "2. O played c3, a mistake (−50%). Better: b2."
+    assert (
+        panel.remark.text()
+        == "2. O played c3, which lost the game: from a proven draw to a proven loss. Better: b2."
+    )
     assert (panel.marks.position, controller.current_analysis.best) == (controller.position, "b2")
+    assert [key.text for key in graph.legend.keys][1:] == ["Proven", "1 mistake", "Lost the game"]
     image = graph.view.grab().toImage()
     colours = {image.pixelColor(x, y).name() for x in range(image.width()) for y in range(image.height())}
-    assert {appearance.theme.blue, appearance.theme.orange} <= colours
+    assert {appearance.theme.teal, appearance.theme.orange, appearance.theme.red} <= colours
 
     QTest.mouseClick(graph.view.viewport(), Qt.MouseButton.LeftButton, pos=graph.point_of(4).toPoint())
     assert len(controller.position.history) == 4
@@ -39,19 +54,136 @@ def test_a_review_finds_the_mistake_and_the_graph_is_clickable(qtbot, window):
 
 
 def test_luck_is_shown_apart(qtbot, window):
-    panel = review(window, mcts.new_game("shutthebox", tiles=9, players=1).play("12", "3+9", "2", "2", "2"))
+    panel = review(window, mcts.new_game("shutthebox", tiles=9, players=1).play("12", "3+4+5", "2", "2", "2"))
     wait(qtbot, lambda: not panel.review.running)
     window.tab.controller.go_to(panel.review.line[4])
     assert panel.remark.text().startswith("5. The dice gave 2: luck of −")
     assert panel.graph.legend.keys[-1][1].startswith("Luck −")
-    assert 4 not in panel.review.mistakes
+    assert [move.number for move in panel.review.mistakes] == [2]
 
 
 def test_a_review_can_be_stopped_and_keeps_what_it_found(qtbot, window):
     start = mcts.new_game("hex")
     panel = review(window, start.play(*start.legal_moves()[:40]))
-    wait(qtbot, lambda: panel.progress.value() > 0)
+    wait(qtbot, lambda: panel.review.found and panel.review.found.moves)
     panel.run.trigger()
     assert not panel.review.running
-    assert 0 < len(panel.review.assessments) < 41
-    assert panel.remark.text().endswith(" of 41 positions.")
+    found = kept(window.tab.controller.root)
+    assert (found.standings[0], found.moves[-1].number) == (None, 40)
+    panel.graph.redraw()
+    window.tab.controller.go_to(window.tab.controller.root)
+    assert panel.remark.text() == "The review was stopped before it came back this far."
+
+
+def opened(qtbot, window, path):
+    window.open_requested.emit(path)
+    wait(qtbot, lambda: not window.findChild(Opener).busy)
+    return window.tab.controller
+
+
+def test_a_review_comes_back_with_its_file(qtbot, window, tmp_path):
+    panel = review(window, TWO_MISTAKES)
+    wait(qtbot, lambda: not panel.review.running)
+    rows, path = panel.graph.rows(), tmp_path / "game.json"
+    window.findChild(Documents).save_to(window.tab, path)
+    window.commands.new.trigger()
+    assert panel.review.found is None
+    assert opened(qtbot, window, path).analysing
+    assert panel.graph.rows() == rows
+    assert panel in window.tab.side.pinned
+
+    path.write_text(path.read_text().replace('{"version": 1', '{"version": 7'))
+    assert opened(qtbot, window, path).position == TWO_MISTAKES
+    assert "review is in version 7" in panel.review.problem
+
+
+@pytest.fixture
+def retry(qtbot, window):
+    panel = review(window, mcts.new_game("tictactoe").play("b2", "a2", "c2", "b1"))
+    wait(qtbot, lambda: not panel.review.running)
+    assert [move.move for move in panel.review.mistakes] == ["a2", "c2", "b1"]
+    panel.side.choose(1)
+    panel.try_again.trigger()
+    return panel.retry
+
+
+def test_mistakes_are_retried_with_the_analysis_hidden(qtbot, window, retry):
+    tab, controller, bar = window.tab, window.tab.controller, retry.bar
+    before = [node.move for node in controller.root.walk()]
+    assert bar.text.text() == "Mistake 1 of 2: O played a2 here. Find a better move."
+    assert (tab.side.isVisible(), controller.analysis, controller.purpose) == (False, None, None)
+
+    click_cell(tab, "b3")
+    wait(qtbot, lambda: retry.stage is Stage.WRONG)
+    assert bar.text.text() == "b3 is not good enough: it leaves a proven loss."
+    click(bar.play_out)
+    while not controller.position.is_over:
+        wait(qtbot, lambda: controller.position.to_move != 0)
+        assert expectimax(controller.position) == (1, 0)
+        if not controller.position.is_over:
+            click_cell(tab, controller.position.legal_moves()[0])
+    assert tab.cards.end.isHidden()
+
+    click(bar.again)
+    corner = next(
+        move for move in ("a1", "c3") if move not in [node.move for node in controller.node.variations]
+    )
+    click_cell(tab, corner)
+    wait(qtbot, lambda: retry.stage is Stage.ANSWERED)
+    assert bar.text.text().startswith(f"Right: {corner} is about as good as ")
+    click(bar.next)
+    assert controller.position.history == ("b2", "a2", "c2")
+    click(bar.answer)
+    assert expectimax(controller.position.play(retry.answer.move)) == (0.5, 0.5)
+    click(bar.done)
+    assert [node.move for node in controller.root.walk()] == before
+    assert (tab.side.isVisible(), controller.analysing, tab.board.sole_layer) == (True, False, None)
+
+
+@pytest.mark.parametrize("leave", ["new", "analyse", "start"])
+def test_a_retry_gives_way_to_whatever_else_the_user_does(window, retry, leave):
+    controller = window.tab.controller
+    root, before = controller.root, to_json(Record(controller.root))
+    click_cell(window.tab, "b3")
+    if leave == "start":
+        controller.go_to(root)
+    else:
+        getattr(window.commands, leave).trigger()
+    assert (retry.stage, retry.bar.isVisible(), controller.situation.quiz) == (Stage.OFF, False, False)
+    assert not controller.analysing
+    assert to_json(Record(root)) == before
+
+
+def test_a_record_opens_for_analysis_and_the_next_game_is_played(qtbot, window, tmp_path):
+    (tmp_path / "game.sgf").write_text("(;SZ[5];B[a1];W[b2])")
+    controller = opened(qtbot, window, tmp_path / "game.sgf")
+    assert controller.lineup.seats == (PERSON, ENGINE)
+    click_cell(window.tab, "c3")
+    wait(qtbot, lambda: controller.live.stage == "finished")
+    assert (controller.purpose, controller.position.history) == ("analyse", ("a1", "b2", "c3"))
+    window.commands.new.trigger()
+    assert not controller.analysing
+
+
+def test_a_game_that_was_saved_in_play_opens_to_be_played_on(qtbot, window, tmp_path):
+    controller = window.show_game("tictactoe").controller
+    write_record(controller.record(), tmp_path / "game.json")
+    assert not opened(qtbot, window, tmp_path / "game.json").analysing
+
+
+def test_hex_is_analysed_by_the_strongest_search_unless_the_user_says_otherwise(window):
+    tab = window.show_game("hex")
+    controller, controls, level = tab.controller, tab.side.controls, tab.controller.lineup.settings
+    window.commands.analyse.trigger()
+    assert controller.live.request.parameters.policy == "expert"
+    assert (controls.variant.value, controller.lineup.settings) == ("strongest", level)
+    window.commands.analyse.trigger()
+    assert (controls.variant.value, controls.level.value) == ("uct", "Medium")
+
+    window.commands.analyse.trigger()
+    controller.set_settings(SearchSettings.level_named(tab.spec, "Easy"))
+    assert controller.live.request.parameters.policy == "random"
+    window.commands.analyse.trigger()
+    hurry(tab, "flat")
+    window.commands.analyse.trigger()
+    assert controller.live.request.parameters.selection == "even"

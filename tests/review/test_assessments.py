@@ -1,6 +1,6 @@
-import functools
+"""`mcts.records.review`, as the first release offered it."""
+
 import itertools
-import random
 
 import pytest
 from mcts.records.review import assess_game
@@ -9,6 +9,7 @@ import mcts
 from mcts.engine import resolve
 from mcts.games.shutthebox.exact import exact_values
 from mcts.records import Node
+from tests.review.truth import expectimax, played_at_random
 
 
 def reviewed(position, iterations=20_000, **more):
@@ -17,20 +18,9 @@ def reviewed(position, iterations=20_000, **more):
     return line, list(assess_game(line, parameters, **more))
 
 
-def played_at_random(position, seed):
-    dice = random.Random(seed)
-    while not position.is_over:
-        chance = position.to_move == mcts.CHANCE
-        position = position.play(position.roll(dice) if chance else dice.choice(position.legal_moves()))
-    return position
-
-
-@functools.cache
 def minimax(position):
     """For X."""
-    if position.is_over:
-        return position.rewards[0]
-    return (max, min)[position.to_move](minimax(position.play(move)) for move in position.legal_moves())
+    return expectimax(position)[0]
 
 
 @pytest.mark.parametrize("seed", range(4))

@@ -9,9 +9,21 @@ from desktop.ui.widgets import Action
 def install(window: MainWindow) -> None:
     panels: dict[str, ReviewPanel] = {}
 
+    retry = Action(
+        window,
+        "Retr&y my mistakes",
+        "After a review, find a better move in each position, with the analysis hidden",
+        lambda: panels[window.tab.name].start_retry(),
+    )
+
+    def offer_retry() -> None:
+        panel = panels.get(window.tab.name)
+        retry.setEnabled(panel is not None and panel.try_again.isEnabled())
+
     def equip(tab: GameTab) -> None:
         panel = panels[tab.name] = ReviewPanel(tab)
         panel.review.failed.connect(window.show_error)
+        panel.retry.failed.connect(window.show_error)
         tab.side.add_page(panel, "Review", "Analyse every move of the game, and find its mistakes")
         tab.side.charts.append(panel.graph)
 
@@ -20,7 +32,8 @@ def install(window: MainWindow) -> None:
         return panels[window.tab.name]
 
     window.for_each_tab(equip)
-    window.tab_closing.connect(lambda tab: panels.pop(tab.name).review.stop())
+    window.tab_closing.connect(lambda tab: panels.pop(tab.name).close_down())
+    window.menus["Game"].aboutToShow.connect(offer_retry)
     window.menus["Game"].addActions(
         [
             Action(
@@ -45,6 +58,7 @@ def install(window: MainWindow) -> None:
                 lambda: shown().go_to_mistake(-1),
                 shortcut="Ctrl+[",
             ),
+            retry,
         ]
     )
     window.menus["Game"].addSeparator()

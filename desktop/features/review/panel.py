@@ -5,8 +5,9 @@ from PySide6.QtGui import QHideEvent, QPainter, QShowEvent
 from PySide6.QtWidgets import QProgressBar, QWidget
 
 from desktop.features.review.graph import ReviewGraph
-from desktop.features.review.session import Review
-from desktop.features.review.wording import remark
+from desktop.features.review.retry import Retry
+from desktop.features.review.session import Reviewing
+from desktop.session.seats import PERSON
 from desktop.shell.tab import GameTab
 from desktop.ui.board import Layer
 from desktop.ui.cells import Cells
@@ -14,11 +15,11 @@ from desktop.ui.painting import paint_cross, pen, ring
 from desktop.ui.theme import Theme
 from desktop.ui.widgets import STRETCH, Action, Choice, Line, column, describe, plain_tip, row, tool_button
 from mcts import Position
-from mcts.engine import resolve
+from mcts.records import Node
+from mcts.review import Settings, wording
 
 EFFORTS = {"Quick": 0.2, "Careful": 1.0, "Deep": 5.0}  # seconds a position
-HEIGHTS = [1850, 1250, 2200]  # the shares of the graph, the moves and the pages
-MEMORY_MB = 256  # it runs beside the tab's own search
+HEIGHTS = [2350, 1450, 1500]  # the shares of the graph, the moves and the pages
 
 
 class MistakeMarks(Layer):
@@ -44,7 +45,9 @@ class ReviewPanel(QWidget):
         self._side = tab.side
         self._pinned: list[QWidget] = []
         self._heights: list[int] = []
-        self.review = Review(tab.controller, self)
+        self._line: list[Node] = []
+        self.review = Reviewing(tab.controller, self)
+        self.retry = Retry(tab, self)
         self.graph = ReviewGraph(tab.controller, self.review)
         self.graph.heading.hide()
         self.graph.caption.hide()
@@ -54,10 +57,15 @@ class ReviewPanel(QWidget):
         self.run = Action(self, "Review", "", self._start_or_stop, icon="chart-line")
         self.effort = Choice(
             "Effort",
-            "How long the strongest search looks at each position",
-            [(name, {"seconds": seconds}, f"{seconds:g} s a position") for name, seconds in EFFORTS.items()],
+            "How long the strongest search looks at each position, on average",
+            [
+                (name, Settings(seconds=seconds), f"{seconds:g} s a position")
+                for name, seconds in EFFORTS.items()
+            ],
         )
-        self.side = Choice("Side", "Whose side the graph is drawn from", chosen=self._take_side)
+        self.side = Choice(
+            "Side", "Whose side the graph is drawn from, and whose mistakes to retry", chosen=self._take_side
+        )
         self.previous = Action(
             self,
             "Previous mistake",
@@ -75,16 +83,19 @@ class ReviewPanel(QWidget):
         self.progress = describe(QProgressBar(textVisible=False), "Progress", "How far the review has come")
         self.progress.setFixedHeight(6)
         self.progress.setMinimumWidth(24)
-        self.remark = Line()
-        self.next.setIconText("Mistake")
-        onwards = tool_button(self.next)
-        onwards.setAccessibleName(self.next.text())
+        self.remark, self.detail = Line(), Line(role="small")
+        self.try_again = Action(self, "Retry my mistakes", "", self.start_retry, icon="restore")
+        self.try_again.setIconText("Retry")
+        retry = tool_button(self.try_again)
+        retry.setAccessibleName(self.try_again.text())
         top = row(tool_button(self.run), self.effort, self.side)
         top.addWidget(self.progress, 100)
-        top.addLayout(row(STRETCH, tool_button(self.previous, text=False), onwards), 1)
+        top.addLayout(
+            row(STRETCH, *(tool_button(each, text=False) for each in (self.previous, self.next)), retry), 1
+        )
         layout = column(top, spacing=3)
         layout.addWidget(self.graph, 1)
-        layout.addWidget(self.remark)
+        layout.addLayout(column(self.remark, self.detail, spacing=0))
         self.setLayout(layout)
         self.graph.view.setFocusPolicy(
             Qt.FocusPolicy.ClickFocus
@@ -92,18 +103,26 @@ class ReviewPanel(QWidget):
         self.graph.view.setFocusProxy(tab.board)  # so that after a click the arrow keys walk on from there
 
         self._players: tuple[str, ...] = ()
+        self._root: Node | None = None
         tab.controller.tree_changed.connect(self._show_controls)
         tab.controller.position_changed.connect(self._show_position)
         self.review.changed.connect(self._show_controls)
         self.review.changed.connect(self._show_position)
-        self.review.changed.connect(self._give_room_back)
+        self.review.changed.connect(self._share_room)
         self._show_controls()
 
     def start(self) -> None:
         if self._controller.root.variations:
-            spec = self._controller.position.spec
-            self.review.start(resolve(spec, "strongest", memory_mb=MEMORY_MB, **self.effort.value))
-            self._take_room()
+            self.retry.finish()
+            self.review.start(self.effort.value)
+
+    def start_retry(self) -> None:
+        if self.review.found and self.try_again.isEnabled():
+            self.retry.start(self.review.found, self.review.line, self.graph.side)
+
+    def close_down(self) -> None:
+        self.retry.finish()
+        self.review.stop()
 
     def go_to_mistake(self, step: int) -> None:
         index = self.review.next_mistake(step)
@@ -126,8 +145,14 @@ class ReviewPanel(QWidget):
             self._pinned, self._heights = pinned, side.splitter.sizes()
             side.splitter.setSizes(HEIGHTS)
 
-    def _give_room_back(self) -> None:
-        if self._pinned and not self.review.line:
+    def _share_room(self) -> None:
+        """Room is taken once for each review, so that the user may unpin it."""
+        line, self._line = self._line, self.review.line
+        if self._line and (
+            not line or line[0] is not self._line[0] or (self.review.running and line is not self._line)
+        ):
+            self._take_room()
+        elif self._pinned and not self._line:
             for page in self._pinned:
                 self._side.unpin(page)
             self._pinned = []
@@ -142,6 +167,7 @@ class ReviewPanel(QWidget):
     def _take_side(self, player: int) -> None:
         self.graph.side = player
         self.graph.refresh()
+        self._show_controls()
         self._show_position()
 
     def _show_controls(self) -> None:
@@ -150,6 +176,11 @@ class ReviewPanel(QWidget):
         if players != self._players:
             self._players, self.graph.side = players, 0
             self.side.set_items((players[player], player) for player in controller.seated)
+        if self._root is not controller.root:  # the reviews of one's own games are from one's own side
+            self._root = controller.root
+            people = [player for player in controller.seated if controller.lineup.seat(player) == PERSON]
+            self.graph.side = people[0] if len(people) == 1 else self.graph.side
+            self.side.show_value(self.graph.side)
         self.side.setHidden(self.side.count() < 2)
         self.run.setText("Stop" if review.running else "Review")
         self.run.set_icon("stop" if review.running else "chart-line")
@@ -159,28 +190,44 @@ class ReviewPanel(QWidget):
         self.run.setEnabled(bool(controller.root.variations))
         self.effort.setEnabled(not review.running)
         self.progress.setHidden(not review.running)
-        self.progress.setRange(0, max(1, len(review.line)))
-        self.progress.setValue(len(review.assessments))
+        self.progress.setValue(round(100 * review.found.progress) if review.found else 0)
         for action in (self.previous, self.next):
             action.setEnabled(bool(review.mistakes))
+        own = any(move.player == self.graph.side for move in review.mistakes)
+        self.try_again.setEnabled(own and not review.running)
+        self.try_again.set_tip(f"Try {players[self.graph.side]}'s mistakes again, with the analysis hidden")
 
     def _show_position(self) -> None:
         """While this page is on show, the board shows what the review's search saw."""
-        review, controller, index = self.review, self._controller, self.review.index
-        text = remark(review, self.graph.side)
-        self.remark.setText(text)
-        self.remark.setToolTip(plain_tip(text))
+        found, controller, index = self.review.found, self._controller, self.review.index
+        move = found.move_from(index) if found and index is not None else None
+        tallies = " · ".join(map(wording.tally, found.summaries)) if found else ""
+        for line, text in ((self.remark, self._remark()), (self.detail, (move and move.why) or tallies)):
+            line.setText(text)
+            line.setToolTip(plain_tip(text))
         self.marks.position = None
-        found = review.assessments[index] if index is not None and index < len(review.assessments) else None
-        if self.isVisible() and index is not None and found is not None and found.analysis is not None:
-            if found.mistake:
+        if self.isVisible() and found and move and not controller.situation.hides_thinking:
+            if move.mistake:
                 self.marks.position = controller.position
-                self.marks.played, self.marks.better = review.line[index + 1].move or "", found.analysis.best
-            # The last position is left alone: the game may be going on there.
-            if (
-                controller.current_analysis is None
-                and not controller.analysing
-                and index + 1 < len(review.line)
-            ):
-                controller.show_analysis(found.analysis)
+                self.marks.played, self.marks.better = move.move, move.best or ""
+            analysis = found.analyses.get(move.number - 1)
+            if analysis and controller.current_analysis is None and not controller.analysing:
+                controller.show_analysis(analysis)
         self._board.update()
+
+    def _remark(self) -> str:
+        """On what was played from the position on the board."""
+        found, index, side = self.review.found, self.review.index, self.graph.side
+        if found is None:
+            return ""
+        if index is None:
+            return "This position is not on the line that was reviewed."
+        if move := found.move_from(index):
+            return wording.remark(found, move, side)
+        if standing := found.standings[index]:
+            position = found.positions[index]
+            value = wording.value(position.facts, standing.values[side], standing.proven)
+            return f"{position.facts.players[side]} has {value} here."
+        if self.review.running:
+            return "Reviewing, from the end backwards…"
+        return "The review was stopped before it came back this far."

@@ -1,17 +1,16 @@
-"""One tab's review: the line of play under review, and what the background search has found of it."""
-
-from itertools import pairwise
+"""A game's review: the one under way in the background, or else the one that the game holds."""
 
 from PySide6.QtCore import QObject, Signal
 
 from desktop.session.controller import Controller
 from desktop.session.tasks import Job, Task
-from mcts.engine import Parameters
 from mcts.records import Node
-from mcts.review.assessments import Assessment, assess_game
+from mcts.review import Review, ReviewedMove, Settings, keep, kept
+from mcts.review.keeping import kept_line
+from mcts.review.reviewer import Reviewer
 
 
-class Review(QObject):
+class Reviewing(QObject):
     changed = Signal()
     failed = Signal(str)
 
@@ -19,22 +18,22 @@ class Review(QObject):
         super().__init__(parent)
         self._controller = controller
         self.line: list[Node] = []
-        self.assessments: tuple[Assessment, ...] = ()
-        """Of the first nodes of `line`, as far as the review has come."""
+        self.found: Review | None = None
+        self.problem = ""
+        """Why the game's own review cannot be shown."""
         self._task = Task(self)
-        self._task.progressed.connect(self._take)
-        self._task.finished.connect(self.changed)
+        self._task.progressed.connect(self._show)
+        self._task.finished.connect(self._keep)
         self._task.failed.connect(self._fail)
-        controller.tree_changed.connect(self._drop_what_is_gone)
+        controller.tree_changed.connect(self._follow_tree)
 
     @property
     def running(self) -> bool:
         return self._task.running
 
     @property
-    def mistakes(self) -> list[int]:
-        """The indexes in `line` of the positions in which one was made."""
-        return [index for index, assessment in enumerate(self.assessments) if assessment.mistake]
+    def mistakes(self) -> list[ReviewedMove]:
+        return self.found.mistakes if self.found else []
 
     @property
     def index(self) -> int | None:
@@ -42,41 +41,59 @@ class Review(QObject):
         node = self._controller.node
         return self.line.index(node) if node in self.line else None
 
-    def start(self, parameters: Parameters) -> None:
+    def start(self, settings: Settings) -> None:
         """Review the line through the position on the board."""
-        self.line, self.assessments = [*self._controller.node.path(), *self._controller.document.ahead()], ()
+        self.line, self.found = [*self._controller.node.path(), *self._controller.document.ahead()], None
         positions = [node.position for node in self.line]
 
-        def work(job: Job) -> None:
-            found: tuple[Assessment, ...] = ()
-            for assessment in assess_game(positions, parameters, lambda: job.cancelled):
-                found += (assessment,)
-                job.report(found)
+        def work(job: Job) -> Review:
+            parameters = settings.parameters(positions[0].spec)
+            return Reviewer(positions, parameters, lambda: job.cancelled).run(job.report)
 
         self._task.start(work)
         self.changed.emit()
 
     def stop(self) -> None:
         """What has been found so far is kept."""
-        self._task.cancel()
-        self.changed.emit()
+        if self.running:
+            self._task.cancel()
+            if self.found and self.found.moves:
+                self._keep(self.found)
+            else:
+                self._read()
 
     def next_mistake(self, step: int) -> int | None:
-        """The one after (1) or before (-1) the board's position, going round at the end."""
+        """The index of the position of the one after (1) or before (-1) the board's, going round at the end."""
         here = sum(a is b for a, b in zip(self.line, self._controller.node.path(), strict=False)) - 1
-        mistakes = self.mistakes[::step]
-        return next((index for index in mistakes if (index - here) * step > 0), next(iter(mistakes), None))
+        indexes = [move.number - 1 for move in self.mistakes][::step]
+        return next((index for index in indexes if (index - here) * step > 0), next(iter(indexes), None))
 
-    def _take(self, assessments: tuple[Assessment, ...]) -> None:
-        self.assessments = assessments
+    def _show(self, found: Review) -> None:
+        self.found = found
         self.changed.emit()
+
+    def _keep(self, found: Review) -> None:
+        keep(found, self._controller.document.record(), self.line)
+        self._show(found)
+        self._controller.tree_changed.emit()
 
     def _fail(self, cause: str) -> None:
-        self.changed.emit()
+        self._read()
         self.failed.emit(f"The review failed: {cause}")
 
-    def _drop_what_is_gone(self) -> None:
-        whole = all(node in parent.variations for parent, node in pairwise(self.line))
-        if self.line and not (whole and self.line[0] is self._controller.root):
-            self.line, self.assessments = [], ()
-            self.stop()
+    def _follow_tree(self) -> None:
+        root, line = self._controller.root, self.line
+        if self.running:
+            if line[0] is not root or any(node not in node.parent.variations for node in line if node.parent):
+                self._task.cancel()
+                self._read()
+        elif self.problem or line != kept_line(root):
+            self._read()
+
+    def _read(self) -> None:
+        root = self._controller.root
+        try:
+            self.found, self.line, self.problem = kept(root), kept_line(root), ""
+        except ValueError as error:
+            self.found, self.line, self.problem = None, [], f"The game is whole, but {error}."
+        self.changed.emit()
