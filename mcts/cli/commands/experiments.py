@@ -10,7 +10,7 @@ from mcts.cli import repeats
 from mcts.cli.request import Request, flag
 
 _SWEEP = "Sweep"
-_FLAGS = {"start": "--from", "stop": "--to"}
+_FLAGS = {"start": "--from", "stop": "--to", "log": "--log/--linear"}
 
 
 def match(**request: Any) -> None:
@@ -44,7 +44,7 @@ def sweep(
         "start": start,
         "stop": stop,
         "steps": steps,
-        "log": log,
+        "log": ["log" if each else "linear" for each in log or ()],
         "values": values,
     }
     experimenting.carry_out(
@@ -75,9 +75,7 @@ def _fields(flags: dict[str, Any]) -> dict[str, Any]:
         given["parameter"] = given["parameter"].replace("-", "_")
     if "values" in given:
         given["values"] = plain_values(given["values"])
-    if "log" in given:
-        given["scale"] = "log" if given.pop("log") else "linear"
-    return given
+    return {"scale" if name == "log" else name: value for name, value in given.items()}
 
 
 def _with_request(command: Callable[..., None]) -> Callable[..., None]:
