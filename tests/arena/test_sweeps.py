@@ -11,6 +11,7 @@ from mcts.arena import Experiment, Plan, Player, Sweep, plots, report
 from mcts.arena.files import read_experiment, write_experiment
 from mcts.arena.measures import WIN_RATE, measures
 from mcts.cli import main
+from mcts.plugins.identify import identify
 
 UCT, RANDOM, ALPHA_BETA = Player("UCT"), Player("Random", script="random"), Player("AB", script="alphabeta")
 GRID = Experiment(
@@ -145,3 +146,15 @@ def test_with_three_seats_a_player_takes_each_in_turn_and_a_third_is_even():
     assert (sum(row.total), [sum(seat) for seat in row.by_seat], row.elo) == (150, [50] * 3, None)
     assert row.win_rate.high < 0.5
     assert report.conclusions(results)[0].startswith("No clear difference")
+
+
+def test_alpha_beta_goes_by_its_plug_ins_evaluation():
+    def plan(hook):
+        player = Player("AB", script="alphabeta", parameters={"depth": 1}, plugin="mine.py")
+        loaded = {"mine.py": identify("mine.py", f"GAME = 'tictactoe'\ndef {hook}\n")}
+        return Plan.of(Experiment("tictactoe", (player, RANDOM), 2, opening_moves=0), loaded)
+
+    likes_b1 = "evaluate(game, state, out, scratch): out[0] = 0.9 if state[0] == 2 else 0.1"
+    assert arena.run(plan(likes_b1)).games[0].moves[0] == "b1"
+    with pytest.raises(ValueError, match="never calls"):
+        plan("weights(game, state, moves, out, scratch): pass")
