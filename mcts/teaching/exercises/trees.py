@@ -170,7 +170,8 @@ def _whole(search: Search) -> Outline:
 
 
 def _choices(iteration: Iteration) -> list[Choice]:
-    return [*iteration.selection, *filter(None, [iteration.expansion and iteration.expansion.choice])]
+    last = iteration.expansion.choice if iteration.expansion else None
+    return [*iteration.selection, *([last] if last else [])]
 
 
 def _growth(position: Position, p: Parameters, iteration: Iteration) -> str:

@@ -12,7 +12,8 @@ from mcts.teaching.exercises.progress import Progress
 
 
 def _list(name: str) -> QListWidget:
-    result = describe(QListWidget(wordWrap=True), name, "")
+    result = describe(QListWidget(), name, "")
+    result.setWordWrap(True)
     result.setObjectName("topics")
     result.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
     return result
@@ -27,10 +28,11 @@ class PracticeList(QWidget):
         self.list = _list("Kinds of exercise")
         self.list.addItems([kind.title for kind in self._kinds])
         self.seed = describe(
-            QSpinBox(maximum=LARGEST_SEED, keyboardTracking=False),
+            QSpinBox(maximum=LARGEST_SEED),
             "Exercise number",
             "The seed: the same number gives everyone the same exercise",
         )
+        self.seed.setKeyboardTracking(False)
         self.setLayout(column(self.list, row(label("Number", "muted"), self.seed)))
         self.list.setCurrentRow(0)
         self._start()

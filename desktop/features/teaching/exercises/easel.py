@@ -33,7 +33,7 @@ def rows_of(pictures: Sequence[Picture]) -> list[list[Picture]]:
     above = (
         (BoardPicture, Listing) if any(isinstance(each, TreePicture) for each in pictures) else BoardPicture
     )
-    top = [each for each in pictures if isinstance(each, above)]
+    top: list[Picture] = [each for each in pictures if isinstance(each, above)]
     return [row for row in (top, [each for each in pictures if not isinstance(each, above)]) if row]
 
 

@@ -34,14 +34,12 @@ class Field(QWidget):
             QLineEdit(self, placeholderText=question.example, maxLength=LONGEST + 1), question.prompt, ""
         )
         self.line.returnPressed.connect(self.entered)
-        # Qt's own groups would keep Tab from the options while none is chosen.
-        self.radios = {
-            option: describe(QRadioButton(autoExclusive=False), option, "") for option in question.options
-        }
+        self.radios = {option: describe(QRadioButton(), option, "") for option in question.options}
         self.verdict = label(wrap=True)
         self._signs = QWidget(self)
         layout = column(label(question.prompt, "heading", wrap=True), self.line, self._signs, spacing=4)
         for option, radio in self.radios.items():
+            radio.setAutoExclusive(False)  # or Tab would skip the options while none is chosen
             radio.clicked.connect(lambda _, option=option: self.set_text(option))
             choice = row(radio, _Words(option, radio), spacing=0)
             choice.setStretch(1, 1)

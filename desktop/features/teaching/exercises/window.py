@@ -38,6 +38,11 @@ NO_LESSON = (
 class ExercisesWindow(QWidget):
     """It has no parent, so that the main window can come in front of it to show a position."""
 
+    paper: Paper
+    pages: LessonList
+    tabs: QTabWidget
+    banner: Banner
+
     def __init__(self, main: MainWindow) -> None:
         super().__init__()
         self._main = main
