@@ -40,7 +40,7 @@ from mcts.games.dungeon.story import book_of, map_of
 from mcts.storage import write_atomically
 
 MAP_FILES = "Text maps (*.txt);;All files (*)"
-BRUSHES_IN_A_ROW = 11
+BRUSHES_IN_A_ROW = 10
 ICON = 26
 
 

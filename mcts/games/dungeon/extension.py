@@ -25,7 +25,14 @@ _MOST = 1000
 _TIMES = ("time_limit", "attack_range", "rest_time")
 _LOWEST = {"attack_bonus": -20, "attack_range": 0, "rest_hp": 0, "spell_cost": 0, "smite_cost": 0}
 _TAKEN = {"hit", "miss", "enemy", "level", "start", "monster", "hero", "grave", "bones"}
-_NEW_MONSTER = "#9a5fd0"  # so that it is not taken for an orc
+_TINTS = (
+    "#9a5fd0",
+    "#3080e0",
+    "#e0702a",
+    "#20b0b0",
+    "#d04a90",
+    "#c0b030",
+)  # so that none is taken for an orc
 
 
 @dataclass(frozen=True)
@@ -118,7 +125,8 @@ def _kinds(monsters: list[Monster]) -> tuple[Kind, ...]:
         )
         picture = monster.picture or (old.picture if old else "orc")
         _check_picture(picture)
-        colour = monster.colour or ("" if old or monster.picture else _NEW_MONSTER)
+        tint = _TINTS[(len(kinds) - len(PLAIN_KINDS)) % len(_TINTS)]
+        colour = monster.colour or ("" if old or monster.picture else tint)
         _require(re.fullmatch("|#[0-9a-fA-F]{6}", str(colour)), f"a colour is like #9a5fd0, not {colour!r}")
         kinds[monster.name] = Kind(monster.name, symbol, picture, _statistics(monster, old), colour)
     return tuple(kinds.values())
