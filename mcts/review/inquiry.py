@@ -5,6 +5,7 @@ import pkgutil
 import time
 from collections.abc import Callable
 from dataclasses import replace
+from itertools import count
 from random import Random
 
 import msgspec
@@ -47,14 +48,12 @@ class Inquiry:
         """On samples."""
         self.spent_proving = 0.0
 
-    def sample(self, known: Known, number: int) -> Sample:
-        """One of the independent opinions on a position. Each is found once, and a proof stands for them all."""
-        if known.proof or number not in known.samples:
-            opinion = self._opinion(known, number, self._sample)
-            if known.proof:
-                return Sample(known.proof.rewards, known.proof.move)
+    def sample(self, known: Known) -> None:
+        """Add one more independent opinion on a position, unless it is proven."""
+        number = next(number for number in count() if number not in known.samples)
+        opinion = self._opinion(known, number, self._sample)
+        if not known.proof:
             known.samples[number] = opinion
-        return known.samples[number]
 
     def try_to_prove(self, known: Known, effort: float) -> None:
         """With the game's own prover if it has one, and else with one long search."""

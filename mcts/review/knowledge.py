@@ -4,6 +4,7 @@ Values here run from 0 to 1, with one for each player.
 """
 
 from functools import cached_property
+from statistics import fmean
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -123,7 +124,7 @@ def is_duel(position: Position) -> bool:
 
 
 def mean(values: list[Values], weights: list[float] | None = None) -> Values:
-    return tuple(np.average(values, axis=0, weights=weights).tolist())
+    return tuple(fmean(each, weights) for each in zip(*values, strict=True))
 
 
 def shares(position: Position, rewards: Values) -> Values:

@@ -11,7 +11,7 @@ from mcts.review.result import Review, ReviewedMove, Settings
 from mcts.review.reviewer import Reviewer
 from mcts.review.verdict import LEAST_LOSS
 
-ROUNDS = 6
+SAMPLES = 16
 
 
 class Attempt(NamedTuple):
@@ -36,8 +36,7 @@ def attempt(
     (before,) = reviewer.line
     if standing and standing.proven:
         before.prove(Proof(shares(position, standing.values), mistake.best))
-    verdict = reviewer.judge(before, move, ROUNDS)
-    reviewer.inquiry.sample(before.after(move), 0)
+    verdict = reviewer.judge(before, move, SAMPLES)
     low, high = position.reward_range
     allowed = min(*LEAST_LOSS.values(), mistake.loss / (high - low) / 2)
     # Beside a proven win, an estimate that is merely short of certainty shows no loss.

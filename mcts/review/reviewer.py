@@ -4,7 +4,7 @@ import contextlib
 import math
 import time
 from collections.abc import Callable, Iterator, Sequence
-from itertools import chain, count
+from itertools import chain
 
 from mcts.engine import Parameters
 from mcts.game import CHANCE, Proof
@@ -20,8 +20,8 @@ ATTEMPT = 2.0
 PATIENCE = 2
 """After this many such attempts have failed in a row, earlier positions get none."""
 SETTLED = 0.002
-"""A verdict with less `doubt` than this gets no more rounds."""
-MOST_ROUNDS = 30
+"""A verdict with less `doubt` than this gets no more samples."""
+MOST_SAMPLES = 40  # of one position
 TELL_EVERY = 0.2  # seconds
 
 
@@ -64,30 +64,31 @@ class Reviewer:
                 after,
                 before,
             ) in self._choices.items():  # a late proof may have left a mistake with no better move
-                self.judge(before, after.move, 1)
+                self.judge(before, after.move, 0)
             return report(self.line, self.settings, 1.0)
         return self._so_far()
 
-    def judge(self, before: Known, move: str, rounds: int) -> Verdict:
-        """The verdict on one move, after as many rounds as it takes, up to `rounds`."""
+    def judge(self, before: Known, move: str, samples: int) -> Verdict:
+        """The verdict on one move, with up to this many more samples while it is in doubt."""
         after = before.after(move)
         if before.proof:
             self.inquiry.try_to_prove(after, ATTEMPT)
-        while not (found := verdict_on(before, move)) or (found.doubt > SETTLED and found.rounds < rounds):
-            self._compare(before, after)
+        while not (found := verdict_on(before, move)) or (samples > 0 and _urgency(found)):
+            samples -= found is not None
+            self.inquiry.sample(_wanted(found, before, after))
         if found.grade and found.best == move:
             self.inquiry.name_best(before, ATTEMPT)
         return verdict_on(before, move) or found
 
     def _go_backwards(self) -> Iterator[None]:
-        failures = 0
+        failures = PATIENCE - 1  # the end of a game that was resigned may be far from any proof
         for known, after in zip(self.line[::-1], [None, *self.line[::-1]], strict=False):
-            self.inquiry.sample(known, 0)
+            self.inquiry.sample(known)
             if not known.proof and failures < PATIENCE:
                 self.inquiry.try_to_prove(known, ATTEMPT)
             failures = 0 if known.proof else failures + 1
             if after and after in self._choices:
-                self.judge(known, after.move, 1)
+                self.judge(known, after.move, 0)
             self._reached += 1
             yield
 
@@ -98,14 +99,13 @@ class Reviewer:
         while True:
             if proofs != (proofs := sum(known.proof is not None for known in self.line)):
                 verdicts = {after: verdict_on(before, after.move) for after, before in self._choices.items()}
-            urgency = {after: _urgency(verdict) for after, verdict in verdicts.items()}
-            worst = max(urgency, key=urgency.__getitem__, default=None)
-            if worst and urgency[worst] > (0 if self.inquiry.spent < self._allowance else 1):
-                self._compare(self._choices[worst], worst)
+            worst = max(verdicts, key=lambda after: _urgency(verdicts[after]), default=None)
+            if worst and _urgency(verdicts[worst]) > (0 if self.inquiry.spent < self._allowance else 1):
+                self.inquiry.sample(_wanted(verdicts[worst], self._choices[worst], worst))
                 for after in verdicts.keys() & {self._choices[worst], worst, *worst.children.values()}:
                     verdicts[after] = verdict_on(self._choices[after], after.move)
-            elif bare := [known for known in self.line if not (known.proof or known.samples)]:
-                self.inquiry.sample(bare[-1], 0)
+            elif bare := [known for known in self.line if known.values is None]:
+                self.inquiry.sample(bare[-1])
             elif not self._prove_further():
                 return
             yield
@@ -119,18 +119,6 @@ class Reviewer:
         self.inquiry.try_to_prove(edges[-1], effort)
         return True
 
-    def _compare(self, before: Known, after: Known) -> None:
-        """One more round: let a search choose a move, and search what follows both that and the move played."""
-        sample = self.inquiry.sample
-        wanted = (found.rounds if (found := verdict_on(before, after.move)) else 0) + 1
-        for number in count():
-            best = sample(before, number).best
-            if best != after.move:
-                sample(after, number)
-                sample(before.after(best) if best else before, number)
-            if (found := verdict_on(before, after.move)) and (found.rounds >= wanted or not found.noise):
-                return
-
     @property
     def _allowance(self) -> float:
         """For samples: the whole budget less what went on proofs, which must not starve a very short game."""
@@ -140,14 +128,19 @@ class Reviewer:
     def _so_far(self) -> Review:
         first_pass = self._reached / len(self.line)
         doubts = self.inquiry.spent / max(self._allowance, 1) if first_pass == 1 else 0
-        return report(self.line, self.settings, min(0.99, max(first_pass / 3, doubts)))
+        return report(self.line, self.settings, min(0.99, max(first_pass / 4, doubts)))
 
 
 def _urgency(verdict: Verdict | None) -> float:
-    """What one more round is worth: each tells less than the last."""
+    """What one more sample is worth: up to 1, unless there is no verdict yet."""
     if verdict is None:
         return math.inf
-    return verdict.doubt / verdict.rounds if verdict.doubt > SETTLED and verdict.rounds < MOST_ROUNDS else 0.0
+    worthwhile = verdict.doubt > SETTLED and verdict.wanted and len(verdict.wanted.samples) < MOST_SAMPLES
+    return verdict.doubt * verdict.gain if worthwhile else 0.0
+
+
+def _wanted(verdict: Verdict | None, before: Known, after: Known) -> Known:
+    return (verdict and verdict.wanted) or (after if before.values else before)
 
 
 def _start(position: Position) -> Known:

@@ -12,8 +12,10 @@ LEAST_LOSS: dict[Grade, float] = {"blunder": 0.3, "mistake": 0.2, "inaccuracy": 
 """As a share of the range of rewards."""
 ERRORS = 2.0
 """An estimated loss counts only if it is this many standard errors."""
-USUAL_SPREAD = 0.14
-"""What the spread of a move's rounds is taken to be until they show their own."""
+# What the samples' spreads are taken to be until they show their own:
+VALUE_SPREAD = 0.07
+CHOICE_SPREAD = 0.12
+"""Of the loss, from searches that choose different moves."""
 _ROUNDING = 1e-9
 
 
@@ -21,20 +23,19 @@ class Verdict(NamedTuple):
     best: str
     loss: float = 0.0
     noise: float = 0.0
+    """The standard error of the loss."""
     bar: float = 0.0
     """The loss from which it is a mistake."""
-    rounds: int = 0
-    """How many comparisons an estimate rests on."""
+    wanted: Known | None = None
+    """The position of which one more sample would take away the most noise,"""
+    gain: float = 0.0
+    """and the share of the variance that it would."""
 
     @property
     def grade(self) -> Grade | None:
         if self.loss <= max(self.bar, ERRORS * self.noise, _ROUNDING):
             return None
         return next((grade for grade, least in LEAST_LOSS.items() if self.loss >= least), "inaccuracy")
-
-    def condemned(self) -> "Verdict":
-        """With any loss counted as a mistake."""
-        return self._replace(noise=0.0, bar=0.0)
 
     @property
     def doubt(self) -> float:
@@ -44,54 +45,66 @@ class Verdict(NamedTuple):
         distance = max(self.bar - self.loss, self.loss - max(self.bar, ERRORS * self.noise), 0)
         return NormalDist().cdf(-distance / self.noise)
 
+    def condemned(self) -> "Verdict":
+        """With any loss counted as a mistake."""
+        return self._replace(noise=0.0, bar=0.0)
+
 
 def verdict_on(before: Known, move: str) -> Verdict | None:
-    """None while nothing is known."""
+    """None until both positions have a proof or a sample."""
     after, mover = before.after(move), before.position.to_move or 0
-    lost = before.proof and before.proof.rewards[mover] == 0
-    if lost or len(before.position.legal_moves()) == 1:
-        return Verdict(move)
-    if before.proof and after.proof:
-        loss = before.proof.rewards[mover] - after.proof.rewards[mover]
-        return Verdict(before.proof.move or move, loss) if loss > _ROUNDING else Verdict(move)
-
-    rounds = _rounds(before, after, mover)
-    if not rounds:
+    if not (before.values and after.values):
         return None
-    gaps, gains = [gap for _, gap in rounds], Counter[str]()
-    for best, gap in rounds:
-        gains[best] += gap  # type: ignore[assignment]
-    loss = fmean(gaps)
-    spread = (USUAL_SPREAD**2 + sum((gap - loss) ** 2 for gap in gaps)) / len(gaps)
+    if len(before.position.legal_moves()) == 1 or (before.proof and before.values[mover] == 0):
+        return Verdict(move)
+    if before.proof:
+        best, loss = before.proof.move or move, before.values[mover] - after.values[mover]
+        variances = {} if after.proof else {after: _variance([after], mover) / len(after.samples)}
+    else:
+        best, loss, variances = _compare(before, after, after.values[mover], mover)
+    best, loss = (best, loss) if loss > _ROUNDING else (move, 0.0)
+    if not variances:
+        return Verdict(best, loss)
+
     # With a win or a loss proven on one side, the move either threw the game away or changed nothing.
     all_or_nothing = any(known.proof and known.proof.rewards[mover] in (0, 1) for known in (before, after))
-    return Verdict(
-        gains.most_common(1)[0][0] if loss > 0 else move,
-        max(loss, 0.0),
-        math.sqrt(spread / len(gaps)),
-        0.5 if all_or_nothing and not before.position.facts.chance else min(LEAST_LOSS.values()),
-        len(gaps),
-    )
+    bar = 0.5 if all_or_nothing and not before.position.facts.chance else min(LEAST_LOSS.values())
+    gains = {known: variance / (len(known.samples) + 1) for known, variance in variances.items()}
+    wanted, variance = max(gains, key=gains.__getitem__), sum(variances.values())
+    return Verdict(best, loss, math.sqrt(variance), bar, wanted, gains[wanted] / variance)
 
 
-def _rounds(before: Known, after: Known, mover: int) -> list[tuple[str, float]]:
-    """Each search's choice, and by how much it beats the move played.
+def _compare(before: Known, after: Known, played: float, mover: int) -> tuple[str, float, dict[Known, float]]:
+    """The best move, the mean gain of the searches' choices over the move played, and each position's part in its
+    variance.
 
     A search flatters the moves that it visits most. So two moves are not compared by the search that chose one of
-    them, but by equal searches of the positions that they lead to.
+    them, but by equal searches of the positions that they lead to. Its own opinion only stands in until then.
     """
+    count = len(before.samples)
+    chosen = [(before.after(sample.best or after.move), sample.values) for sample in before.samples.values()]
+    gaps = [(known.values or own)[mover] - played for known, own in chosen]
+    loss = fmean(gaps)
+    weights = {known: times / count for known, times in Counter(known for known, _ in chosen).items()}
+    weights[after] = 1 - weights.get(after, 0)
+    spread = _variance(list(weights), mover)
+    variances = {
+        known: weight**2 * spread / (len(known.samples) or 0.25)
+        for known, weight in weights.items()
+        if not known.proof
+    }
+    variances[before] = (CHOICE_SPREAD**2 + sum((gap - loss) ** 2 for gap in gaps)) / count**2
+    totals = dict.fromkeys(weights, 0.0)
+    for (known, _), gap in zip(chosen, gaps, strict=True):
+        totals[known] += gap
+    return max(totals, key=totals.__getitem__).move, loss, variances
 
-    def value(known: Known, number: int) -> float | None:
-        sample = known.samples.get(number)
-        return known.proof.rewards[mover] if known.proof else sample and sample.values[mover]
 
-    found = []
-    for number in after.samples if before.proof else before.samples:
-        best = (before.proof.move if before.proof else before.samples[number].best) or after.move
-        better = value(before if before.proof else before.after(best), number)
-        played = value(after, number)
-        if best == after.move and not before.proof:
-            found.append((best, 0.0))
-        elif better is not None and played is not None:
-            found.append((best, better - played))
-    return found
+def _variance(positions: list[Known], mover: int) -> float:
+    """Of one search's value, pooled over these positions."""
+    squares, freedom = 2 * VALUE_SPREAD**2, 2
+    for known in positions:
+        if not known.proof and (values := known.values):
+            squares += sum((sample.values[mover] - values[mover]) ** 2 for sample in known.samples.values())
+            freedom += len(known.samples) - 1
+    return squares / freedom

@@ -115,7 +115,7 @@ def test_mistakes_are_retried_with_the_analysis_hidden(qtbot, window, retry):
 
     click_cell(tab, "b3")
     wait(qtbot, lambda: retry.stage is Stage.WRONG)
-    assert bar.text.text() == "b3 is not good enough: it leaves a proven loss."
+    assert bar.text.text() == "b3 is not good enough. O has a proven loss."
     click(bar.play_out)
     while not controller.position.is_over:
         wait(qtbot, lambda: controller.position.to_move != 0)

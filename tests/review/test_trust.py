@@ -163,11 +163,11 @@ def test_the_calibrated_chance_predicts_self_play_better_than_the_mean_does():
 
 
 def test_a_review_shows_the_calibrated_chance():
-    start = mcts.new_game("hex", size=11)
+    start = mcts.new_game("hex", black=["f6"], to_move="white")
     plain = mcts.Position.start(replace(start.spec, calibration=Calibration(1, 0)), start.options)
-    shown, mean = (review(each.play("f6"), iterations=300).standings[1].values[1] for each in (start, plain))
-    assert shown == pytest.approx(start.spec.calibration.chance(mean), abs=0.05)
-    assert shown < mean - 0.05
+    shown, mean = (review(each, iterations=300).standings[0].values[1] for each in (start, plain))
+    assert shown == pytest.approx(start.spec.calibration.chance(mean))
+    assert shown < mean
 
 
 def test_a_stopped_review_has_the_end_of_the_game():

@@ -13,7 +13,18 @@ from desktop.ui.board import Layer
 from desktop.ui.cells import Cells
 from desktop.ui.painting import paint_cross, pen, ring
 from desktop.ui.theme import Theme
-from desktop.ui.widgets import STRETCH, Action, Choice, Line, column, describe, plain_tip, row, tool_button
+from desktop.ui.widgets import (
+    STRETCH,
+    Action,
+    Choice,
+    Line,
+    column,
+    describe,
+    label,
+    plain_tip,
+    row,
+    tool_button,
+)
 from mcts import Position
 from mcts.records import Node
 from mcts.review import Settings, wording
@@ -83,7 +94,7 @@ class ReviewPanel(QWidget):
         self.progress = describe(QProgressBar(textVisible=False), "Progress", "How far the review has come")
         self.progress.setFixedHeight(6)
         self.progress.setMinimumWidth(24)
-        self.remark, self.detail = Line(), Line(role="small")
+        self.remark, self.detail = Line(), label(role="small", wrap=True)
         self.try_again = Action(self, "Retry my mistakes", "", self.start_retry, icon="restore")
         self.try_again.setIconText("Retry")
         retry = tool_button(self.try_again)

@@ -159,16 +159,16 @@ class Retry(QObject):
             return
         accepted, tried = result
         mistake, facts = self._left[0][1], self._controller.position.facts
-        value = wording.value(facts, tried.after, tried.proven)
+        value = f"{facts.players[mistake.player]} has {wording.value(facts, tried.after, tried.proven)}"
         if accepted:
             self._solved += not self._helped
             how = "the best move" if tried.move == mistake.best else f"about as good as {mistake.best}"
             self._helped = True
-            self._enter(Stage.ANSWERED, f"Right: {tried.move} is {how}, with {value}.")
+            self._enter(Stage.ANSWERED, f"Right: {tried.move} is {how}. {value}.")
         else:
             self._tried, self._helped = tried, True
             how = "is the move of the game" if tried.move == mistake.move else "is not good enough"
-            self._enter(Stage.WRONG, f"{tried.move} {how}: it leaves {value}.")
+            self._enter(Stage.WRONG, f"{tried.move} {how}. {value}.")
 
     def _follow_jump(self) -> None:
         """Undo asks again. To go anywhere else is to leave."""
