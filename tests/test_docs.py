@@ -47,6 +47,7 @@ def shown(value):
         "docs/library.md",
         "docs/your-game.md",
         "docs/hex-connections.md",
+        "docs/saving-and-review.md",
     ],
 )
 def test_the_examples_run(page):
