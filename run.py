@@ -27,7 +27,7 @@ PLATFORMS = (
     "(2.31 on ARM). There are none for 32-bit systems or Alpine, and Windows on ARM needs Python 3.12 or later.\n"
     "On an Intel Mac, on macOS 12, or with a glibc before 2.34 (2.39 on ARM), use Python 3.11, 3.12 or 3.13."
 )
-TEST_EXTRAS = ("test", "cluster", "openspiel", "report")
+TEST_EXTRAS = ("test", "cluster", "learn", "openspiel", "report")
 DISPENSABLE = {"openspiel": "OpenSpiel does not install here, so the tests that need it will be skipped."}
 
 # What Qt's wheels leave to a Linux system: each library with its package for apt, dnf and pacman.

@@ -1,7 +1,15 @@
 """Names of the cells of a square board: a column letter and a row number, with a1 at the top left."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import partial
+from typing import Any, TypeAlias
+
+import numpy as np
+
+Turn: TypeAlias = Callable[[Any], Any]
+Symmetry: TypeAlias = tuple[Turn, list[int]]
+"""What it does to an encoded board, and the move that each move becomes. See docs/learning.md."""
 
 
 def cell_name(cell: int, size: int) -> str:
@@ -23,3 +31,29 @@ def set_up(first: Iterable[str], second: Iterable[str], size: int) -> tuple[set[
     if one & other:
         raise ValueError(f"{cell_name(min(one & other), size)} is given to both players")
     return one, other
+
+
+def bits(numbers: Any, count: int) -> Any:
+    """The lowest bits of each of an array's numbers, along a new last axis."""
+    return numbers[..., None] >> np.arange(count) & 1
+
+
+def mover_first(pairs: Any, movers: Any) -> Any:
+    """From pairs[state, player], the mover's and then the opponent's, each for every state."""
+    each = np.arange(len(pairs))
+    return pairs[each, movers], pairs[each, 1 - movers]
+
+
+def symmetries(size: int, *, rhombus: bool = False) -> list[Symmetry]:
+    """Those of a square board, or the four of a rhombus, for a game whose moves are its cells."""
+
+    def turn(board: Any, quarters: int, mirrored: bool) -> Any:
+        return np.rot90(board.swapaxes(0, 1) if mirrored else board, quarters)
+
+    turns = [
+        partial(turn, quarters=quarters, mirrored=mirrored)
+        for quarters in range(0, 4, 1 + rhombus)
+        for mirrored in (False, True)
+    ]
+    cells = np.arange(size**2).reshape(size, size)
+    return [(each, np.argsort(each(cells), axis=None).tolist()) for each in turns[1:]]

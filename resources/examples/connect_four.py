@@ -54,9 +54,38 @@ class ConnectFour(NamedTuple):
             ::-1
         ]
 
+    def encode(self, states):
+        """Optional: what a network sees of a batch of states, as [state, row, column, plane]."""
+        first_moves = states[:, PLAYED] % 2 == 0
+        own = np.where(first_moves, states[:, FIRST], states[:, SECOND])
+        other = np.where(first_moves, states[:, SECOND], states[:, FIRST])
+        free = ~(own | other)
+        playable = ((own | other) + CELLS[0].sum()) & free
+        # If the board fills up column by column, the first player gets the odd rows and the second the even.
+        own_rows = np.where(first_moves, CELLS[::2].sum(), CELLS[1::2].sum())
+        planes = [own, other, free, playable, fourths(own) & free, fourths(other) & free, own_rows]
+        return np.stack(planes, axis=-1)[:, None, None] & CELLS[:, :, None] != 0
+
+    def symmetries(self):
+        """Optional: a change to an encoded board that changes nothing, and what it makes of each move."""
+        return [(np.fliplr, [6, 5, 4, 3, 2, 1, 0])]
+
 
 def cell(column, row):
     return 1 << (column * STRIDE + row)
+
+
+CELLS = np.array([[cell(column, row) for column in range(COLUMNS)] for row in range(ROWS)])
+
+
+def fourths(discs):
+    """The cells that would make four in a row with three of these discs."""
+    found = (discs << 1) & (discs << 2) & (discs << 3)
+    for step in (STRIDE, STRIDE - 1, STRIDE + 1):
+        before, after = discs << step, discs >> step
+        found |= before & (discs << 2 * step) & (after | discs << 3 * step)
+        found |= after & (discs >> 2 * step) & (before | discs >> 3 * step)
+    return found
 
 
 def has_four(discs):

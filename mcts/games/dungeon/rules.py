@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mcts.game import CHANCE, NO_SHORTCUT, OVER, Facts, Floats, Headline, Ints, two_player_rewards
+from mcts.games.cells import bits
 from mcts.games.dungeon import heuristic
 from mcts.games.dungeon import state as s
 from mcts.games.dungeon.maps import Map
@@ -174,6 +175,17 @@ class Dungeon(NamedTuple):
             "foe": names[foe] if turn in (s.ENEMY, CHANCE) else None,
             "ending": ending if turn == OVER else None,
         }
+
+    def encode(self, states: Ints) -> Floats:
+        """For a network: where he is, what is left, and his numbers, each as a share and as a row of steps."""
+        numbers, turn = self.numbers, states[:, s.TURN, None] == s.ENEMY
+        fields = [s.CLOCK, s.HP, s.SHIELD, s.MP, s.XP, s.LEVEL]
+        usual = (numbers.time_limit, 3 * numbers.hp_per_level, numbers.full_shield, numbers.full_mana)
+        shares = states[:, fields] / np.maximum(1, [*usual, 3 * numbers.xp_per_level, 5])
+        steps = (shares[:, :, None] > np.arange(10) / 10).reshape(len(states), -1)
+        place = states[:, s.PLACE, None] == np.arange(self.objects + 1)
+        foe = turn & (states[:, s.FOE, None] == np.arange(self.objects))
+        return np.hstack([place, bits(states[:, s.PRESENT], self.objects), shares, steps, turn, foe])
 
     def grid(self, state: Ints) -> list[str]:
         """The map without what is gone, and with @ where he now stands."""

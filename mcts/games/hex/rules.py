@@ -18,7 +18,7 @@ from mcts.game import (
     ladder,
     two_player_rewards,
 )
-from mcts.games.cells import cell_name, set_up
+from mcts.games.cells import Symmetry, bits, cell_name, mover_first, set_up, symmetries
 from mcts.games.hex.board import (
     BLACK,
     COLOURS,
@@ -128,6 +128,20 @@ class Hex(NamedTuple):
     def grid(self, state: Ints) -> list[str]:
         rows = zip(stones(state, self.size, BLACK), stones(state, self.size, WHITE), strict=True)
         return ["".join(".BW"[(b >> c & 1) + 2 * (w >> c & 1)] for c in range(self.size)) for b, w in rows]
+
+    def encode(self, states: Ints) -> Any:
+        """For a network: stones and edges, the mover's first; then whether a swap is to come, and may be now."""
+        size, movers = self.size, states[:, TURN]
+        board = bits(states[:, ROWS : ROWS + 2 * size], size).reshape(-1, 2, size, size)
+        edges = np.zeros_like(board)
+        edges[:, BLACK, [0, -1]] = edges[:, WHITE, :, [0, -1]] = 1
+        swaps = [self.swap * (states[:, PLY, None, None] == ply) for ply in (0, 1)]
+        planes = *mover_first(board, movers), *mover_first(edges, movers), *swaps
+        return np.stack(np.broadcast_arrays(*planes), axis=-1)
+
+    def symmetries(self) -> list[Symmetry]:
+        """A mirror image exchanges the colours, which the encoding does not tell apart."""
+        return [(turn, [*cells, self.size**2]) for turn, cells in symmetries(self.size, rhombus=True)]
 
 
 @jitable

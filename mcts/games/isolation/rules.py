@@ -7,7 +7,7 @@ import msgspec
 import numpy as np
 
 from mcts.game import OVER, Calibration, Facts, Floats, GameSpec, Ints, Level, two_player_rewards
-from mcts.games.cells import cell_name, cell_number
+from mcts.games.cells import Symmetry, cell_name, cell_number, mover_first, symmetries
 from mcts.native import jitable
 from mcts.schema import about
 
@@ -80,6 +80,22 @@ class Isolation(NamedTuple):
         marks = [".x"[blocked] for blocked in state[BLOCKED:-1]]
         marks[state[FIRST_QUEEN]], marks[state[SECOND_QUEEN]] = "B", "O"
         return ["".join(marks[start : start + self.size]) for start in range(0, len(marks), self.size)]
+
+    def encode(self, states: Ints) -> Any:
+        """For a network: the free squares, then each queen and where she can go, the mover's first."""
+        free, each = states[:, BLOCKED:] == 0, np.arange(len(states))[:, None]
+        planes = np.zeros((*free.shape, 5), np.bool_)
+        planes[:, :, 0] = free
+        for side, queens in enumerate(mover_first(states[:, :TURN], states[:, TURN])):
+            planes[each, queens[:, None], 1 + 2 * side] = True
+            squares = self.steps[queens]
+            while (going := free[each, squares]).any():
+                planes[each, squares, 2 + 2 * side] = going
+                squares = np.where(going, self.steps[squares * going, np.arange(8)], self.size**2)
+        return planes[:, :-1].reshape(-1, self.size, self.size, 5)
+
+    def symmetries(self) -> list[Symmetry]:
+        return symmetries(self.size)
 
 
 @jitable

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mcts.game import CHANCE, OVER, Facts, Floats, Headline, Ints
+from mcts.games.cells import bits
 from mcts.native import Stream, bit_count, jitable, lowest_bit, random_below
 
 # The state: whose turn it is (or OVER), the roll to be played (or 0), a bit for each player who is out,
@@ -149,6 +150,14 @@ class ShutTheBox(NamedTuple):
             "".join(f"{bit + 1:X}" if tiles >> bit & 1 else "." for bit in range(self.tiles))
             for tiles in state[OPEN:]
         ]
+
+    def encode(self, states: Ints) -> Floats:
+        """For a network: the roll, then each box from the mover's on: its tiles, their sum, and whether it is out."""
+        seats = (states[:, TURN, None] + np.arange(self.players)) % self.players
+        boxes = np.take_along_axis(states[:, OPEN:], seats, axis=1)
+        roll = states[:, ROLL, None] == np.arange(1, HIGHEST_ROLL + 1)
+        tiles = bits(boxes, self.tiles).reshape(len(states), -1)
+        return np.hstack([roll, tiles, self.sums[boxes] / self.sums[-1], states[:, OUT, None] >> seats & 1])
 
 
 @jitable

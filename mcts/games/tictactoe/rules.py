@@ -6,7 +6,7 @@ import msgspec
 import numpy as np
 
 from mcts.game import OVER, Facts, Floats, GameSpec, Headline, Ints, ladder, two_player_rewards
-from mcts.games.cells import cell_name, set_up
+from mcts.games.cells import Symmetry, bits, cell_name, mover_first, set_up, symmetries
 from mcts.native import Stream, bit_count, jitable, lowest_bit, random_below
 
 X, O, TURN = range(3)  # noqa: E741  (the state)
@@ -85,6 +85,14 @@ class TicTacToe(NamedTuple):
     def grid(self, state: Ints) -> list[str]:
         marks = "".join(".XO"[(state[X] >> cell & 1) + 2 * (state[O] >> cell & 1)] for cell in range(9))
         return [marks[:3], marks[3:6], marks[6:]]
+
+    def encode(self, states: Ints) -> Ints:
+        """For a network: the mover's marks and the opponent's."""
+        own, other = mover_first(bits(states[:, :TURN], 9), states[:, TURN])
+        return np.stack([own, other], axis=-1).reshape(-1, 3, 3, 2)
+
+    def symmetries(self) -> list[Symmetry]:
+        return symmetries(3)
 
 
 @jitable
