@@ -15,7 +15,7 @@ from desktop.session.seats import ENGINE, PERSON, Lineup, Seat, Thought
 from desktop.session.situation import Purpose, Situation, Step, is_decision, next_step
 from desktop.session.worker import Report
 from mcts import CHANCE, Position
-from mcts.engine import Analysis, Search, require_fit
+from mcts.engine import Analysis, Search, in_effect
 from mcts.players import SearchSettings
 from mcts.plugins import PluginError
 from mcts.records import Node, Record
@@ -293,7 +293,7 @@ class Controller(QObject):
 
     def set_settings(self, settings: SearchSettings) -> None:
         """Change the search panel's settings. Raises a ValueError if they are wrong."""
-        require_fit(self.position, settings.parameters(self.position.spec))
+        in_effect(self.position, settings.parameters(self.position.spec))
         self._note(analyst=None)
         self.set_lineup(replace(self.lineup, settings=settings))
 

@@ -2,6 +2,8 @@
 
 from mcts.engine.analysis import PHASES, Analysis
 from mcts.engine.budget import BUDGETS, NO_BUDGET, Budget
+from mcts.engine.forest import Forest, Found
+from mcts.engine.judging import Evaluator, Judge
 from mcts.engine.loop import BACKPROPAGATE, EXPAND, SELECT, SIMULATE
 from mcts.engine.parameters import Parameters
 from mcts.engine.phases import Phases, Playout
@@ -9,7 +11,7 @@ from mcts.engine.report import MoveAnalysis
 from mcts.engine.rules.rule import Term
 from mcts.engine.scoring import Scoring, formula
 from mcts.engine.searcher import Search, search
-from mcts.engine.variants import VARIANTS, checked, ignored, require_fit, resolve
+from mcts.engine.variants import VARIANTS, checked, ignored, in_effect, resolve
 from mcts.engine.view import Node
 
 __all__ = [
@@ -23,6 +25,10 @@ __all__ = [
     "VARIANTS",
     "Analysis",
     "Budget",
+    "Evaluator",
+    "Forest",
+    "Found",
+    "Judge",
     "MoveAnalysis",
     "Node",
     "Parameters",
@@ -34,7 +40,7 @@ __all__ = [
     "checked",
     "formula",
     "ignored",
-    "require_fit",
+    "in_effect",
     "resolve",
     "search",
 ]

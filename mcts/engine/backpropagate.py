@@ -37,6 +37,8 @@ def credit_path(tree: Tree, walk: Walk, settings: Settings, rewards: Floats) -> 
         walk.tally[0].nodes += tree.nodes[node].visits == 1
         if settings.values:
             backups.average(tree, node, rewards)
+        if settings.gumbel and step == depth and tree.nodes[node].edge_count == 0:
+            tree.first_value[node] = rewards[tree.owner(node)]
         if step < depth:
             credit_move(tree, settings, node, walk.edges[step], rewards[tree.owner(node)])
         if settings.shared:

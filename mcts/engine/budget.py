@@ -25,7 +25,11 @@ class Budget(NamedTuple):
         return {name: limit for name, limit in self._asdict().items() if limit is not None}
 
     def given_to(self, parameters: Parameters) -> Parameters:
-        """The same parameters with this budget in place of theirs."""
+        """The same parameters with this budget in place of theirs. A halving stays spread over theirs."""
+        if parameters.selection == "gumbel" and not self.iterations:
+            parameters = msgspec.structs.replace(
+                parameters, horizon=parameters.horizon or parameters.iterations
+            )
         return msgspec.structs.replace(parameters, **self._asdict())
 
     def share_spent(self, iterations: int, seconds: float, playouts: int) -> float | None:

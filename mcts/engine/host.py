@@ -33,7 +33,7 @@ class Host:
         self._moves: dict[int, Any] = {}
         self.names: dict[int, str] = {}
         self._keys: dict[Hashable, int] = {}
-        self._last_number = self._last_key = self._playouts = self._state_bytes = 0
+        self._last_number = self._last_key = self._pinned = self._playouts = self._state_bytes = 0
         self.states: list[Any] = []
         self.story: list[str] = []
         """The last playout's moves, if the walk keeps a trail."""
@@ -69,6 +69,23 @@ class Host:
         twin._usage, twin._walk = tree.usage, walk
         twin._invite()
         return twin
+
+    def pin(self, states: Sequence[Any]) -> list[list[int]]:
+        """Give these roots slots. What is played from them is kept until `drop_unpinned`."""
+        self.states[END_SLOT + 1 :] = states
+        self._pinned = len(self.states)
+        return [[slot] for slot in range(END_SLOT + 1, self._pinned)]
+
+    def drop_unpinned(self) -> None:
+        del self.states[self._pinned :]
+
+    def names_of(self, state: Any, numbers: Any) -> list[str]:
+        """A state's moves in this order. Once the tree is full some have no number, and then any order does."""
+        return (
+            [self.names[number] for number in numbers.tolist()]
+            if numbers.all()
+            else [*self._rules.moves(state)]
+        )
 
     def number(self, name: str, move: Any) -> int:
         """The type tells a member of an IntEnum from the number that it equals."""

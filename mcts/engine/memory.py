@@ -24,6 +24,7 @@ NODE_ARRAYS: dict[str, tuple[Any, str]] = {
     "values": (REWARDS, "values"),
     "proofs": (REWARDS, "proofs"),
     "links": (_LINK, "transpositions"),
+    "first_value": ("f8", "gumbel"),
 }
 EDGE_ARRAYS: dict[str, tuple[Any, str]] = {
     "edges": (EDGE, ""),
@@ -37,6 +38,8 @@ EDGE_ARRAYS: dict[str, tuple[Any, str]] = {
     "squares": ("f8", "variance"),
     "variance": ("f4", "variance"),
     "missed": ("i8", "hidden"),
+    "noise": ("f4", "gumbel"),
+    "earlier": ("i8", "gumbel"),
 }
 
 

@@ -11,6 +11,12 @@ from mcts.engine.rules.rule import PRIOR, Rule, Term
 from mcts.schema import about
 
 MAX_THREADS = 64
+WITHOUT_GUMBEL = ("rave", "prior_bias", "bonus_visits", "expansion", "threads")
+WITHOUT_NETWORK = (
+    *("rave", "expansion", "expand_after", "spot_wins", "examine_after", "threads"),
+    *("playouts", "policy", "temperature", "playout_depth"),
+)
+"""These go back to their defaults in such a search."""
 
 if TYPE_CHECKING:
     Selection = str | OwnRule
@@ -70,6 +76,22 @@ class Parameters(msgspec.Struct, frozen=True, kw_only=True):
             "Prior bias", "A head start for moves that the heuristic likes, fading with visits.", 0, 100
         ),
     ] = 0.0
+    candidates: Annotated[
+        int,
+        _selection(
+            "Candidates", "How many of the root's moves the gumbel rule starts halving with.", 1, 10**4
+        ),
+    ] = 16
+    horizon: Annotated[
+        int | None,
+        _selection(
+            "Halve over",
+            "The iterations that the halving is spread over; by default the budget's. Past them, or without any, "
+            "the root is searched like every other node.",
+            1,
+            10**15,
+        ),
+    ] = None
 
     expansion: Annotated[
         Literal["one", "all", "all_simulated"],
@@ -128,6 +150,15 @@ class Parameters(msgspec.Struct, frozen=True, kw_only=True):
             "Playout depth", "Stop after this many moves and let the game estimate the result.", 0, 10**4
         ),
     ] = None
+    network: Annotated[
+        str,
+        _simulation(
+            "Network", "The file of a learned network, whose values replace playouts and give the priors."
+        ),
+    ] = ""
+    batch: Annotated[
+        int, _simulation("Batch", "The most leaves that a network or an evaluator is given at once.", 1, 4096)
+    ] = 16
 
     solver: Annotated[
         bool, _backpropagation("Solver", "Pass exact results up the tree, and stop once the root is proven.")
@@ -180,7 +211,7 @@ class Parameters(msgspec.Struct, frozen=True, kw_only=True):
 
     @property
     def uses_priors(self) -> bool:
-        return PRIOR in self.terms or (self.prior_bias > 0 and not self.rule.instead)
+        return bool(PRIOR in self.terms or self.network or (self.prior_bias and not self.rule.instead))
 
     @property
     def idle(self) -> dict[str, str]:
@@ -198,6 +229,10 @@ class Parameters(msgspec.Struct, frozen=True, kw_only=True):
                 "the tree is one move deep",
             ),
             (self.playout_depth == 0, ("policy",), "playouts make no moves"),
+            (self.selection != "gumbel", ("candidates", "horizon"), "only the gumbel rule halves"),
+            (self.selection == "gumbel", WITHOUT_GUMBEL, "the gumbel rule takes its own turns"),
+            (self.network, WITHOUT_NETWORK, "the network takes the place of playouts"),
+            (not self.network, ("batch",), "there is no network"),
             (self.threads == 1, ("parallel",), "there is one thread"),
         )
         return {name: reason for holds, names, reason in causes if holds for name in names}

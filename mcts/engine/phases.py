@@ -93,6 +93,14 @@ class Phases:
 
     def _run(self, phase: int) -> tuple[int, int, int]:
         search = self._search
+        if search.rounds:
+            reached = search.rounds.run_phase(
+                self._walk, search.judge, phase, self._handed[0], search.compiled
+            )
+            if phase == SIMULATE:
+                self._walk.rewards[: search.position.facts.width] = search.rounds.batch.values[0]
+            self._handed = NONE if phase >= SIMULATE else reached, search.position.facts.width, 0
+            return self._handed
         run = for_game(run_phase, search.game).form(search.compiled)
         handed = run(search.game, search.trees[0], self._walk, search.settings, phase, *self._handed)
         self._handed = int(handed[0]), int(handed[1]), int(handed[2])

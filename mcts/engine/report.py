@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from mcts.engine.extensions import rave
+from mcts.engine.extensions import halving, rave
 from mcts.engine.extensions.proofs import haste
 from mcts.engine.rules.own import OwnRule
 from mcts.engine.scoring import Scoring, score_moves
@@ -50,6 +50,12 @@ class MoveAnalysis(NamedTuple):
     """The mean that selection scores it by, from 0 to 1: with RAVE blended in, or a guess if it is untried."""
     available: int | None = None
     """With hidden information, the parent's visits in worlds that offered this move: its N."""
+    policy: float | None = None
+    """Under the gumbel rule, its share of the improved policy; `estimate` is then its σ."""
+    noise: float | None = None
+    """Its Gumbel noise, while the root's halving lasts."""
+    merit: float | None = None
+    """What that halving ranks it by, or minus infinity once it has dropped out."""
 
 
 class Reader(NamedTuple):
@@ -122,11 +128,24 @@ class Reader(NamedTuple):
             columns["rave_share"] = rave.share(count, tree.rave_count[span], settings.rave)
         if settings.variance and not chance:
             columns["variance"] = tree.variance[span]
+        if settings.gumbel and not chance and len(edges):
+            columns |= self._halving(node, span, means)
         if settings.hidden and not settings.count_root:
             columns["available"] = np.maximum(tree.nodes[node].visits - tree.missed[span], 1)
         columns = {name: array.tolist() for name, array in columns.items()} | {"move": names, "line": line}
         rows = zip(*(columns.get(name, repeat(None)) for name in MoveAnalysis._fields), strict=False)
         return list(map(MoveAnalysis._make, rows))
+
+    def _halving(self, node: int, span: slice, sigma: Singles) -> dict[str, Any]:
+        tree, settings = self.tree, self.settings
+        halving.improve(tree, node, sigma, policy := np.zeros_like(sigma))
+        turns = tree.edges["visits"][span] - tree.earlier[span]
+        if node > settings.roots or not settings.horizon or turns.sum() > settings.horizon:
+            return {"policy": policy}
+        edges = range(span.start, span.stop)
+        merits = [halving.merit(tree, settings, *each) for each in zip(edges, sigma.tolist(), strict=True)]
+        found = {"policy": policy, "merit": np.where(turns == turns.max(), merits, -np.inf)}
+        return found | ({"noise": tree.noise[span]} if turns.sum() < settings.horizon else {})
 
 
 @kernel
@@ -208,6 +227,8 @@ def move_to_play(moves: Sequence[MoveAnalysis], final: str | OwnRule, facts: Fac
 
 
 def _rank(move: MoveAnalysis, final: str | OwnRule, total: int, facts: Facts) -> tuple[float, ...]:
+    if final == "visits" and move.merit is not None:
+        return move.merit, move.visits
     if not isinstance(final, OwnRule):
         return (move.visits, move.value) if final == "visits" else (move.value, move.visits)
     if not move.visits:

@@ -5,8 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from mcts.engine.extensions import backups, heuristics, rave
+from mcts.engine.extensions import backups, halving, heuristics, rave
 from mcts.engine.parameters import Parameters
+from mcts.engine.rules import gumbel
 from mcts.engine.rules.own import OwnRule
 from mcts.engine.rules.rule import BONUS, PRIOR, SCORE, Moves, Rule, Term
 from mcts.engine.settings import Settings
@@ -17,9 +18,12 @@ from mcts.native import Singles, jitable, padded
 
 @jitable
 def score_moves(tree: Tree, settings: Settings, node: int, estimates: Singles, scores: Singles) -> Singles:
-    """Write the score of each of a node's moves. Returns the means that they were worked out from."""
+    """Write the score of each of a node's moves. Returns the means that they were worked out from, or σ of them."""
     first, size = tree.nodes[node].first_edge, padded(tree.nodes[node].edge_count)
     mean, n, scores = tree.mean[first:], tree.count[first:], scores[:size]
+    if settings.gumbel:
+        halving.score(tree, settings, node, estimates, scores)
+        return estimates
     if settings.rave:
         mean = rave.blend(tree, first, settings.rave, estimates[:size])
     if settings.guess_untried:
@@ -62,7 +66,7 @@ class Scoring:
     @property
     def adds_bonus(self) -> bool:
         """Whether the score is the mean plus a bonus. A user's own may be anything."""
-        return self.uses_means and isinstance(self.rule, Rule)
+        return self.uses_means and isinstance(self.rule, Rule) and self.rule is not gumbel.GUMBEL
 
     @property
     def terms(self) -> tuple[Term, ...]:
@@ -76,6 +80,9 @@ class Scoring:
         p = self.parameters
         if not self.uses_means:
             return self.rule.instead
+        if self.rule is gumbel.GUMBEL:
+            root = gumbel.AT_ROOT.format(c=f"{p.exploration:.3g}", noise="noise", prior="prior", sigma="σ")
+            return f"{root} at the root, and {gumbel.BELOW.format(policy='π′', n='n', total='Σn')} below"
         symbols = {term.name: term.symbol for term in self.terms}
         total = "N" if p.bonus_visits == "parent" else "N(root)"
         mean = rave.MEAN.format(own_share="(1 − β)", mean="mean", **symbols) if p.rave else "mean"
@@ -84,6 +91,11 @@ class Scoring:
     def sum(self, move: Any, own_mean: str, total: int) -> str:
         """The formula with the numbers of a `MoveAnalysis` put in, so that it can be checked by hand."""
         numbers = {term.name: format(getattr(move, term.name), term.format) for term in self.terms}
+        if self.rule is gumbel.GUMBEL and move.noise is not None:
+            weights = {"c": f"{self.parameters.exploration:.4g}", "noise": f"({move.noise:.3f})"}
+            return gumbel.AT_ROOT.format(**weights, prior=f"{move.prior:.4g}", sigma=f"{move.estimate:.3f}")
+        if self.rule is gumbel.GUMBEL:
+            return gumbel.BELOW.format(policy=numbers["policy"], n=move.visits, total=total)
         mean = own_mean
         if self.parameters.rave:
             mean = rave.MEAN.format(own_share=f"{1 - move.rave_share:.3f}", mean=own_mean, **numbers)
@@ -96,6 +108,8 @@ class Scoring:
     def key(self) -> list[str]:
         """What the formula's terms stand for, apart from the mean, N and n."""
         lines = [f"{term.symbol}: {term.meaning}" for term in self.terms if term not in (BONUS, SCORE)]
+        if self.rule is gumbel.GUMBEL:
+            return [*lines, gumbel.SIGMA]
         guesses = not self.rule.tries_all_first and not self.parameters.rave
         return lines + ["an untried move has its parent's mean"] * guesses
 

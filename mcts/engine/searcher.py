@@ -2,6 +2,7 @@
 
 import copy
 import functools
+import os
 import secrets
 import time
 import warnings
@@ -15,17 +16,18 @@ import numpy as np
 from mcts.engine import foregone, loop, report
 from mcts.engine.analysis import Analysis
 from mcts.engine.budget import BUDGETS, Budget
-from mcts.engine.extensions import proofs, reuse
+from mcts.engine.extensions import halving, proofs, reuse
 from mcts.engine.extensions.examine import examine, examine_roots
 from mcts.engine.guest import ROOT_SLOT, for_game
 from mcts.engine.host import Host
+from mcts.engine.judging import EVALUATOR, Evaluator, Rounds, evaluator_judge, network_judge
 from mcts.engine.memory import megabytes, new_tree
 from mcts.engine.parameters import Parameters
 from mcts.engine.scoring import Scoring
-from mcts.engine.settings import UNLIMITED, Settings, trimmed
-from mcts.engine.timing import new_stopwatch, recent_timings
+from mcts.engine.settings import UNLIMITED, settings_for
+from mcts.engine.timing import new_stopwatch, note, recent_timings
 from mcts.engine.tree import NONE, ROOT, Tree
-from mcts.engine.variants import idle, ignored, require_fit, resolve
+from mcts.engine.variants import ignored, in_effect, resolve
 from mcts.engine.view import Node
 from mcts.engine.walk import Walk, new_walk
 from mcts.engine.warmup import Kernels, Thrift
@@ -36,11 +38,20 @@ from mcts.rules import ObjectRules
 
 DEFAULT_ITERATIONS = 10_000
 _BLIND_ITERATIONS = 64  # without a clock in the loop, Python looks at the time this often
+_VISITS_A_LEAF = 8
 _AT_ONCE = 1  # a time to hurry from that has always passed
 
 
-def search(position: Position, variant: str = "uct", **parameters: Any) -> Analysis:
+def search(
+    position: Position, variant: str = "uct", *, evaluator: Evaluator | None = None, **parameters: Any
+) -> Analysis:
     """Search a position. Give `iterations` or `seconds`, and any other field of `Parameters`."""
+    if isinstance(parameters.get("network"), os.PathLike | None):
+        parameters["network"] = os.fspath(parameters.get("network") or "")
+    if evaluator is not None:
+        if parameters["network"] or not callable(evaluator):
+            raise ValueError("give either a function as evaluator, or a file as network")
+        parameters["network"] = EVALUATOR
     if not isinstance(position, Position):
         raise ValueError(
             f"position must come from mcts.new_game or mcts.from_state, not be a {type(position).__name__}"
@@ -50,7 +61,7 @@ def search(position: Position, variant: str = "uct", **parameters: Any) -> Analy
     asked = resolve(position.spec, variant, **parameters)
     for sentence in ignored(position, variant, parameters):
         warnings.warn(sentence, stacklevel=2)
-    run = Search(position, asked)
+    run = Search(position, asked, evaluator)
     run.economise(Budget.of(asked))
     analysis = run.finish().snapshot()
     vars(analysis)["tree"] = run.tree
@@ -63,13 +74,12 @@ class Search:
     It waits for compiled code, unless `warm_up` or `economise` lets it begin as plain Python.
     """
 
-    def __init__(self, position: Position, parameters: Parameters) -> None:
-        require_fit(position, parameters)
-        beyond = idle(position, parameters).keys() & {"threads", "examine_after", "reuse"}
-        self.parameters = msgspec.structs.replace(
-            parameters, **{name: getattr(Parameters(), name) for name in beyond}
-        )
-        self.settings = _settings(position, self.parameters)
+    def __init__(
+        self, position: Position, parameters: Parameters, evaluator: Evaluator | None = None
+    ) -> None:
+        judged = msgspec.structs.replace(parameters, network=EVALUATOR) if evaluator else parameters
+        self.parameters, self._evaluator = in_effect(position, judged), evaluator
+        self.settings = settings_for(position, self.parameters)
         self.seed = secrets.randbits(31) if parameters.seed is None else parameters.seed
         rules = position.rules
         self.host = Host(rules, self.parameters, self.seed) if isinstance(rules, ObjectRules) else None
@@ -136,7 +146,23 @@ class Search:
         if self.host:
             self.host.begin(position.state, self.trees[0], self.walks[0])
         self._name = self.host.names.__getitem__ if self.host else functools.cache(position.game.move_name)
+        self._call_judge()
         self._reused = sum(int(tree.nodes[ROOT].visits) for tree in self.trees)
+
+    def _call_judge(self) -> None:
+        """With a network or an evaluator, `rounds` take the place of the loop."""
+        p, position, name = self.parameters, self.position, self._name
+        self.rounds: Rounds | None = None
+        if p.network:
+            self.rounds = rounds = Rounds(
+                position, self.game, self.host, self.trees[0], self.settings, p.batch
+            )
+            rounds.plant([position.state])
+            self.judge = (
+                evaluator_judge(self._evaluator, position, functools.partial(rounds.lines, name))
+                if self._evaluator
+                else network_judge(p.network, position)
+            )
 
     @property
     def tree(self) -> Node:
@@ -245,6 +271,9 @@ class Search:
         started = time.perf_counter()
         for thread in range(len(self.trees)):
             self._run_loop(thread, loop.Limits(0, 0, 0, self._stop))
+        if self.settings.gumbel:
+            edges, noise = self.trees[0].edges_of(ROOT), (self.seed % 2**63, len(self.position.history))
+            halving.begin(self.trees[0], slice(edges.start, edges.stop), np.random.default_rng(noise))
         if self.settings.examine_after and not self.provisional:
             verdict = examine_roots(self.position.game, self.trees, self.settings)
             if verdict and verdict.rewards:
@@ -312,7 +341,19 @@ class Search:
             if self._stop[0] or time.perf_counter() >= until:
                 break
 
+    def _run_round(self, rounds: Rounds, limits: loop.Limits) -> None:
+        """A young tree has few leaves to offer, so a batch grows with it."""
+        walk, before = self.walks[0], self.iterations
+        rounds.batch.left[0] = max(0, min(limits.iterations - before, limits.playouts - self.playouts))
+        size = min(self.parameters.batch, 1 + int(rounds.tree.nodes["visits"][ROOT]) // _VISITS_A_LEAF)
+        spent = rounds.run(walk, self.judge, size, self.compiled)
+        if done := self.iterations - before:
+            note(self._watches[0], before + done, [phase / done for phase in spent])
+
     def _run_loop(self, thread: int, limits: loop.Limits) -> None:
+        if self.rounds:
+            self._run_round(self.rounds, limits)
+            return
         game, tree, walk = self.game, self.trees[thread % len(self.trees)], self.walks[thread]
         run = for_game(loop.run, game).form(self.compiled)
         due = run(game, tree, walk, self.settings, self._watches[thread], limits)
@@ -338,7 +379,7 @@ class Search:
         """Start on another position with a new budget. With `reuse`, keep what the tree knows of it."""
         earlier, moves, movers = self.position, [], []
         if (position.spec, position.options) != (earlier.spec, earlier.options):
-            self.__init__(position, self.parameters)  # type: ignore[misc]
+            self.__init__(position, self.parameters, self._evaluator)  # type: ignore[misc]
             return
         follows = self.parameters.reuse and position.history[: len(earlier.history)] == earlier.history
         for name in position.history[len(earlier.history) :] if follows else ():
@@ -378,6 +419,7 @@ class Search:
         if self.host:
             twin.host = self.host.copy(twin.trees[0], twin.walks[0])
             twin._name = twin.host.names.__getitem__
+        twin._call_judge()
         return twin
 
     def keep_one_thread(self) -> None:
@@ -385,7 +427,7 @@ class Search:
         for counter in ("iterations", "playouts", "nodes") if len(self.trees) == 1 else ():
             self.walks[0].tally[counter][0] = self._total(counter)
         self.parameters = msgspec.structs.replace(self.parameters, threads=1)
-        self.settings = _settings(self.position, self.parameters)
+        self.settings = settings_for(self.position, self.parameters)
         self.walks, self.trees = self.walks[:1], self.trees[:1]
         self.compiled = False  # these settings may take another loop
 
@@ -428,9 +470,3 @@ class Search:
 
     def _total(self, counter: str) -> int:
         return sum(int(walk.tally[counter][0]) for walk in self.walks)
-
-
-def _settings(position: Position, parameters: Parameters) -> Settings:
-    """The two commonest searches of a game get a loop with only what they use."""
-    builds = (Settings.of(resolve(position.spec, name), position.facts) for name in ("uct", "strongest"))
-    return trimmed(Settings.of(parameters, position.facts), *builds)

@@ -1,7 +1,7 @@
 """Parameters as the compiled loop reads them: numbers, and a switch for each extension."""
 
 import functools
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import msgspec
 
@@ -9,14 +9,17 @@ from mcts.engine.parameters import Parameters
 from mcts.engine.rules import RULES
 from mcts.engine.rules.own import OwnRule, scorer
 from mcts.engine.rules.rule import VARIANCE, Moves
+from mcts.engine.variants import resolve
 from mcts.game import Facts
 from mcts.native import Singles, hooks, padded, switch, with_methods
+from mcts.position import Position
 
 UNLIMITED = 2**62
 _LEAST_K = 1e-9  # a lower one acts the same, but 1 ÷ k would overflow a single
-_PLACES = {name: place for place, name in enumerate(RULES)}
-_first_rule = next(iter(RULES.values())).score
-_any_rule = switch([rule.score for rule in RULES.values()])
+_PLACES = {rule.name: place for place, rule in enumerate(rule for rule in RULES.values() if rule.score)}
+_SCORES = [rule.score for rule in RULES.values() if rule.score]
+_first_rule = _SCORES[0]
+_any_rule = switch(_SCORES)
 
 
 @with_methods
@@ -33,6 +36,10 @@ class Settings(NamedTuple):
     playouts: int
     playout_depth: int
     temperature: float
+    candidates: int
+    horizon: int
+    roots: int
+    """The tree's first nodes are this many roots."""
     chance: bool
     longest_game: int
     best_reward: float
@@ -44,6 +51,7 @@ class Settings(NamedTuple):
     """Its place in `RULES`. A user's own is compiled into a subclass instead."""
     guess_untried: bool
     """An untried move is taken to be as good as its parent."""
+    gumbel: bool
     rave: float
     pie: bool
     """RAVE has a swap to judge."""
@@ -70,7 +78,7 @@ class Settings(NamedTuple):
     backups: bool
     best_backup: bool
     shared: bool
-    """Other threads use the same tree."""
+    """Other threads, or the other walks of a batch, use the same tree."""
     hidden: bool | None
     cycles: bool | None
     """Equal states share a node in a game whose states may recur. These two are None in any other game."""
@@ -88,7 +96,9 @@ class Settings(NamedTuple):
         if not facts.numbered:  # its host runs the playouts, whatever their kind
             p = msgspec.structs.replace(p, policy="random", playout_depth=None)
         try_all_first = rule.tries_all_first and not (p.rave and not rule.instead)
-        kind, place = (_with_rule(rule), 0) if isinstance(rule, OwnRule) else (Settings, _PLACES[rule.name])
+        kind, place = (
+            (_with_rule(rule), 0) if isinstance(rule, OwnRule) else (Settings, _PLACES.get(rule.name, 0))
+        )
         return kind(
             exploration=float(p.exploration),
             count_root=p.bonus_visits == "root",
@@ -99,12 +109,16 @@ class Settings(NamedTuple):
             playouts=p.playouts,
             playout_depth=UNLIMITED if p.playout_depth is None else p.playout_depth,
             temperature=float(p.temperature),
+            candidates=p.candidates,
+            horizon=p.horizon or p.iterations or 0,
+            roots=1,
             chance=facts.chance or not facts.numbered,
             longest_game=facts.length,
             best_reward=float(facts.best_reward),
             swap=facts.swap or 0,
             rule=place,
-            guess_untried=not try_all_first and not p.rave,
+            guess_untried=not try_all_first and not p.rave and p.selection != "gumbel",
+            gumbel=p.selection == "gumbel",
             rave=max(float(p.rave), _LEAST_K) if p.rave else 0.0,
             pie=bool(p.rave) and facts.swap is not None,
             priors=p.uses_priors,
@@ -122,10 +136,13 @@ class Settings(NamedTuple):
             cutoff=p.playout_depth is not None,
             proofs=bool(p.solver or p.spot_wins or p.examine_after),
             solver=p.solver,
-            values=facts.headline.tallied or p.backup != "average" or not rule.tries_all_first,
+            values=facts.headline.tallied
+            or p.backup != "average"
+            or not rule.tries_all_first
+            or bool(p.network),
             backups=p.backup != "average",
             best_backup=p.backup == "best",
-            shared=p.threads > 1 and p.parallel == "shared",
+            shared=(p.threads > 1 and p.parallel == "shared") or bool(p.network),
             hidden=facts.hides or None,
             cycles=None if facts.numbered or facts.hides else p.transpositions,
         )
@@ -144,6 +161,23 @@ def _with_rule(rule: OwnRule) -> type[Settings]:
 
 
 _SWITCHES = Settings._fields[Settings._fields.index("rule") :]
+
+
+_WITH_A_JUDGE = (
+    "rule gumbel guess_untried prior_bias variance transpositions proofs solver backups best_backup"
+)
+
+
+def settings_for(position: Position, parameters: Parameters) -> Settings:
+    """The two commonest searches of a game get a loop with only what they use, and all with a judge share one."""
+    settings = Settings.of(parameters, position.facts)
+    if parameters.network:
+        wanted: dict[str, Any] = dict.fromkeys(_WITH_A_JUDGE.split(), True) | {
+            "cycles": settings.cycles is not None
+        }
+        return trimmed(settings, settings._replace(**wanted))
+    builds = (Settings.of(resolve(position.spec, name), position.facts) for name in ("uct", "strongest"))
+    return trimmed(settings, *builds)
 
 
 def trimmed(settings: Settings, *builds: Settings) -> Settings:

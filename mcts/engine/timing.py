@@ -1,5 +1,7 @@
 """Timing the phases from inside the loop. Reading the clock takes about 20 ns, so fast iterations are sampled."""
 
+from collections.abc import Sequence
+from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
@@ -45,6 +47,12 @@ class Stopwatch(NamedTuple):
 
 def new_stopwatch() -> Stopwatch:
     return Stopwatch(np.zeros((KEPT, 6), np.int64), np.zeros(8, record(timed="i8", slow="i8")))
+
+
+def note(watch: Stopwatch, iteration: int, phases: Sequence[float]) -> None:
+    """Add a row of nanoseconds that were measured outside the loop."""
+    watch.times[watch.sampling[0].timed % KEPT] = iteration, 0, *accumulate(phases)
+    watch.sampling[0].timed += 1
 
 
 def recent_timings(watch: Stopwatch) -> Ints:

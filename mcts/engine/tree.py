@@ -75,6 +75,8 @@ class Tree(NamedTuple):
     proofs: Floats
     """If proven, each player's exact reward."""
     links: Records
+    first_value: Floats
+    """For Gumbel search, what it was worth to its player before any of its moves was tried."""
     # and by edge:
     prior: Singles
     rave_mean: Singles
@@ -83,6 +85,9 @@ class Tree(NamedTuple):
     variance: Singles
     missed: Ints
     """With hidden information, the parent's visits in worlds that did not offer this move."""
+    noise: Singles
+    earlier: Ints
+    """At a root of Gumbel search: each move's noise, and its visits from before the halving."""
     table: Records
     """A hash table from a state's key to its node: the first node of each bucket."""
 

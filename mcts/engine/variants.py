@@ -6,7 +6,7 @@ from typing import Any
 
 import msgspec
 
-from mcts.engine.parameters import Parameters
+from mcts.engine.parameters import WITHOUT_GUMBEL, WITHOUT_NETWORK, Parameters
 from mcts.engine.rules.own import INSTALLED, STATISTICS, OwnRule, is_own
 from mcts.game import Game, GameSpec
 from mcts.position import Position
@@ -51,6 +51,11 @@ VARIANTS = {
         "UCB1-Tuned",
         "A move whose rewards vary little is explored less.",
         {"selection": "ucb1_tuned", "exploration": 1.0},
+    ),
+    "gumbel": Variant(
+        "Gumbel",
+        "The root's best candidates take turns, and half drop out each round. Made for a network and few iterations.",
+        {"selection": "gumbel", "exploration": 1.0},
     ),
     "strongest": Variant("Strongest", "The best measured combination for this game.", {}),
 }
@@ -101,7 +106,20 @@ def _has_own(position: Position, method: str) -> bool:
     return position.facts.numbered and getattr(type(position.game), method) is not getattr(Game, method)
 
 
-def require_fit(position: Position, parameters: Parameters) -> None:
+def in_effect(position: Position, parameters: Parameters) -> Parameters:
+    """Checked against this game, and with the default for any idle parameter that would get in the way."""
+    p = parameters
+    reset = {*idle(position, p).keys() & {"threads", "examine_after", "reuse"}, *_displaced(p)}
+    p = msgspec.structs.replace(p, **{name: getattr(Parameters(), name) for name in reset})
+    _require_fit(position, p)
+    return p
+
+
+def _displaced(p: Parameters) -> tuple[str, ...]:
+    return WITHOUT_GUMBEL * (p.selection == "gumbel") + WITHOUT_NETWORK * bool(p.network)
+
+
+def _require_fit(position: Position, parameters: Parameters) -> None:
     """Refuse a search that needs something which this game lacks, or which would see what is hidden."""
     p = parameters
     open_only = {
@@ -110,6 +128,8 @@ def require_fit(position: Position, parameters: Parameters) -> None:
         "transpositions": p.transpositions,
         f"backup={p.backup}": p.backup != "average",
         f"expansion={p.expansion}": p.expansion != "one",
+        "selection=gumbel": p.selection == "gumbel",
+        "a network or an evaluator": p.network,
         "examine_after": p.examine_after and _has_own(position, "examine"),
     }
     if position.hides and (asked := [name for name, on in open_only.items() if on]):
@@ -132,9 +152,9 @@ def _lacks(position: Position) -> Mapping[str, str]:
 def ignored(position: Position, variant: str, overrides: Mapping[str, Any]) -> list[str]:
     """A sentence for each change to a variant that can have no effect."""
     usual, asked = resolve(position.spec, variant), resolve(position.spec, variant, **overrides)
-    flat = _lacks(position).get("weights") if asked.uses_priors else None
+    flat = _lacks(position).get("weights") if asked.uses_priors and not asked.network else None
     return [f"every move has the same prior: {flat}"] * bool(flat) + [
         f"{name} has no effect: {reason}"
         for name, reason in idle(position, asked).items()
-        if getattr(asked, name) != getattr(usual, name)
+        if getattr(asked, name) != getattr(Parameters() if name in _displaced(asked) else usual, name)
     ]

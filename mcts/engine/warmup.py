@@ -7,7 +7,7 @@ from functools import partial
 
 import numpy as np
 
-from mcts.engine import loop, report
+from mcts.engine import leaves, loop, report
 from mcts.engine.budget import Budget
 from mcts.engine.extensions import examine, reuse
 from mcts.engine.guest import for_game
@@ -42,10 +42,11 @@ class Kernels:
         phases: bool,
     ) -> None:
         self._position, self._settings, self._walk = position, settings, walk
-        self._game, self._tree = game, tree
+        self._game, self._tree, self._judged = game, tree, bool(parameters.network)
         self._uses = phases, parameters.reuse, bool(settings.transpositions), bool(settings.examine_after)
         build = tuple(value is None for value in settings)
-        self._key: Hashable = type(game), position.facts, type(settings), build, self._uses, settings.shared
+        kinds = type(game), position.facts, type(settings)
+        self._key: Hashable = *kinds, build, self._uses, settings.shared, self._judged
 
     @property
     def at_hand(self) -> bool:
@@ -62,9 +63,15 @@ class Kernels:
     def _with_game(self) -> list[Call]:
         game, (phases, *_) = self._game, self._uses
         arguments = game, self._tree, self._walk, self._settings
-        limits = loop.Limits(0, 0, 0, np.zeros(1, np.int64))
-        calls = [for_game(loop.run, game).call(*arguments, new_stopwatch(), limits)]
-        calls += [for_game(run_phase, game).call(*arguments, 0, 0, 0, 0)] if phases else []
+        if self._judged:
+            batch = leaves.new_leaves(self._tree.root_state, self._position.facts, 1, 1)
+            calls = [for_game(leaves.gather, game).call(*arguments, batch, 0)]
+            calls += [for_game(leaves.run_phase, game).call(*arguments, batch, 0, 0)] if phases else []
+            calls.append(leaves.commit.call(*arguments[1:], batch, 0))
+        else:
+            limits = loop.Limits(0, 0, 0, np.zeros(1, np.int64))
+            calls = [for_game(loop.run, game).call(*arguments, new_stopwatch(), limits)]
+            calls += [for_game(run_phase, game).call(*arguments, 0, 0, 0, 0)] if phases else []
         return [call._replace(preparation=partial(give_defaults, type(game))) for call in calls]
 
     def _others(self) -> list[Call]:

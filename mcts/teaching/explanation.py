@@ -75,7 +75,9 @@ def arithmetic(move: MoveAnalysis, counts: Counts, choice: Choice, p: Parameters
     if move.ruled_out:
         return "ruled out by the game's analysis", "", ""
     if math.isinf(move.score):
-        return "not tried yet", "", "∞"
+        return (
+            ("not tried yet", "", "∞") if move.score > 0 else ("not its turn, or it has dropped out", "", "")
+        )
     digits = decimals(choice)
     if move.proven and p.solver and not move.bonus:
         return "proven, so no bonus", "", f"{max(move.score, 0):.{digits}f}"
@@ -106,6 +108,12 @@ def verdict(choice: Choice, facts: Facts, p: Parameters) -> str:
     score, second = f"{chosen.score:.{digits}f}", max(rivals, key=lambda each: each.score)
     if tied := [each.move for each in rivals if chosen.score - each.score <= TIE and not each.proven]:
         return f"{move} ties with {listing(tied)} at {score}, and is {order}."
+    if p.selection == "gumbel":
+        if chosen.noise is None:
+            return f"{move} has the fewest visits for its share of the improved policy."
+        return (
+            f"Of the candidates whose turn it is in this round of the halving, {move} has the highest score."
+        )
     if second.ruled_out:
         return f"{move} is the only move that is not ruled out."
     highest = f"{move} has the highest score, {score} against {second.score:.{digits}f} for {second.move}."
@@ -144,6 +152,8 @@ def explain_choice(choice: Choice, facts: Facts, p: Parameters) -> Explanation:
 
 def _key(choice: Choice, facts: Facts, p: Parameters) -> str:
     counted = "the root" if p.bonus_visits == "root" else place(choice.at)
+    if p.selection == "gumbel":
+        return "; ".join(["n: the move's visits", *Scoring(p).key]) + "."
     parts = [
         f"mean: {possessive(facts.players[choice.player])} "
         + ("wins/visits" if p.backup == "average" else "value, backed up from the children")
@@ -197,6 +207,10 @@ def explain_simulation(simulation: Simulation, facts: Facts, p: Parameters) -> E
     played = f"{len(moves)} {how} move{'' if len(moves) == 1 else 's'}{' and rolls' * facts.chance}"
     if simulation.ending == "proven":
         return Explanation(f"No playout is needed, because {start} is proven: {outcome}.")
+    if simulation.ending == "estimated" and p.network:
+        return Explanation(
+            f"There is no playout. The network judges {start}, and gives its moves priors: {outcome}."
+        )
     if simulation.ending == "estimated":
         text = f"From {start} the playout stops after {played}, and the game estimates the result"
     elif moves:

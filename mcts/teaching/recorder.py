@@ -51,10 +51,11 @@ def _choice(search: Search, world: Position, taken: Node) -> Choice:
         offered = world.play(*node.line).legal_moves()
         branches = [branch for branch in branches if branch.move in offered]
     counted = search.tree if search.parameters.bonus_visits == "root" else node
+    halves = search.parameters.selection == "gumbel"
     choice = Choice(
         at=node.line,
         player=player,
-        total=max(counted.total_visits, 1),
+        total=sum(each.visits for each in branches) if halves else max(counted.total_visits, 1),
         candidates=tuple(scores[branch.move or ""] for branch in branches),
         counts=tuple(_counts(search, branch) for branch in branches),
         move=move,

@@ -44,7 +44,7 @@ class Stepper:
     """`step` counts the phases run, so iteration n is over at step 4n. There is no budget, and one thread."""
 
     def __init__(self, position: Position, parameters: Parameters, *, logged: int = LOGGED) -> None:
-        endless = NO_BUDGET.given_to(msgspec.structs.replace(parameters, threads=1))
+        endless = NO_BUDGET.given_to(msgspec.structs.replace(parameters, threads=1, batch=1))
         self.search = _for_stepping(Search(position, endless))
         self.parameters = msgspec.structs.replace(self.search.parameters, seed=self.search.seed)
         self.step = self.earliest = 0
@@ -61,11 +61,12 @@ class Stepper:
         stepper = cls(search.position, msgspec.structs.replace(search.parameters, seed=search.seed))
         if search.provisional:  # what it has done would not be repeated
             return stepper
-        stepper.search = search.copy(**NO_BUDGET._asdict())
+        stepper.search = search.copy(**NO_BUDGET._asdict(), batch=1)
         stepper.search.keep_one_thread()
         _for_stepping(stepper.search)
         stepper.step = STEPS * stepper.search.iterations
-        if search.parameters.threads > 1 or search.parameters.reuse:  # the seed alone would not repeat it
+        asked = search.parameters
+        if asked.threads > 1 or asked.reuse or asked.network:  # the seed alone would not repeat it
             stepper._origin, stepper.earliest = stepper.search.copy(), stepper.step
         return stepper
 

@@ -34,7 +34,7 @@ class Column(NamedTuple):
 
 def columns(analysis: Analysis, position: Position, exact: Mapping[str, float]) -> list[Column]:
     """Only the terms that this search uses get a column."""
-    facts, headline = position.facts, position.facts.headline
+    facts, headline, (low, high) = position.facts, position.facts.headline, position.reward_range
 
     def number(value: float | None) -> str:
         return "–" if value is None else "∞" if math.isinf(value) else f"{value:.3f}"
@@ -61,7 +61,7 @@ def columns(analysis: Analysis, position: Position, exact: Mapping[str, float]) 
         ),
         Column(
             "Mean",
-            f"{whose('The mean reward', position, analysis.player)}, from 0 to 1.",
+            f"{whose('The mean reward', position, analysis.player)}, from {low:g} to {high:g}.",
             lambda move: number(move.value if known(move) else None),
         ),
     ]

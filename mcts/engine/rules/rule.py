@@ -52,8 +52,8 @@ class Rule:
     """What the parameter `selection` calls it."""
     help: str
     """The rest of a sentence that starts with its name."""
-    score: Callable[[Moves, Singles], None]
-    """A `@jitable` function that fills in each move's score. The highest is taken."""
+    score: Callable[[Moves, Singles], None] | None
+    """A `@jitable` function that fills in each move's score. The highest is taken. None if an extension does."""
     bonus: str = ""
     """What the score adds to the mean, as text. {c}, {N}, {n}, {n_plus_1} and the names of its terms become
     symbols in the formula, and numbers in the sums that stepping shows."""

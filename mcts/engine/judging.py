@@ -1,0 +1,181 @@
+"""Has the leaves of `leaves.py` judged: by a network, or by a user's evaluator."""
+
+import pkgutil
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from mcts.engine import leaves
+from mcts.engine.guest import for_game
+from mcts.engine.host import Host
+from mcts.engine.loop import BACKPROPAGATE, SIMULATE
+from mcts.engine.settings import Settings
+from mcts.engine.tree import Tree
+from mcts.engine.walk import Walk
+from mcts.game import Game
+from mcts.native import Kernel, nanoseconds
+from mcts.position import Position
+
+Evaluator: TypeAlias = Callable[[list[Position]], tuple[Any, Any]]
+"""For each position, priors in the order of `legal_moves()`, and each player's reward."""
+Judge: TypeAlias = Callable[[Any, Any, Any], tuple[Any, Any]]
+"""The quick form, from (states, moves, counts) to priors in the order of `moves`, and rewards from 0 to 1.
+
+For a compiled game `states` and `moves` are arrays with a row for each leaf. For one of objects they are lists,
+and the moves are names.
+"""
+EVALUATOR = "(evaluator)"
+"""What the parameter `network` says of a search that has an evaluator."""
+_OPEN_NETWORK = "mcts.learning.network:open_for"
+
+
+def network_judge(path: str, position: Position) -> Judge:
+    if path == EVALUATOR:
+        raise ValueError("these parameters are of a search with an evaluator: give it again, as evaluator=")
+    judge: Judge = pkgutil.resolve_name(_OPEN_NETWORK)(path, position)
+    return judge
+
+
+class Rounds:
+    """Runs gather, the judge and commit on one tree."""
+
+    def __init__(
+        self, position: Position, game: Game, host: Host | None, tree: Tree, settings: Settings, size: int
+    ) -> None:
+        self.position, self.game, self.host, self.tree, self.settings = position, game, host, tree, settings
+        self.batch = leaves.new_leaves(tree.root_state, position.facts, settings.roots, size)
+        self._entries: dict[object, Callable[..., Any]] = {}
+
+    def plant(self, states: Any) -> None:
+        """Say what the roots' states are."""
+        self.batch.starts[: len(states)] = self.host.pin(states) if self.host else states
+
+    def run(self, walk: Walk, judge: Judge, each: int, compiled: bool) -> list[int]:
+        """One round. Returns the nanoseconds of its four phases."""
+        self.batch.spent.fill(0)
+        size = self._call(
+            for_game(leaves.gather, self.game),
+            compiled,
+            self.game,
+            self.tree,
+            walk,
+            self.settings,
+            self.batch,
+            each,
+        )
+        gathered = nanoseconds()
+        self.judge(judge, size)
+        judged = nanoseconds()
+        self.commit(walk, size, compiled)
+        return [*self.batch.spent.tolist(), judged - gathered, nanoseconds() - judged]
+
+    def run_phase(self, walk: Walk, judge: Judge, phase: int, node: int, compiled: bool) -> int:
+        """One phase of a single walk. The third returns whether the judge was asked."""
+        if phase == BACKPROPAGATE:
+            self.commit(walk, 1, compiled)
+            return node
+        arguments = self.game, self.tree, walk, self.settings, self.batch, phase, node
+        node = int(self._call(for_game(leaves.run_phase, self.game), compiled, *arguments))
+        if phase == SIMULATE:
+            self.judge(judge, node)
+        return node
+
+    def judge(self, judge: Judge, size: int) -> None:
+        if not size:
+            return
+        batch, host, held = self.batch, self.host, np.asarray(self.batch.leaves[:size])
+        if host is None:
+            moves = batch.moves.reshape(-1, batch.stride)[:size]
+            priors, values = judge(batch.states[:size], moves, held["count"])
+            batch.priors.reshape(-1, batch.stride)[:size, : np.shape(priors)[1]] = priors
+        else:
+            states = [host.states[slot] for slot in batch.states[:size, 0].tolist()]
+            spans = [slice(first, first + count) for first, count in held[["moves", "count"]].tolist()]
+            names = [
+                host.names_of(*each) for each in zip(states, (batch.moves[s] for s in spans), strict=True)
+            ]
+            priors, values = judge(states, names, held["count"])
+            for span, row in zip(spans, priors, strict=True):
+                batch.priors[span] = row[: span.stop - span.start]
+        players = len(self.position.facts.players)
+        batch.values[:size, :players] = values
+        batch.values[:size, players:] = batch.values[
+            :size, :1
+        ]  # a judge knows no headline apart from rewards
+
+    def commit(self, walk: Walk, size: int, compiled: bool) -> None:
+        self._call(leaves.commit, compiled, self.tree, walk, self.settings, self.batch, size)
+        if self.host:
+            self.host.drop_unpinned()
+
+    def lines(self, name: Callable[[int], str], size: int) -> list[list[str]]:
+        """The moves from the root to each leaf of the batch."""
+        spans = np.asarray(self.batch.leaves[:size])[["path", "depth"]].tolist()
+        paths = (self.tree.move[self.batch.edges[first : first + depth]] for first, depth in spans)
+        return [[*map(name, path.tolist())] for path in paths]
+
+    def _call(self, kernel: Kernel[..., Any], compiled: bool, *arguments: Any) -> Any:
+        """Numba takes longer to find the types of these arguments than a round does, so it is asked once."""
+        if not compiled:
+            return kernel.form(False)(*arguments)
+        if kernel not in self._entries:
+            self._entries[kernel] = kernel.load(kernel.call(*arguments).types)
+        return self._entries[kernel](*arguments)
+
+
+def evaluator_judge(evaluator: Evaluator, root: Position, lines: Callable[[int], list[list[str]]]) -> Judge:
+    """`lines` gives the moves to each of so many leaves."""
+
+    def judge(states: Any, moves: Any, counts: Any) -> tuple[Any, Any]:
+        facts = root.facts
+        positions = [
+            replace(root, state=state.copy() if facts.numbered else state, history=(*root.history, *line))
+            for state, line in zip(states, lines(len(states)), strict=True)
+        ]
+        priors, values = _answers(evaluator, positions)
+        ordered = np.zeros((len(positions), max(counts)))
+        for row, (position, count) in enumerate(zip(positions, counts.tolist(), strict=True)):
+            legal = position.legal_moves()
+            keys = [position.move_number(name) for name in legal] if facts.numbered else legal
+            prior = dict(zip(keys, _shares(priors[row], position), strict=True))
+            ordered[row, :count] = [prior[move] for move in moves[row][:count]]
+        return ordered, [_rewards(row, position) for row, position in zip(values, positions, strict=True)]
+
+    return judge
+
+
+def _answers(evaluator: Evaluator, positions: list[Position]) -> tuple[Any, Any]:
+    answer = evaluator(positions)
+    parts: Sequence[Any] = answer if isinstance(answer, tuple | list) else ()
+    if len(parts) != 2 or any(not hasattr(part, "__len__") or len(part) != len(positions) for part in parts):
+        raise ValueError(
+            f"the evaluator must return (priors, values), each with an entry for all {len(positions)} positions"
+        )
+    return parts[0], parts[1]
+
+
+def _numbers(row: Any) -> Any:
+    """Of a list, or of any library's array."""
+    return np.array(row.tolist() if hasattr(row, "tolist") else row, float).ravel()
+
+
+def _shares(row: Any, position: Position) -> list[float]:
+    priors, count = _numbers(row), len(position.legal_moves())
+    if len(priors) != count:
+        raise ValueError(f"the evaluator gave {len(priors)} priors for {position!r}, which has {count} moves")
+    if not (np.all(priors >= 0) and 0 < priors.sum() < np.inf):
+        raise ValueError(
+            f"the evaluator's priors for {position!r} must be probabilities, not {priors.tolist()}"
+        )
+    return [*(priors / priors.sum()).tolist()]
+
+
+def _rewards(row: Any, position: Position) -> list[float]:
+    values, facts, (low, high) = _numbers(row), position.facts, position.reward_range
+    shares = [facts.share(value) for value in values.tolist()]
+    if len(shares) != len(facts.players) or not all(-1e-4 <= share <= 1 + 1e-4 for share in shares):
+        wanted = f"a reward from {low:g} to {high:g} for each of {len(facts.players)} players"
+        raise ValueError(f"the evaluator's value for {position!r} must be {wanted}, not {values.tolist()}")
+    return [min(max(share, 0.0), 1.0) for share in shares]
