@@ -84,9 +84,9 @@ def test_a_cut_off_expert_playout_is_the_start_of_the_expert_s_game(depth):
         (playout,) = phases.simulate()
         trail, scratch = np.zeros((26, 2), np.int64), np.zeros(position.facts.scratch, np.int64)
         position.game.expert_playout(leaf.state.copy(), new_stream(seed), scratch, trail)
-        assert playout.moves == tuple(trail[:depth, 0])
+        assert playout.moves == tuple(map(leaf.game.move_name, trail[:depth, 0]))
         estimate = np.zeros(2)
-        position.game.evaluate(leaf.play(*map(leaf.game.move_name, playout.moves)).state, estimate, scratch)
+        position.game.evaluate(leaf.play(*playout.moves).state, estimate, scratch)
         assert playout.rewards == pytest.approx(tuple(estimate))
 
 
