@@ -11,7 +11,7 @@ from mcts.engine.report import MoveAnalysis
 from mcts.engine.rules.rule import Term
 from mcts.engine.scoring import Scoring, formula
 from mcts.engine.searcher import Search, search
-from mcts.engine.variants import VARIANTS, checked, ignored, in_effect, resolve
+from mcts.engine.variants import VARIANTS, checked, ignored, in_effect, require_fit, resolve
 from mcts.engine.view import Node
 
 __all__ = [
@@ -41,6 +41,7 @@ __all__ = [
     "formula",
     "ignored",
     "in_effect",
+    "require_fit",
     "resolve",
     "search",
 ]
