@@ -11,7 +11,7 @@ from mcts import alphabeta, games
 from mcts.arena.experiment import Experiment, Player
 from mcts.arena.sweeps import grids
 from mcts.coursework import SearchFile
-from mcts.engine import BUDGETS, Budget, Parameters, ignored, require_fit
+from mcts.engine import BUDGETS, Budget, Parameters, ignored, in_effect
 from mcts.external import split_command
 from mcts.game import GameSpec
 from mcts.players import SearchSettings, script_named
@@ -284,7 +284,7 @@ def _entrant(player: Player, start: Position, budget: Mapping[str, Any], swept: 
             settings = _settings(player, start.spec, budget, swept)
             parameters = settings.parameters(start.spec, must_end=player.searches)
             if player.searches:
-                require_fit(start, parameters)
+                in_effect(start, parameters)
             swept = {name: parameters.to_dict()[name] for name in swept}
         _check_player(player, start.spec, parameters, given)
     except ValueError as error:
