@@ -1,0 +1,84 @@
+"""`mcts learn`."""
+
+import json
+from pathlib import Path
+from typing import Annotated, Any
+
+import msgspec
+import typer
+
+from mcts import games
+from mcts.cli import options
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(learn)
+
+
+def learn(
+    game: Annotated[str, typer.Argument(metavar="GAME", help=f"{', '.join(games.BUILT_IN)}, or any other.")],
+    minutes: Annotated[float, typer.Option(help="How long to learn.")],
+    output: Annotated[Path, typer.Option(help="The network file. If it exists, learning goes on from it.")],
+    option: options.GameOptions = None,
+    plugin: options.PluginFile = None,
+    seed: Annotated[int | None, typer.Option(help="Of the first weights and the games.")] = None,
+    iterations: Annotated[int | None, typer.Option(help="Of each search in self-play.")] = None,
+    kind: Annotated[
+        str | None, typer.Option(metavar="dense|convolutional", help="By default, convolutional for a board.")
+    ] = None,
+    width: Annotated[int | None, typer.Option(help="Units in each layer: a multiple of 32.")] = None,
+    blocks: Annotated[int | None, typer.Option(help="Residual blocks, of two layers each.")] = None,
+    workers: Annotated[
+        int | None, typer.Option(help="Processes that play; by default one for each core.")
+    ] = None,
+    scheduler: Annotated[
+        str | None, typer.Option(help="The address of a Dask scheduler, whose workers play.")
+    ] = None,
+    as_json: options.AsJson = False,
+) -> None:
+    """Learn a network for a game by self-play. Stop it whenever you like: run again, it goes on."""
+    from mcts import learning
+
+    start, run = options.position_from(game, None, option, plugin=plugin), learning.Run(output)
+    told = len(run.measures()) if output.exists() else 0
+
+    def tell(generation: learning.Generation) -> None:
+        nonlocal told
+        measures = run.measures()[told:]
+        told += len(measures)
+        for line in (generation, *measures):
+            words = _generation(line) if isinstance(line, learning.Generation) else _measure(line)
+            print(json.dumps(msgspec.to_builtins(line)) if as_json else words, flush=True)
+
+    shape = {"kind": kind, "width": width, "blocks": blocks}
+    running: dict[str, Any] = {
+        "seed": seed,
+        "iterations": iterations,
+        "workers": workers,
+        "scheduler": scheduler,
+    }
+    learning.learn(start, output, minutes=minutes, progress=tell, **running, **shape)
+    if not as_json:
+        print(
+            f"Wrote {output}. To play with it, give the variant puct or gumbel the parameter network={output}"
+        )
+
+
+def _generation(made: Any) -> str:
+    minutes, seconds = divmod(round(made.seconds), 60)
+    return (
+        f"{minutes}:{seconds:02}  Generation {made.number}: {made.games:,} games, {made.positions:,} positions; "
+        f"loss {made.policy_loss:.3f} for the policy and {made.value_loss:.3f} for the value"
+    )
+
+
+def _measure(found: Any) -> str:
+    def share(rate: Any) -> str:
+        return f"{rate.value:.0%} ({rate.low:.0%} to {rate.high:.0%})"
+
+    error = f"; alone, it errs in {found.error.mistakes:.1%} of all positions" if found.error else ""
+    return (
+        f"      Generation {found.generation} scores {share(found.against_uct)} against UCT at "
+        f"{found.uct_iterations:,} iterations, and {share(found.against_earlier)} against generation "
+        f"{found.earlier}{error}"
+    )

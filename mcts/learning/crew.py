@@ -1,0 +1,121 @@
+"""Who plays the games: a process for each core, or the workers of a Dask cluster."""
+
+import functools
+import pickle
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import BrokenExecutor, Future
+from contextlib import contextmanager
+from random import Random
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from mcts import games
+from mcts.adapters.plain import spec_of
+from mcts.arena.workers import Pool, open_pool
+from mcts.learning import files, selfplay, strength
+from mcts.learning.files import Network
+from mcts.learning.run import Run
+from mcts.learning.selfplay import Played
+from mcts.learning.store import Lessons
+from mcts.plugins import Plugin, faults, installed
+from mcts.position import Position
+
+FIRST_GAMES, MOST_GAMES = 8, 4_096  # for each worker, in one generation
+MEASURING = 0.04  # the share of the workers' time that may go into measuring
+MOST_ROUNDS = 20
+
+
+class Subject(NamedTuple):
+    """The start of the game, in a form that can travel to another process."""
+
+    name: str
+    options: bytes
+    history: tuple[str, ...]
+    plugins: tuple[Plugin, ...]
+    state: bytes | None
+    """The object of a plain class that no registry knows."""
+
+    @classmethod
+    def of(cls, start: Position) -> "Subject":
+        import cloudpickle  # which can send a class that was defined in a notebook
+
+        plugins = tuple(plugin for plugin in installed() if plugin.game == start.name)
+        built_in = start.name in games.BUILT_IN and start.facts.numbered
+        if plugins or built_in or start.name.startswith("openspiel:"):
+            return cls(start.name, pickle.dumps(start.options), start.history, plugins, None)
+        if start.facts.numbered:
+            raise ValueError(f"workers cannot know {start.name}: load it as a plug-in, or use workers=0")
+        return cls(start.name, b"", (), (), cloudpickle.dumps(start.state))
+
+
+@functools.lru_cache(maxsize=4)
+def _start(subject: Subject) -> Position:
+    if subject.state is not None:
+        return Position.start(spec_of(pickle.loads(subject.state), subject.name), {})
+    spec = subject.plugins[0].spec() if subject.plugins else games.spec(subject.name)
+    return Position.start(spec, pickle.loads(subject.options)).play(*subject.history)
+
+
+def _work(job: Callable[..., Any], start: Subject | Position, *arguments: Any) -> tuple[Any, float]:
+    """With the seconds that it took."""
+    with faults():
+        position, began = start if isinstance(start, Position) else _start(start), time.monotonic()
+        return job(position, *arguments), time.monotonic() - began
+
+
+class Crew:
+    def __init__(self, pool: Pool, start: Subject | Position, workers: int | None, seed: int) -> None:
+        self._pool, self._start, self._workers, self._random = pool, start, workers, Random(seed)
+        self._games, self._ordered = FIRST_GAMES, 0.0
+        self._measuring: Future[Any] | None = None
+        self._began, self._measured = time.monotonic(), 0.0
+
+    @property
+    def size(self) -> int:
+        """A cluster may grow or shrink."""
+        return max(1, self._pool.appetite() // 3 if self._workers is None else self._workers)
+
+    def play(self, network: Network, opening: int, seconds: float) -> Callable[[], Played]:
+        """Start on as many games as make a generation last about this long. The result waits for them."""
+        now = time.monotonic()
+        if self._ordered:
+            growth = min(3.0, seconds / max(now - self._ordered, 1e-3))
+            self._games = min(MOST_GAMES, max(1, round(self._games * growth)))
+        self._ordered = now
+        orders = [self._submit(selfplay.play, network, self._games, opening) for _ in range(self.size)]
+
+        def result() -> Played:
+            parts: list[Played] = [order.result()[0] for order in orders]
+            lessons = Lessons(*map(np.concatenate, zip(*(part.lessons for part in parts), strict=True)))
+            return parts[0]._replace(lessons=lessons, games=sum(part.games for part in parts))
+
+        return result
+
+    def measure(self, network: Network, run: Run) -> None:
+        """Note the last measure if it is ready, and start on this generation's if there is time to spare."""
+        if self._measuring and self._measuring.done():
+            measure, seconds = self._measuring.result()
+            run.note(measure)
+            self._measuring, self._measured = None, self._measured + seconds
+        if not self._measuring and self._measured <= MEASURING * self.size * (time.monotonic() - self._began):
+            half = network.about.training.generation // 2
+            earlier = files.read(run.network(min(run.kept(), key=lambda number: abs(number - half))))
+            self._measuring = self._submit(strength.measure, network, earlier, min(MOST_ROUNDS, self._games))
+
+    def _submit(self, job: Callable[..., Any], *arguments: Any) -> Future[Any]:
+        return self._pool.executor.submit(_work, job, self._start, *arguments, self._random.getrandbits(31))
+
+
+@contextmanager
+def hire(start: Position, workers: int, scheduler: str | None, seed: int) -> Iterator[Crew]:
+    """One more process than `workers` is started, so that no generation waits for a measure."""
+    subject = Subject.of(start) if workers or scheduler else start
+    try:
+        with open_pool(workers and workers + 1, scheduler) as pool:
+            yield Crew(pool, subject, None if scheduler else workers, seed)
+    except BrokenExecutor:
+        raise ValueError(
+            "a worker died: the game may crash, or memory may be short. Run again to go on"
+        ) from None

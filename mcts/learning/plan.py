@@ -1,0 +1,94 @@
+"""What a run starts from: its settings, checked, and the network in its file or a random one."""
+
+import os
+import secrets
+from pathlib import Path
+from statistics import fmean
+from typing import Annotated, Literal, NamedTuple
+
+import msgspec
+
+from mcts.arena.runner import MAX_WORKERS
+from mcts.learning import files
+from mcts.learning.encoding import Layout, layout_of, random_games
+from mcts.learning.files import About, Network, Training
+from mcts.learning.layer import UNITS
+from mcts.learning.model import Model, random_weights, shapes
+from mcts.learning.network import require_fit, rule_options
+from mcts.position import Position
+from mcts.schema import about
+
+ITERATIONS = 32
+USUAL = {"dense": Model("dense", 128, 2), "convolutional": Model("convolutional", 32, 3)}
+SMALLEST_BOARD = 16  # cells; on fewer, a dense network does as well
+OPENING = 0.5  # self-play starts with up to this share of a random game
+MOST_WEIGHTS = 50_000_000
+
+
+class Settings(msgspec.Struct, frozen=True):
+    """None is the default, or what the file has if the run goes on."""
+
+    minutes: Annotated[float, about("Minutes", "How long to learn.", 0.001, 1_000_000)]
+    seed: Annotated[int | None, about("Seed", "Of the first weights and the games.", 0, 2**31)] = None
+    iterations: Annotated[int | None, about("Iterations", "Of each search in self-play.", 2, 10_000)] = None
+    kind: Annotated[Literal["dense", "convolutional"] | None, about("Kind", "Of network.")] = None
+    width: Annotated[int | None, about("Width", "Units in each layer.", UNITS, 1024)] = None
+    blocks: Annotated[int | None, about("Blocks", "Residual blocks, of two layers each.", 1, 20)] = None
+    workers: Annotated[int | None, about("Workers", "Processes that play.", 0, MAX_WORKERS - 1)] = None
+
+
+class Plan(NamedTuple):
+    network: Network
+    opening: int
+    """The most random decisions at the start of a game."""
+
+
+def require_learnable(start: Position, path: Path) -> None:
+    if start.hides:
+        raise ValueError(f"{start.spec.title} has hidden information, and a network would see all of it")
+    if path.is_dir():
+        raise ValueError(f"{path} is a folder; name a file, such as network.npz")
+    if not path.parent.is_dir() or not os.access(path.parent, os.W_OK):
+        raise ValueError(f"cannot write {path}: its folder is missing or read-only")
+    if path.exists():
+        require_fit(files.read(path).about, start, path)
+
+
+def plan_for(start: Position, path: Path, settings: Settings) -> Plan:
+    games = list(random_games(start))
+    states = [state for decisions in games for state in decisions]
+    if not states:
+        raise ValueError(
+            f"there is nothing to learn: no player has a move in this game of {start.spec.title}"
+        )
+    network = _resumed(path, settings) if path.exists() else _new(start, layout_of(start, states), settings)
+    return Plan(network, round(OPENING * fmean(map(len, games))))
+
+
+def _new(start: Position, layout: Layout, settings: Settings) -> Network:
+    kind = settings.kind or ("convolutional" if layout.cells >= SMALLEST_BOARD else "dense")
+    if kind == "convolutional" and layout.cells == 1:
+        raise ValueError(f"a convolutional network needs a board, and the encoding of {start.name} has none")
+    model = Model(kind, settings.width or USUAL[kind].width, settings.blocks or USUAL[kind].blocks)
+    if model.width % UNITS:
+        raise ValueError(f"width must be a multiple of {UNITS}, not {model.width}")
+    if (
+        count := sum(shape[0] * shape[-1] for shape in shapes(model, layout).values() if shape[1:])
+    ) > MOST_WEIGHTS:
+        raise ValueError(f"this network would have {count:,} weights, and the limit is {MOST_WEIGHTS:,}")
+    seed = secrets.randbits(31) if settings.seed is None else settings.seed
+    training = Training(secrets.token_hex(8), seed, settings.iterations or ITERATIONS)
+    described = About(start.name, rule_options(start), layout, model, training)
+    return Network(described, random_weights(model, layout, seed))
+
+
+def _resumed(path: Path, settings: Settings) -> Network:
+    network = files.read(path)
+    for name in Model.__struct_fields__:
+        asked, held = getattr(settings, name), getattr(network.about.model, name)
+        if asked not in (None, held):
+            raise ValueError(
+                f"the network in {path} has {name}={held}, not {asked}; name a new file to change it"
+            )
+    changes = {name: getattr(settings, name) for name in ("seed", "iterations")}
+    return network.trained(network.weights, **{name: new for name, new in changes.items() if new is not None})

@@ -1,0 +1,89 @@
+"""Train: move the network towards what the searches found. Only this file needs JAX, which uses a GPU if it has one."""
+
+import math
+from collections.abc import Callable
+from typing import Any
+
+import jax
+import jax.numpy as jnp
+import numpy as np
+import optax
+
+from mcts.learning.files import Network
+from mcts.learning.model import Weights, forward
+from mcts.learning.store import ILLEGAL, Lessons, Store
+
+BATCH = 256
+REUSE = 4.0  # how often a lesson is trained on, on average
+RATE, LAST_RATE = 3e-3, 0.02  # it falls to that share of itself as the time runs out
+WARM_UP = 30  # steps
+DECAY = 0.05
+VALUE_WEIGHT = 2.0
+
+
+class Trainer:
+    def __init__(self, network: Network, seed: int) -> None:
+        self._about, self._weights = network.about, jax.tree.map(jnp.asarray, network.weights)
+        self._optimiser = optax.chain(
+            optax.clip_by_global_norm(1.0),
+            optax.scale_by_adam(b2=0.99),
+            optax.add_decayed_weights(DECAY),
+        )
+        self._moments, self._steps = self._optimiser.init(self._weights), 0
+        self._random, self._step = np.random.default_rng(seed), jax.jit(self._descend)
+
+    def train(self, store: Store, new: int, spent: Callable[[], float]) -> tuple[Weights, float, float]:
+        """After `new` more lessons, with this share of the time `spent`. Gives the policy's and value's losses too."""
+        losses = []
+        for _ in range(math.ceil(REUSE * new / BATCH)):
+            self._steps += 1
+            rate = RATE * min(1, self._steps / WARM_UP) * max(LAST_RATE, min(1, 1.5 * (1 - spent())))
+            batch = store.sample(BATCH, self._random)
+            self._weights, self._moments, loss = self._step(self._weights, self._moments, batch, rate)
+            losses.append(np.asarray(loss))
+            if spent() >= 1:
+                break
+        policy_loss, value_loss = np.mean(losses, axis=0).tolist()
+        if not math.isfinite(policy_loss + value_loss):
+            raise ValueError(
+                "training broke down: keep the numbers that `encode` gives near the range 0 to 1"
+            )
+        return jax.tree.map(np.array, self._weights), policy_loss, value_loss
+
+    def _descend(self, weights: Any, moments: Any, batch: Lessons, rate: Any) -> tuple[Any, Any, Any]:
+        slopes, losses = jax.grad(self._loss, has_aux=True)(weights, batch)
+        changes, moments = self._optimiser.update(slopes, moments, weights)
+        return jax.tree.map(lambda weight, change: weight - rate * change, weights, changes), moments, losses
+
+    def _loss(self, weights: Any, batch: Lessons) -> tuple[Any, Any]:
+        """How far the network is from its targets, as Kullback-Leibler divergences: 0 if it agrees."""
+        boards, policies, values = (jnp.asarray(part, jnp.float32) for part in batch)
+        moves, players = logits(Network(self._about, weights), boards)
+        priors = jax.nn.log_softmax(jnp.where(policies == ILLEGAL, -1e9, moves))
+        policy_loss = _divergence(jnp.maximum(policies, 0), priors).sum(axis=1).mean()
+        high, low = jax.nn.log_sigmoid(players), jax.nn.log_sigmoid(-players)
+        value_loss = (_divergence(values, high) + _divergence(1 - values, low)).mean()
+        return policy_loss + VALUE_WEIGHT * value_loss, jnp.stack([policy_loss, value_loss])
+
+
+def logits(network: Network, boards: Any) -> tuple[Any, Any]:
+    """As `Judge.logits`, in a form that JAX can differentiate."""
+
+    def layer(name: str, x: Any, onto: Any = 0, relu: bool = True) -> Any:
+        matrix, planes = network.weights[name], x.shape[-1]
+        if len(matrix) == planes:
+            x = (x.reshape(-1, planes) @ matrix).reshape(*x.shape[:-1], -1)
+        else:
+            axes = "NHWC", "HWIO", "NHWC"
+            x = jax.lax.conv_general_dilated(
+                x, matrix.reshape(3, 3, planes, -1), (1, 1), "SAME", None, None, axes
+            )
+        x = x + network.weights[f"{name}.bias"] + onto
+        return jax.nn.relu(x) if relu else x
+
+    moves, players, cells = forward(network.about.model, network.about.layout, layer, boards)
+    return moves if cells is None else moves.at[:, : cells.shape[1]].add(cells), players
+
+
+def _divergence(target: Any, log_guess: Any) -> Any:
+    return target * (jnp.log(jnp.maximum(target, 1e-12)) - log_guess)
