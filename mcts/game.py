@@ -300,8 +300,8 @@ class GameSpec:
     title: str
     rules: str
     """The rule book, in Markdown."""
-    create: Callable[[Any], tuple[Any, ...]]
-    """Makes the game's NamedTuple from checked options, or raises a ValueError."""
+    create: Callable[[Any], Any]
+    """Makes the game's NamedTuple, or its `rules.ObjectRules`, from checked options, or raises a ValueError."""
     options: type[msgspec.Struct] = NoOptions
     embed: Callable[[Mapping[str, Any]], Mapping[str, Any]] = dict
     """Replaces an option that names a file by the file's contents. `new_game` does so; saved games never do."""

@@ -46,7 +46,7 @@ class Position:
         checked = validate(spec.options, options, f"{spec.name} option")
         made: Any = spec.create(checked)
         if isinstance(made, ObjectRules):
-            return cls(spec, made, made.facts, made.start(), (), checked)
+            return cls(spec, cast(Game, made), made.facts, made.start(), (), checked)
         facts = (game := with_defaults(made)).facts()
         return cls(spec, game, facts, ArrayRules(game, facts).start(), (), checked)
 

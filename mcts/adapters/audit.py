@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from random import Random
 from typing import Any
 
-from mcts.adapters.slips import slip
+from mcts.adapters.slips import defines, slip
 from mcts.game import CHANCE
 from mcts.rules import ObjectRules
 
@@ -67,5 +67,5 @@ def try_out(rules: ObjectRules, random: Random) -> None:
 def _shown(rules: ObjectRules, state: Any) -> tuple[Any, ...]:
     """The moves, and all else that shows."""
     moves = sorted(rules.moves(state))
-    written = str(state) if type(state).__str__ is not object.__str__ else ""
+    written = str(state) if defines(state, "__str__") else ""
     return moves, rules.player(state) if moves else rules.rewards(state), rules.grid(state), written

@@ -11,7 +11,7 @@ from random import Random
 from typing import Any
 
 from mcts.adapters.audit import audit
-from mcts.adapters.slips import SlipError, slip
+from mcts.adapters.slips import SlipError, defines, slip
 from mcts.game import CHANCE, GameSpec, ladder
 from mcts.position import Position
 from mcts.rules import MOST_MOVES, MOST_PLAYERS, ObjectRules, object_facts
@@ -62,18 +62,17 @@ class PlainRules(ObjectRules):
             for name in ("weights", "evaluate")
             if not callable(inspect.getattr_static(start, name, None))
         }
-        if self._kind.__eq__ is object.__eq__ or not self._kind.__hash__:
+        if not (defines(start, "__eq__") and defines(start, "__hash__")):
             self.lacks["key"] = f"{self._kind.__name__} does not have both __eq__ and __hash__"
 
     def _players(self) -> list[str]:
         players = _read(self._start, "players") if _has(self._start, "players") else 2
-        count = players if isinstance(players, Integral) else None
-        if isinstance(players, list | tuple | str | range):
-            count = len(players)
-        if count is None or not 1 <= count <= MOST_PLAYERS:
+        names = list(players) if isinstance(players, list | tuple | str | range) else []
+        count = int(players) if isinstance(players, Integral) else len(names)
+        if not 1 <= count <= MOST_PLAYERS:
             raise self._slip("players", f"is {players!r}: give their number or names, 1 to {MOST_PLAYERS}")
-        named = not isinstance(players, Integral) and all(isinstance(name, str) for name in players)
-        return list(players) if named else [f"Player {seat + 1}" for seat in range(count)]
+        named = names and all(isinstance(name, str) for name in names)
+        return [*map(str, names)] if named else [f"Player {seat + 1}" for seat in range(count)]
 
     def _range(self) -> tuple[float, float]:
         stated = _read(self._start, "reward_range") if _has(self._start, "reward_range") else (0, 1)
@@ -108,9 +107,8 @@ class PlainRules(ObjectRules):
         return int(player)
 
     def name(self, state: Any, move: Any) -> str:
-        kind = type(move)
-        if kind.__str__ is object.__str__ and kind.__repr__ is object.__repr__:  # which tells its address
-            return f"{kind.__name__}({', '.join(map(repr, getattr(move, '__dict__', {}).values()))})"
+        if type(move) not in (int, str, tuple) and not _written(move):
+            return f"{type(move).__name__}({', '.join(map(repr, getattr(move, '__dict__', {}).values()))})"
         return str(move)
 
     def moves(self, state: Any) -> dict[str, Any]:
@@ -224,8 +222,7 @@ class PlainRules(ObjectRules):
     def text(self, state: Any, player: int | None = None) -> str:
         if player is not None:
             return str(state.view(player)) if callable(getattr(state, "view", None)) else ""
-        kind = type(state)
-        if kind.__str__ is not object.__str__ or kind.__repr__ is not object.__repr__:
+        if _written(state):
             return str(state)
         if rows := _cells(state):
             width = max(len(cell) for row in rows for cell in row)
@@ -245,6 +242,11 @@ class PlainRules(ObjectRules):
 
     def _slip(self, member: str, cause: str) -> SlipError:
         return slip(self._kind, member, cause)
+
+
+def _written(value: Any) -> bool:
+    """Without either method, `str` would give only an address."""
+    return defines(value, "__str__") or defines(value, "__repr__")
 
 
 def _cells(state: Any) -> list[list[str]]:

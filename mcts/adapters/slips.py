@@ -15,6 +15,11 @@ class SlipError(ValueError):
         return f"{Path(self.path).name}, line {self.line}: {self.cause}" if self.line else self.cause
 
 
+def defines(value: object, method: str) -> bool:
+    """Whether its class has one of Python's special methods of its own."""
+    return getattr(type(value), method) not in (None, getattr(object, method))
+
+
 def slip(kind: type, member: str, cause: str) -> SlipError:
     """An attribute, or a member that is missing, is looked for where the class sets its attributes."""
     for name in (member, "__init__", "play", "legal_moves"):

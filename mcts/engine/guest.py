@@ -65,7 +65,7 @@ class Guest(NamedTuple):
     def determinize(self, state: Ints, player: int, stream: Stream) -> None:
         state[0] = call_back(self.on_determinize, state[0], player)
 
-    facts = start = move_name = None  # the position answers these
+    facts = start = move_name = None  # type: ignore[misc]  # the position answers these
 
 
 def for_game(kernel: Kernel[P, R], game: object) -> Kernel[P, R]:

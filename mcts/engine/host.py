@@ -29,7 +29,7 @@ _WEIGHED_ONE_IN = 64
 class Host:
     def __init__(self, rules: ObjectRules, parameters: Parameters, seed: int) -> None:
         self._rules, self._parameters, self._random = rules, parameters, Random(seed)
-        self._numbers: dict[Hashable, int] = {}
+        self._numbers: dict[tuple[str, Any, type], int] = {}
         self._moves: dict[int, Any] = {}
         self.names: dict[int, str] = {}
         self._keys: dict[Hashable, int] = {}

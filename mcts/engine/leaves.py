@@ -4,7 +4,7 @@
 leaves judged. `commit` then gives each its priors, and backpropagates. A tree may have many roots.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -105,7 +105,8 @@ def commit(tree: Tree, walk: Walk, settings: Settings, batch: Leaves, size: int)
         copy(batch.nodes[held.path : held.path + held.depth + 1], walk.nodes)
         copy(batch.edges[held.path : held.path + held.depth], walk.edges)
         copy(batch.values[index], walk.outcome)
-        leaf, first = np.int64(walk.nodes[held.depth]), held.first_edge
+        leaf: Any = np.int64(walk.nodes[held.depth])
+        first = held.first_edge
         if first != NO_EDGE:
             for i in range(held.count):
                 tree.prior[first + i] = batch.priors[held.moves + i]

@@ -52,7 +52,7 @@ def new_tree(
     """
 
     def arrays(kinds: dict[str, tuple[Any, str]], length: int) -> dict[str, Any]:
-        made = {}
+        made: dict[str, Any] = {}
         for name, (kind, setting) in kinds.items():
             rows = length if not setting or getattr(settings, setting) else 0
             if kind is REWARDS:

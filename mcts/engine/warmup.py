@@ -46,7 +46,7 @@ class Kernels:
         self._uses = phases, parameters.reuse, bool(settings.transpositions), bool(settings.examine_after)
         build = tuple(value is None for value in settings)
         kinds = type(game), position.facts, type(settings)
-        self._key: Hashable = *kinds, build, self._uses, settings.shared, self._judged
+        self._key: tuple[object, ...] = *kinds, build, self._uses, settings.shared, self._judged
 
     @property
     def at_hand(self) -> bool:

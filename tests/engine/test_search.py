@@ -131,9 +131,18 @@ CHANGES = {
     "solver": True,
     "backup": "best",
     "seed": 2,
+    "candidates": 2,
+    "horizon": 50,
     "memory_mb": 0.1,
 }
-TESTED_BELOW = {"final", "reuse", "threads", "parallel"}
+TESTED_BELOW = {
+    "final",
+    "reuse",
+    "threads",
+    "parallel",
+    "network",
+    "batch",
+}  # the last two in test_judging.py
 
 
 @pytest.mark.parametrize(
@@ -142,6 +151,7 @@ TESTED_BELOW = {"final", "reuse", "threads", "parallel"}
 def test_every_parameter_changes_the_search(name):
     position = mcts.new_game("hex", size=4).play("a1", "d1", "a2", "c1")
     usual = {"iterations": 10_000, "policy": "biased", "exploration": 0.7}
+    usual |= {"selection": "gumbel", "iterations": 300} if name in ("candidates", "horizon") else {}
     trees = [
         outline(begin(position, **{**usual, **change}).finish()) for change in ({}, {name: CHANGES[name]})
     ]

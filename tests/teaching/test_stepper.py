@@ -64,7 +64,8 @@ def check_stepping_is_running(position, variant, count, **parameters):
 
 @pytest.mark.parametrize("variant", VARIANTS)
 def test_stepping_builds_the_tree_that_running_builds(variant):
-    check_stepping_is_running(mcts.new_game("tictactoe", x=["a1"], o=["c1"]), variant, 60)
+    halving = {"horizon": 40} if variant == "gumbel" else {}
+    check_stepping_is_running(mcts.new_game("tictactoe", x=["a1"], o=["c1"]), variant, 60, **halving)
 
 
 @pytest.mark.parametrize("variant", ["uct", "classroom", "rave"])

@@ -61,7 +61,7 @@ class Stage(QObject):
         if session.moment is not None:
             self.layer.scene = scene_of(session.moment, session.focus)
         scene = self.layer.scene
-        world = session.moment and session.moment.iteration and session.moment.iteration.world
+        world = session.moment.iteration.world if session.moment and session.moment.iteration else None
         shown = after(session.controller.position, scene.line, world)
         self.bar.caption.setText(scene.caption + ", in a sampled world" * shown.sampled)
         self._tab.board.show_position(shown, scene.ghosts)
