@@ -53,7 +53,8 @@ class Watchdog:
 
     def _watch(self) -> None:
         started, processed = time.monotonic(), time.process_time()
-        visits, grown, lasting = -1.0, 0.0, []
+        visits, grown = -1.0, 0.0
+        lasting: list[FrameType] = []
         tick = FIRST_TICK if self._show else TICK
         while not self._done.wait(tick):
             tick = min(1.5 * tick, TICK)

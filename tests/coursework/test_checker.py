@@ -70,6 +70,7 @@ def test_the_smallest_tree_is_shown(host):
             "contract",
             "well",
         ),
+        (("node.wins += rewards", "node.parent.wins += rewards"), "wrong_player", "Backpropagation"),
         (("node.wins += rewards", "node.wins = rewards"), "totals", "sum"),
         (("= 0, 0.0, []", "= 1, 0.0, []"), "extra_visits", "no playout made"),
         (("untried.pop(random.randrange(len(node.untried)))", "untried[0]"), "expansion", "two children"),

@@ -135,20 +135,27 @@ def _expect_draws(bench: Bench, run: Run) -> None:
 def _named(bench: Bench, wrong: list[Run]) -> MistakeError:
     """By what a node gains when its child does: the same reward, the other player's, or neither."""
     others = [bench.attempt(wrong[0].toy, count) for count in (5, 9, 13)]  # one tree may fit both by chance
-    parents = [node for run in wrong + others for node, _ in _decided(run) if node.passed_on]
+    parents = [(node, due) for run in wrong + others for node, due in _decided(run) if node.passed_on]
 
     def gains(flipped: bool) -> bool:
-        for node in parents:
+        for node, _ in parents:
             below, own = sum(child.wins for child in node.children), node.visits - node.passed_on
             passed = (bench.win + bench.loss) * node.passed_on - below if flipped else below
             if not own * bench.loss - _CLOSE <= node.wins - passed <= own * bench.win + _CLOSE:
                 return False
-        return any(node.wins for node in parents)
+        return any(node.wins for node, _ in parents)
 
-    mistake = "wrong_player" if gains(flipped=True) else "never_flipped" if gains(flipped=False) else "totals"
-    if mistake == "totals":  # a node's own playouts may be credited in another way than its children's
-        exact = (min(abs(node.mean - bench.loss), abs(node.mean - bench.win)) < _CLOSE for node in parents)
-        mistake = "wrong_player" if all(exact) and any(node.wins for node in parents) else mistake
+    def reversed_credit() -> bool:
+        """A node may have the other player's wins from its children's playouts, whatever it has from its own."""
+        for node, due in parents:
+            other = bench.worth(1 - due)
+            if min(abs(node.wins - other * count) for count in (node.visits, node.passed_on)) > _CLOSE:
+                return False
+        return any(node.wins for node, _ in parents)
+
+    mistake = "never_flipped" if gains(flipped=False) else "totals"
+    if gains(flipped=True) or (mistake == "totals" and reversed_credit()):
+        mistake = "wrong_player"
     error = bench.expose(mistake, wrong[0], _misvalued(bench))
     if mistake != "totals" and selection.plays_well(bench):
         title = "It chooses well, but departs from the contract: wins must be those of whoever made the move"

@@ -128,7 +128,7 @@ def _untried(run: Run) -> Evidence | None:
     return None
 
 
-def _neglected(run: Run, share: float = 0.01) -> Evidence | None:
+def _neglected(run: Run, share: float = 0.0025) -> Evidence | None:
     (bad, worse), (_, better) = _ranked(run)
     line, fewer = (bad, worse) if worse <= better else (_ranked(run)[1][0], better)
     if not 0 < fewer <= max(share * (worse + better), 1):
