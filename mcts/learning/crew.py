@@ -22,7 +22,10 @@ from mcts.learning.store import Lessons
 from mcts.plugins import Plugin, faults, installed
 from mcts.position import Position
 
-FIRST_GAMES, MOST_GAMES = 8, 4_096  # for each worker, in one generation
+# For each worker, in one generation. With fewer than enough, the network's batches are too small to be quick.
+FIRST_GAMES, ENOUGH_GAMES, MOST_GAMES = 16, 96, 4_096
+GENERATIONS, FEWEST_GENERATIONS = 150, 20  # to aim for in a run, and to settle for where games are slow
+SHORTEST, LONGEST = 1.0, 20.0  # seconds of a generation
 MEASURING = 0.04  # the share of the workers' time that may go into measuring
 MOST_ROUNDS = 20
 
@@ -78,11 +81,15 @@ class Crew:
         return max(1, self._pool.appetite() // 3 if self._workers is None else self._workers)
 
     def play(self, network: Network, opening: int, seconds: float) -> Callable[[], Played]:
-        """Start on as many games as make a generation last about this long. The result waits for them."""
+        """Start on one generation's games, in a run of this many seconds. The result waits for them."""
         now = time.monotonic()
         if self._ordered:
-            growth = min(3.0, seconds / max(now - self._ordered, 1e-3))
-            self._games = min(MOST_GAMES, max(1, round(self._games * growth)))
+            usual, most = (
+                self._games * np.clip(seconds / count, SHORTEST, LONGEST) / max(now - self._ordered, 1e-3)
+                for count in (GENERATIONS, FEWEST_GENERATIONS)
+            )
+            wanted = max(usual, min(ENOUGH_GAMES, most))
+            self._games = round(np.clip(wanted, (self._games + 1) // 2, min(2 * self._games, MOST_GAMES)))
         self._ordered = now
         orders = [self._submit(selfplay.play, network, self._games, opening) for _ in range(self.size)]
 

@@ -21,9 +21,6 @@ from mcts.learning.store import Store
 from mcts.position import Position
 from mcts.schema import validate
 
-GENERATIONS = 150  # to aim for, each within these limits:
-SHORTEST, LONGEST = 1.0, 20.0  # seconds
-
 
 def learn(
     start: Position,
@@ -53,13 +50,13 @@ def learn(
 
     with run.held(), hire(start, workers, scheduler, seed) as crew:
         run.begin(network, store)
-        games = crew.play(network, opening, clock.generation)
+        games = crew.play(network, opening, clock.limit)
         from mcts.learning.training import Trainer  # JAX takes seconds to load, so the games go first
 
         trainer = Trainer(network, seed)
         while True:
             played = games()
-            games = crew.play(network, opening, clock.generation)  # the next ones, while these are learned
+            games = crew.play(network, opening, clock.limit)  # the next ones, while these are learned
             store.add(played.lessons)
             if not played.lessons.size:
                 continue
@@ -77,14 +74,14 @@ def learn(
             run.checkpoint(network, generation, played.lessons, store.window)
             crew.measure(network, run)
             progress(generation)
-            if clock.seconds + clock.generation >= clock.limit:
+            if not clock.allows_another():
                 return network
 
 
 class _Clock:
     def __init__(self, limit: float) -> None:
         self.limit, self._began = limit, time.monotonic()
-        self.generation = min(max(limit / GENERATIONS, SHORTEST), LONGEST)
+        self._lap = 0.0
 
     @property
     def seconds(self) -> float:
@@ -92,3 +89,8 @@ class _Clock:
 
     def spent(self) -> float:
         return self.seconds / self.limit
+
+    def allows_another(self) -> bool:
+        """Whether at least half of a generation as long as the last one fits."""
+        earlier, self._lap = self._lap, self.seconds
+        return self._lap + (self._lap - earlier) / 2 * bool(earlier) < self.limit
