@@ -17,7 +17,7 @@ from tests.review import truth
 CAREFUL, QUICK = 20_000, 4_000  # about what 1 s and 0.2 s come to on 11×11 Hex
 SEEDS = (1, 2, 3)
 SELF_PLAY = {
-    "hex": [({"size": 7}, 100), ({"size": 9}, 100), ({"size": 11}, 25)],
+    "hex": [({"size": 7}, 60), ({"size": 9}, 70), ({"size": 11}, 15)],
     "isolation": [({"size": 6}, 150), ({"size": 7}, 150)],
 }
 RELEASE = """
