@@ -49,7 +49,7 @@ def _assessment(review: Review, index: int, parameters: Parameters) -> Assessmen
     assert standing is not None
     values, (low, high) = shares(position, standing.values), position.reward_range
     if position.to_move in (None, CHANCE):
-        luck = move and tuple(review.luck(move, player) / (high - low) for player in range(len(values)))
-        return Assessment(values, luck=luck)
+        luck = [review.luck(move, player) / (high - low) for player in range(len(values)) if move]
+        return Assessment(values, luck=tuple(luck) or None)
     analysis = review.analyses.get(index) or Search(position, parameters).finish().snapshot(lines=8)
     return Assessment(values, analysis, move.loss / (high - low) if move else 0.0)

@@ -120,9 +120,9 @@ class Inquiry:
             self._check()
             search.run(seconds=_SLICE)
         analysis, root = replace(search.snapshot(lines=8), timings=None), search.tree
-        for move in analysis.moves:
-            if move.proven and (proof := root.follow([move.move]).proof):
-                known.after(move.move).prove(Proof(shares(position, proof)))
+        for move in (each.move for each in analysis.moves if each.proven):
+            if proof := root.follow([move]).proof:
+                known.after(move).prove(Proof(shares(position, proof)))
 
         chosen, players = analysis.chosen, range(len(position.facts.players))
         own, calibration = chosen.headline, position.spec.calibration

@@ -5,7 +5,7 @@ from collections import Counter
 from statistics import NormalDist, fmean
 from typing import NamedTuple
 
-from mcts.review.knowledge import Known
+from mcts.review.knowledge import Known, is_duel
 from mcts.review.result import Grade
 
 LEAST_LOSS: dict[Grade, float] = {"blunder": 0.3, "mistake": 0.2, "inaccuracy": 0.1}
@@ -66,12 +66,21 @@ def verdict_on(before: Known, move: str) -> Verdict | None:
     if not variances:
         return Verdict(best, loss)
 
-    # With a win or a loss proven on one side, the move either threw the game away or changed nothing.
-    all_or_nothing = any(known.proof and known.proof.rewards[mover] in (0, 1) for known in (before, after))
-    bar = 0.5 if all_or_nothing and not before.position.facts.chance else min(LEAST_LOSS.values())
     gains = {known: variance / (len(known.samples) + 1) for known, variance in variances.items()}
     wanted, variance = max(gains, key=gains.__getitem__), sum(variances.values())
-    return Verdict(best, loss, math.sqrt(variance), bar, wanted, gains[wanted] / variance)
+    return Verdict(
+        best, loss, math.sqrt(variance), _bar(before, after, mover), wanted, gains[wanted] / variance
+    )
+
+
+def _bar(before: Known, after: Known, mover: int) -> float:
+    """Beside a proven win or loss, a move has either changed nothing or cost a whole step, and the bar is halfway."""
+    position = before.position
+    if position.facts.chance or not any(
+        known.proof and known.proof.rewards[mover] in (0, 1) for known in (before, after)
+    ):
+        return min(LEAST_LOSS.values())
+    return 0.5 if is_duel(position) else 0.25  # other games may have draws
 
 
 def _compare(before: Known, after: Known, played: float, mover: int) -> tuple[str, float, dict[Known, float]]:

@@ -151,6 +151,15 @@ def test_a_loss_counts_only_beyond_its_noise(gaps, grade):
     assert verdict_on(before, "a1").grade == grade
 
 
+@pytest.mark.parametrize(("game", "mistake"), [("hex", False), ("tictactoe", True)])
+def test_beside_a_proven_loss_an_even_position_was_a_draw_only_if_the_game_has_draws(game, mistake):
+    before = Known(mcts.new_game(game))
+    before.after("a1").prove(Proof((0.0, 1.0)))
+    for number in range(5):
+        before.samples[number] = before.after("b2").samples[number] = Sample((0.45, 0.55), "b2")
+    assert (verdict_on(before, "a1").grade is not None) == mistake
+
+
 def test_the_calibrated_chance_predicts_self_play_better_than_the_mean_does():
     start = mcts.new_game("isolation", size=6)  # enough games of Hex would take minutes
     games = [truth.self_play(start, seed)[1:] for seed in range(20)]

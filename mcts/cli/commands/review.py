@@ -43,9 +43,11 @@ def review_file(
     as_json: options.AsJson = False,
 ) -> None:
     """Find the mistakes in a game, or in each game of a collection."""
-    if plugin:
-        load(plugin).install()
+    if loaded := plugin and load(plugin):
+        loaded.install()
     records = _read(file, game_number)
+    if loaded and any(record.game != loaded.game for record in records.values()):
+        raise ValueError(f"--plugin {plugin}: a review takes only the game of {file}, or a heuristic for it")
     saver = output and _Saver(output, file, records)
     printed = []
     for number, record in records.items():
