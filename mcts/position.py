@@ -179,9 +179,9 @@ class Position:
 
     @property
     def _key(self) -> object:
-        """Where states cannot be compared, the same moves make the same position."""
+        """Where states cannot be compared, the same moves make the same position. A sample has no moves."""
         key = self.rules.key(self.state)
-        return self.history if key is None else key
+        return key if key is not None else id(self.state) if self.sampled else self.history
 
     def __eq__(self, other: object) -> bool:
         return (

@@ -70,6 +70,10 @@ class ObjectRules(Rules):
     @abstractmethod
     def name(self, state: Any, move: Any) -> str: ...
 
+    def lasts(self, move: Any) -> bool:
+        """Whether this value serves in other states too. If not, each is asked for its move of that name."""
+        return True
+
     def to_move(self, state: Any) -> int:
         return self.player(state) if self.options(state) else OVER
 

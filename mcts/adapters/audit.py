@@ -3,6 +3,7 @@
 It goes by what a state does, not by what it holds, so a class may keep caches.
 """
 
+import re
 import time
 from collections.abc import Sequence
 from random import Random
@@ -13,6 +14,7 @@ from mcts.game import CHANCE
 from mcts.rules import ObjectRules
 
 MOVES, SECONDS = 200, 0.05  # of one game; it ends at whichever comes first
+_ADDRESS = re.compile(r" at 0x[0-9a-fA-F]+")
 CHANGES = "changed the state that it was called on: copy what changes, and return a new state"
 VARIES = (
     "gave two different games for the same moves: it changes something that states share, or it draws "
@@ -20,15 +22,15 @@ VARIES = (
 )
 
 
-def audit(rules: ObjectRules, start: Any, opening: Sequence[Any] = ()) -> None:
+def audit(rules: ObjectRules, start: Any, opening: Sequence[str] = ()) -> None:
     """Play the opening, or else a random game, twice."""
     random, until = Random(0), time.perf_counter() + SECONDS
-    state, moves, shown = start, list[Any](), [_shown(rules, start)]
+    state, moves, shown = start, list[str](), [_shown(rules, start)]
     while shown[-1][0] and len(moves) < (len(opening) or MOVES) and time.perf_counter() < until:
-        options = rules.options(state)
-        odds = rules.chances(state, options) if rules.player(state) == CHANCE else None
-        moves.append(opening[len(moves)] if opening else random.choices(options, odds)[0])
-        after = rules.apply(state, moves[-1])
+        options = rules.moves(state)
+        odds = rules.chances(state, [*options.values()]) if rules.player(state) == CHANCE else None
+        moves.append(opening[len(moves)] if opening else random.choices([*options], odds)[0])
+        after = rules.apply(state, options[moves[-1]])
         if _shown(rules, state) != shown[-1]:
             raise slip(type(state), "play", CHANGES)
         state = after
@@ -38,7 +40,7 @@ def audit(rules: ObjectRules, start: Any, opening: Sequence[Any] = ()) -> None:
         raise slip(type(start), "play", CHANGES)
     state = start
     for move, expected in zip(moves, shown[1:], strict=True):
-        state = rules.apply(state, move)
+        state = rules.apply(state, rules.moves(state)[move])
         if _shown(rules, state) != expected:
             raise slip(type(start), "play", VARIES)
 
@@ -67,5 +69,5 @@ def try_out(rules: ObjectRules, random: Random) -> None:
 def _shown(rules: ObjectRules, state: Any) -> tuple[Any, ...]:
     """The moves, and all else that shows."""
     moves = sorted(rules.moves(state))
-    written = str(state) if defines(state, "__str__") else ""
+    written = _ADDRESS.sub("", str(state)) if defines(state, "__str__") else ""
     return moves, rules.player(state) if moves else rules.rewards(state), rules.grid(state), written

@@ -35,7 +35,7 @@ def catalogue() -> dict[str, tuple[str, str]]:
 @functools.cache
 def spec(name: str) -> GameSpec:
     """`name` may end in OpenSpiel's own parameters, as in "openspiel:hex(board_size=5)"."""
-    pyspiel, text = _pyspiel(), name.removeprefix(PREFIX).strip()
+    pyspiel, text = _pyspiel(), re.sub(r"\s*([,=()])\s*", r"\1", name.removeprefix(PREFIX).strip())
     short = text.partition("(")[0]
     kinds = {kind.short_name: kind for kind in pyspiel.registered_games()}
     if short not in kinds:
@@ -45,7 +45,7 @@ def spec(name: str) -> GameSpec:
         if text == short and (obstacle := _obstacle(kinds[short], text)):
             raise ValueError(obstacle)
         with _quiet() if sys.__stderr__ else contextlib.nullcontext():
-            rules = SpielRules(pyspiel.load_game(re.sub(r"\s*([,=])\s*", r"\1", text)))
+            rules = SpielRules(pyspiel.load_game(text))
     except (RuntimeError, ValueError, IndexError) as error:  # its own SpielError is a RuntimeError
         raise ValueError(f"{name} {_REFUSED}{' '.join(str(error).split())[:300]}") from None
     title = rules.game.get_type().long_name

@@ -1,15 +1,22 @@
 """Any object with `to_move`, `legal_moves`, `play` and `rewards`, as a game. See docs/your-game.md."""
 
+import copy
 import functools
 import inspect
+import linecache
 import math
 import re
 from collections import Counter
 from collections.abc import Hashable, Mapping, Sequence
+from contextlib import suppress
+from enum import EnumType
 from numbers import Integral, Real
 from random import Random
 from typing import Any
 
+import numpy as np
+
+from mcts.adapters import naming
 from mcts.adapters.audit import audit
 from mcts.adapters.slips import SlipError, defines, slip
 from mcts.game import CHANCE, GameSpec, ladder
@@ -20,6 +27,7 @@ _TOLERANCE = 1e-6
 _EMPTY_MARKS = (".", " ", "0", "_", "-")  # the first of these on the starting grid is its empty cell
 _NOTHING = None, ()
 _AUDITED_PLAYS = 3  # the first moves made by hand are checked too; a search checks as it goes
+_SCOUTED_MOVES = 100
 
 
 def from_state(state: Any) -> Position:
@@ -49,14 +57,15 @@ class PlainRules(ObjectRules):
         for member in ("to_move", "legal_moves", "play"):
             if not _has(start, member):
                 raise self._slip(member, "is missing: a game needs to_move, legal_moves, play and rewards")
+        self._listed: tuple[Any, Sequence[Any]] = _NOTHING
+        players = self._players()
         self.facts = object_facts(
-            self._players(),
+            players,
             *self._range(),
-            chance=_has(start, "chances") or _read(start, "to_move") == CHANCE,
+            chance=_has(start, "chances") or self._rolls(len(players)),
             hides=_has(start, "sample"),
         )
-        self._turns = (*range(len(self.facts.players)), CHANCE)
-        self._listed: tuple[Any, Sequence[Any]] = _NOTHING
+        self._turns = (*range(len(players)), CHANCE)
         self.lacks = {
             name: f"{self._kind.__name__} has no {name} method"
             for name in ("weights", "evaluate")
@@ -64,9 +73,32 @@ class PlainRules(ObjectRules):
         }
         if not (defines(start, "__eq__") and defines(start, "__hash__")):
             self.lacks["key"] = f"{self._kind.__name__} does not have both __eq__ and __hash__"
+        else:
+            try:
+                hash(start)
+            except TypeError as error:  # as a frozen dataclass that holds a list
+                self.lacks["key"] = f"{self._kind.__name__} cannot be hashed ({error})"
+
+    def _rolls(self, players: int) -> bool:
+        """Whether a random game meets a chance turn. Players who are called 1 and -1 would pass for one."""
+        turns, random = [_read(self._start, "to_move")], Random(0)
+        with suppress(Exception):  # a fault is told when a game or a search meets it
+            state = copy.deepcopy(self._start)
+            while len(turns) < _SCOUTED_MOVES:
+                if not self.options(state := state.play(random.choice(self.options(state)))):
+                    break
+                turns.append(_read(state, "to_move"))
+        if players == 2 and len(turns) > 3 and {*turns} == {1, CHANCE}:
+            error = self._slip("to_move", "is 1 and -1, but players count from 0, and -1 is mcts.CHANCE")
+            source = "".join(linecache.getlines(error.path))
+            if source and "CHANCE" not in source:
+                raise error
+        return CHANCE in turns
 
     def _players(self) -> list[str]:
         players = _read(self._start, "players") if _has(self._start, "players") else 2
+        if isinstance(players, EnumType):
+            players = list(players.__members__)
         names = list(players) if isinstance(players, list | tuple | str | range) else []
         count = int(players) if isinstance(players, Integral) else len(names)
         if not 1 <= count <= MOST_PLAYERS:
@@ -76,7 +108,7 @@ class PlainRules(ObjectRules):
 
     def _range(self) -> tuple[float, float]:
         stated = _read(self._start, "reward_range") if _has(self._start, "reward_range") else (0, 1)
-        ends = list(stated) if isinstance(stated, list | tuple) else []
+        ends = list(stated) if isinstance(stated, list | tuple | np.ndarray) else []
         if len(ends) != 2 or not all(map(_finite, ends)) or ends[0] >= ends[1]:
             raise self._slip("reward_range", f"is {stated!r}: give (lowest, highest)")
         return float(ends[0]), float(ends[1])
@@ -88,12 +120,14 @@ class PlainRules(ObjectRules):
         last, moves = self._listed  # whose turn it is and what the moves are is mostly asked together
         if state is last:
             return moves
-        moves = state.legal_moves()
+        moves = state.legal_moves
+        if callable(moves):
+            moves = moves()
         if type(moves) is not list:
             if not hasattr(moves, "__iter__"):
                 raise self._slip("legal_moves", f"returned {moves!r}: return the moves, or [] at the end")
             # The order of a set may differ from one run to the next, and a seed must repeat.
-            moves = sorted(moves, key=str) if isinstance(moves, set | frozenset) else list(moves)
+            moves = sorted(moves, key=naming.name_of) if isinstance(moves, set | frozenset) else list(moves)
         self._listed = state, moves
         return moves
 
@@ -107,9 +141,10 @@ class PlainRules(ObjectRules):
         return int(player)
 
     def name(self, state: Any, move: Any) -> str:
-        if type(move) not in (int, str, tuple) and not _written(move):
-            return f"{type(move).__name__}({', '.join(map(repr, getattr(move, '__dict__', {}).values()))})"
-        return str(move)
+        return naming.name_of(move)
+
+    def lasts(self, move: Any) -> bool:
+        return naming.lasts(move)
 
     def moves(self, state: Any) -> dict[str, Any]:
         moves = self.options(state)
@@ -126,7 +161,8 @@ class PlainRules(ObjectRules):
     def play(self, state: Any, move: Any) -> Any:
         self._plays += 1
         if self._plays <= _AUDITED_PLAYS:
-            audit(self, state, [move])
+            moves, name = self.moves(state), self.name(state, move)
+            audit(self, state, [name] if name in moves else [])
         return self.apply(state, move)
 
     def apply(self, state: Any, move: Any) -> Any:
@@ -138,7 +174,11 @@ class PlainRules(ObjectRules):
 
     def chances(self, state: Any, moves: Sequence[Any]) -> Sequence[float]:
         if not hasattr(state, "chances"):  # an outcome that is listed twice is twice as likely
-            listed, asked = Counter(self.options(state)), Counter(moves)
+            options = self.options(state)
+            if moves is options:
+                return [1 / len(moves)] * len(moves)
+            moves = [*map(naming.name_of, moves)]
+            listed, asked = Counter(map(naming.name_of, options)), Counter(moves)
             return [listed[move] / asked[move] / listed.total() for move in moves]
         stated = _read(state, "chances")
         if not isinstance(stated, Mapping):
@@ -161,6 +201,9 @@ class PlainRules(ObjectRules):
         return odds if any(odds) else super().weights(state, moves)
 
     def _for_each(self, stated: Mapping[Any, Any], moves: Sequence[Any], member: str) -> list[float]:
+        if not all(move in stated for move in moves):  # objects without __eq__ are known by their names
+            named = {naming.name_of(move): odds for move, odds in stated.items()}
+            stated = {move: named[name] for move in moves if (name := naming.name_of(move)) in named}
         for move in moves:
             if move not in stated:
                 raise self._slip(member, f"leaves out {move!r}, which is legal")
@@ -222,13 +265,12 @@ class PlainRules(ObjectRules):
     def text(self, state: Any, player: int | None = None) -> str:
         if player is not None:
             return str(state.view(player)) if callable(getattr(state, "view", None)) else ""
-        if _written(state):
+        if defines(state, "__str__") or defines(state, "__repr__"):  # or else it is only an address
             return str(state)
         if rows := _cells(state):
             width = max(len(cell) for row in rows for cell in row)
             return "\n".join(" ".join(cell.rjust(width) for cell in row) for row in rows)
-        attributes = getattr(state, "__dict__", {}).items()
-        return "\n".join(f"{name}: {value}" for name, value in attributes if not name.startswith("_"))
+        return "\n".join(f"{name}: {value}" for name, value in naming.attributes(state).items())
 
     def describe(self, state: Any) -> dict[str, Any]:
         return {"state": "\n".join(self.grid(state)) or self.text(state)}
@@ -242,11 +284,6 @@ class PlainRules(ObjectRules):
 
     def _slip(self, member: str, cause: str) -> SlipError:
         return slip(self._kind, member, cause)
-
-
-def _written(value: Any) -> bool:
-    """Without either method, `str` would give only an address."""
-    return defines(value, "__str__") or defines(value, "__repr__")
 
 
 def _cells(state: Any) -> list[list[str]]:
@@ -264,8 +301,8 @@ def _has(state: Any, member: str) -> bool:
 
 def _read(state: Any, member: str) -> Any:
     value = getattr(state, member)
-    return value() if callable(value) else value
+    return value() if callable(value) and not isinstance(value, EnumType) else value
 
 
 def _finite(number: Any) -> bool:
-    return (type(number) in (float, int) or isinstance(number, Real)) and math.isfinite(number)
+    return (type(number) in (float, int) or isinstance(number, Real | np.bool_)) and math.isfinite(number)

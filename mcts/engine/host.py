@@ -24,12 +24,13 @@ from mcts.rules import ObjectRules
 
 UNKNOWN = 0  # the number of any move, and the key of any state, that is not in the tree
 _WEIGHED_ONE_IN = 64
+_BY_NAME = object()  # in place of a move whose value does not last
 
 
 class Host:
     def __init__(self, rules: ObjectRules, parameters: Parameters, seed: int) -> None:
         self._rules, self._parameters, self._random = rules, parameters, Random(seed)
-        self._numbers: dict[tuple[str, Any, type], int] = {}
+        self._numbers: dict[tuple[str, Any, type] | str, int] = {}
         self._moves: dict[int, Any] = {}
         self.names: dict[int, str] = {}
         self._keys: dict[Hashable, int] = {}
@@ -41,9 +42,8 @@ class Host:
 
     def _invite(self) -> None:
         facts = self._rules.facts
-        self._callbacks = [
-            getattr(self, name) for name in Guest._fields[2:]
-        ]  # compiled code has only their ids
+        # Kept here, since compiled code has only their ids.
+        self._callbacks = [getattr(self, name) for name in Guest._fields[2:]]
         self._out, self._reals = np.zeros(2 * facts.length, np.int64), np.zeros(facts.moves)
         self.game = with_defaults(Guest(self._out, self._reals, *map(id, self._callbacks)))
 
@@ -89,13 +89,15 @@ class Host:
 
     def number(self, name: str, move: Any) -> int:
         """The type tells a member of an IntEnum from the number that it equals."""
-        return self._numbers.get((name, move, type(move)), UNKNOWN)
+        return self._numbers.get((name, move, type(move))) or self._numbers.get(name, UNKNOWN)
 
     def _new_number(self, name: str, move: Any) -> int:
         if self._usage[0]["full"]:
             return UNKNOWN
         self._last_number = number = self._last_number + 1
-        self._numbers[name, move, type(move)], self._moves[number], self.names[number] = number, move, name
+        lasts = self._rules.lasts(move)
+        self._numbers[(name, move, type(move)) if lasts else name] = number
+        self._moves[number], self.names[number] = move if lasts else _BY_NAME, name
         self._usage["beside"] += ENTRY_BYTES
         return number
 
@@ -105,8 +107,12 @@ class Host:
         self.states.append(state)
         return len(self.states) - 1
 
-    def _listed(self, count: int) -> list[Any]:
-        return [self._moves[number] for number in self._out[:count].tolist()]
+    def _listed(self, slot: int, numbers: Sequence[int]) -> list[Any]:
+        moves = [self._moves[number] for number in numbers]
+        if any(move is _BY_NAME for move in moves):
+            named = self._rules.moves(self.states[slot])
+            return [named[self.names[number]] for number in numbers]
+        return moves
 
     def _answer(self, numbers: Sequence[float]) -> int:
         self._reals[: len(numbers)] = numbers
@@ -121,7 +127,9 @@ class Host:
         return len(moves)
 
     def on_apply(self, slot: int, number: int) -> int:
-        return self._keep(self._rules.play(self.states[slot], self._moves[number]), slot)
+        if (move := self._moves[number]) is _BY_NAME:
+            (move,) = self._listed(slot, [number])
+        return self._keep(self._rules.play(self.states[slot], move), slot)
 
     def on_determinize(self, slot: int, player: int) -> int:
         return self._keep(self._rules.sample(self.states[slot], player, self._random), slot)
@@ -133,10 +141,12 @@ class Host:
         return self._answer([*map(self._rules.facts.share, self._rules.evaluate(self.states[slot]))])
 
     def on_chances(self, slot: int, count: int) -> int:
-        return self._answer(self._rules.chances(self.states[slot], self._listed(count)))
+        moves = self._listed(slot, self._out[:count].tolist())
+        return self._answer(self._rules.chances(self.states[slot], moves))
 
     def on_weights(self, slot: int, count: int) -> int:
-        return self._answer(self._rules.weights(self.states[slot], self._listed(count)))
+        moves = self._listed(slot, self._out[:count].tolist())
+        return self._answer(self._rules.weights(self.states[slot], moves))
 
     def on_key(self, slot: int, _: int) -> int:
         """A number of its own for each state, since Python's hashes may collide."""

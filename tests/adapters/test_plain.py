@@ -1,10 +1,13 @@
 """Plain classes under the ordinary loop, against exhaustive search and the textbook."""
 
+import copy
+import runpy
 import traceback
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import IntEnum
 from random import Random
 
+import numpy as np
 import pytest
 
 import mcts
@@ -245,3 +248,89 @@ def test_an_exception_keeps_its_own_traceback_through_compiled_code(error):
     with pytest.raises(error) as caught:
         compiled(nim_with(play=play), iterations=5000).finish()
     assert traceback.extract_tb(caught.tb)[-1].line == "raise error"
+
+
+class Card:
+    """As most people write one: it equals only itself."""
+
+    __slots__ = ("rank",)
+
+    def __init__(self, rank):
+        self.rank = rank
+
+
+class Cards:
+    """Take a card, then be dealt one. Each state has cards of its own."""
+
+    players, reward_range = 1, (0, 6)
+
+    def __init__(self):
+        self.pack, self.hand, self.to_move = [Card(1), Card(2), Card(3)], [], 0
+
+    def legal_moves(self):
+        return [("take", card) for card in self.pack if len(self.hand) < 2]
+
+    def play(self, move):
+        after = copy.deepcopy(self)
+        after.hand.append(after.pack.pop(self.pack.index(move[1])))
+        after.to_move = mcts.CHANCE
+        return after
+
+    def weights(self):
+        return {("take", Card(card.rank)): card.rank for card in self.pack}
+
+    def rewards(self):
+        return sum(card.rank for card in self.hand)
+
+
+@pytest.mark.parametrize("variant", ["uct", "biased", "puct"])
+def test_moves_that_equal_only_themselves_are_taken_from_the_state_in_hand(variant):
+    search = compiled(Cards(), variant, iterations=300, solver=True, backup="best").finish()
+    assert search.snapshot().best == "('take', Card(3))"
+    assert search.tree.proof == pytest.approx([4.5])
+    assert len(search.host.names) == 3
+    assert search.position.facts.chance
+
+
+def test_sampled_worlds_share_the_edges_of_such_moves():
+    class Dealt(Cards):
+        def sample(self, player, random):
+            return copy.deepcopy(self)
+
+    assert len(compiled(Dealt(), iterations=50).finish().tree.children) == 3
+    position = mcts.from_state(Dealt())
+    assert position.sample(0, Random(0)) != position
+
+
+def test_a_name_is_the_same_in_every_run():
+    @dataclass(frozen=True)
+    class Meld:
+        cards: frozenset
+
+    moves = [frozenset("cab"), (np.int64(1), np.int8(2)), Meld(frozenset("ba")), Card(Card(7)), "np.x"]
+    names = ["{'a', 'b', 'c'}", "(1, 2)", "Meld({'a', 'b'})", "Card(Card(7))", "np.x"]
+    assert mcts.from_state(nim_with(legal_moves=moves)).legal_moves() == names
+
+
+def test_a_frozen_state_that_holds_a_list_lacks_only_transpositions():
+    @dataclass(frozen=True)
+    class Listed(Climb):
+        log: list = field(default_factory=list)
+        players = IntEnum("Seat", "CLIMBER")
+
+    position = mcts.from_state(Listed())
+    assert position in {position}
+    assert position.facts.players == ("CLIMBER",)
+    with pytest.raises(ValueError, match="Listed cannot be hashed"):
+        compiled(Listed(), transpositions=True)
+
+
+def test_players_called_1_and_minus_1_do_not_pass_for_dice(tmp_path):
+    (path := tmp_path / "signs.py").write_text(
+        "class Signs:\n"
+        "    def __init__(self, left=9, to_move=1): self.left, self.to_move = left, to_move\n"
+        "    def legal_moves(self): return [1] * bool(self.left)\n"
+        "    def play(self, move): return Signs(self.left - 1, -self.to_move)\n"
+    )
+    with pytest.raises(ValueError, match=r"signs.py, line 2: Signs.to_move is 1 and -1"):
+        mcts.from_state(runpy.run_path(str(path))["Signs"]())
