@@ -12,6 +12,7 @@ from itertools import chain
 from random import Random
 from typing import NamedTuple
 
+from mcts.game import CHANCE
 from mcts.position import IllegalMoveError, Position
 
 UNSEEN = "?"
@@ -38,13 +39,19 @@ def sees(before: Position, move: str, viewers: Viewers) -> bool:
     """Whether they can tell this move, or this card dealt, from every other that might have been."""
     if not before.hides or viewers in ((), (before.to_move,)):
         return True
-    seen, others = (
-        _masked(before.play(move), viewers),
-        [each for each in before.legal_moves() if each != move],
-    )
-    # The last card of a pack has no other to be told from.
-    return (
-        any(seen) and bool(others) and all(_masked(before.play(other), viewers) != seen for other in others)
+    seen, others = _masked(before.play(move), viewers), dict.fromkeys(before.legal_moves(), before)
+    if before.to_move != CHANCE:  # for all they know, the mover had other moves, such as other cards
+        try:
+            for world in _worlds(before, viewers):
+                others = dict.fromkeys(world.legal_moves(), world) | others
+        except Exception:  # as in `_masked`
+            return False
+    elif len(others) == 1:  # the last card of a pack has no other to be told from
+        return False
+    return any(seen) and all(
+        _masked.__wrapped__(world.play(other), viewers) != seen
+        for other, world in others.items()
+        if other != move
     )
 
 
@@ -61,18 +68,23 @@ def after(position: Position, line: Sequence[str], world: Position | None = None
 
 @functools.lru_cache(256)
 def _masked(position: Position, viewers: Viewers) -> Sight:
-    rules, random = position.rules, Random(0)
+    rules = position.rules
     try:
         texts = [rules.text(position.state, player) for player in viewers]
         if all(texts):
             return Sight([], "\n".join(_agreed([text.splitlines() for text in texts], _words)))
-        worlds = [rules.sample(position.state, player, random) for player in viewers for _ in range(SAMPLES)]
+        worlds = [world.state for world in _worlds(position, viewers)]
     except Exception:  # a game need only answer for the player who is to move
         if position.to_move in viewers:
             raise
         return Sight([], "")
     lines = _agreed([rules.text(world).splitlines() for world in worlds], _words)
     return Sight(_agreed([rules.grid(world) for world in worlds], list), "\n".join(lines))
+
+
+def _worlds(position: Position, viewers: Viewers) -> list[Position]:
+    random = Random(0)
+    return [position.sample(player, random) for player in viewers for _ in range(SAMPLES)]
 
 
 def _words(line: str) -> list[str]:

@@ -58,6 +58,8 @@ class Controller(QObject):
     lineup_changed = Signal()
     state_changed = Signal()
     """Anything that the status line or a command's availability depends on."""
+    viewers_changed = Signal()
+    """In a game with hidden information, what is on show is for other eyes than before."""
     hovered_changed = Signal()
     resumed = Signal()
     """A suspension has ended."""
@@ -97,6 +99,7 @@ class Controller(QObject):
         self.milestones: Sequence[Analysis] = ()  # earlier ones of the same search
         self.analyst: SearchSettings | None = None  # what Analyse starts with, in place of a weaker level
         self._analysed_before_quiz = False
+        self._viewers = self.situation.viewers
         self.hint: str | None = None
         self.hovered: str | None = None
 
@@ -297,6 +300,15 @@ class Controller(QObject):
         self._note(analyst=None)
         self.set_lineup(replace(self.lineup, settings=settings))
 
+    def choose_settings(self, settings: SearchSettings) -> None:
+        """For a control: if this game cannot take them, the user is told why and the control goes back."""
+        try:
+            self.set_settings(settings)
+        except ValueError as error:
+            self.lineup_changed.emit()
+            self.state_changed.emit()
+            self.failed.emit(f"The search stays as it was: {error}.")
+
     def set_pace(self, pace: int) -> None:
         """Iterations per frame, AUTOMATIC or UNLIMITED."""
         self.live.worker.pace = pace
@@ -359,8 +371,17 @@ class Controller(QObject):
 
     def _proceed(self, **changes: Any) -> None:
         self._note(**changes)
+        self._follow_viewers()
         self._steer_search()
         self._take_step()
+
+    def _follow_viewers(self) -> None:
+        """An analysis outlasts its move, and the next person must not read the last one's cards in it."""
+        if self.position.hides and (viewers := self.situation.viewers) != self._viewers:
+            self._viewers = viewers
+            if self.analysis is not None and viewers not in ((), (self.analysis.player,)):
+                self.show_analysis(None)
+            self.viewers_changed.emit()
 
     def _go_on(self, **changes: Any) -> None:
         """Proceed, ending any suspension."""

@@ -42,6 +42,8 @@ class Stepping(QObject):
     ended = Signal()
     changed = Signal()
     """There is a new moment, a new focus or new settings, or the animation has started or stopped."""
+    refused = Signal()
+    """The game cannot take the settings that were asked for."""
 
     def __init__(self, controller: Controller, parent: QObject) -> None:
         super().__init__(parent)
@@ -84,7 +86,10 @@ class Stepping(QObject):
         if settings is None and controller.live.request is not None and not controller.situation.previewing:
             controller.with_search(Stepper.continuing, self._adopt)
         else:
-            self._adopt(Stepper(position, self.settings.parameters(position.spec)))
+            try:
+                self._adopt(Stepper(position, self.settings.parameters(position.spec)))
+            except ValueError as error:  # a seat's own settings may not suit the game
+                self._fail(f"There is no search to step through: {error}.")
 
     def stop(self) -> None:
         if self.active:
@@ -114,9 +119,15 @@ class Stepping(QObject):
         """Search anew up to the same step. The seed stays, unless the settings name another."""
         position, old = self.controller.position, self.driver.stepper
         seed = settings.overrides.get("seed")
-        self.settings, self.note = settings, ""
         seeded = settings.changed(seed=old.parameters.seed) if old and seed is None else settings
-        self.driver.use(Stepper(position, seeded.parameters(position.spec)))
+        try:
+            stepper = Stepper(position, seeded.parameters(position.spec))
+        except ValueError as error:
+            self.refused.emit()
+            self.controller.failed.emit(f"The search stays as it was: {error}.")
+            return
+        self.settings, self.note = settings, ""
+        self.driver.use(stepper)
         self.go_to(self.driver.target)
 
     def go_to(self, step: int) -> None:

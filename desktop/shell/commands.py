@@ -138,7 +138,7 @@ class Commands(QObject):
             self._game.pause()
 
     def _use(self, variant: str) -> None:
-        self._game.set_settings(self._game.panel_settings.with_variant(variant))
+        self._game.choose_settings(self._game.panel_settings.with_variant(variant))
 
     def _bring_back(self) -> None:
         if self._game.document.previous is not None:

@@ -58,3 +58,28 @@ def test_a_games_own_view_is_taken_as_it_is():
             return f"You hold the {self.cards[player]}"
 
     assert sight(mcts.from_state(Worded(("King", "Jack"))), (1,)).text == "You hold the Jack"
+
+
+@dataclass(frozen=True)
+class Lay:
+    """The first player holds one of three cards, and may keep it or lay it down."""
+
+    card: int = 0
+    laid: str = ""
+    face_up: bool = False
+    to_move = property(lambda self: int(bool(self.laid)))
+
+    def legal_moves(self):
+        return ["wait"] if self.laid else [f"lay {self.card}", *["keep"] * (not self.face_up)]
+
+    def play(self, move):
+        return replace(self, laid=move.split()[0])
+
+    def sample(self, player, random):
+        return self if self.face_up and self.laid else replace(self, card=random.randrange(3))
+
+
+def test_a_move_is_told_from_those_that_the_mover_might_have_had():
+    assert not sees(mcts.from_state(Lay()), "lay 0", (1,))
+    assert sees(mcts.from_state(Lay()), "keep", (1,))
+    assert sees(mcts.from_state(Lay(face_up=True)), "lay 0", (1,))  # though it was the only move

@@ -1,7 +1,11 @@
 """Plain classes, hidden information and OpenSpiel's games in the window."""
 
+from dataclasses import replace
+
 import pytest
 
+import mcts
+from desktop.boards.generic.reading import targets
 from desktop.features.game.moves import MovesView
 from desktop.features.openspiel import GameList
 from desktop.features.plugins.menu import PluginMenu
@@ -9,6 +13,7 @@ from desktop.session.seats import ENGINE, PERSON
 from mcts.locations import resource
 from mcts.plugins import installed
 from mcts.plugins.identify import identify
+from tests.adapters.test_sight import Hide
 from tests.desktop.driving import click, hurry, wait, wait_for_turn
 from tests.desktop.test_access import faults_on_every_page
 
@@ -31,10 +36,29 @@ def test_a_plain_class_is_played_charted_and_kept_over_a_reload(example, qtbot):
     click(tab.view.buttons["3"])
     wait(qtbot, lambda: len(tab.controller.position.history) == 2)
     assert {move.move for move in tab.controller.analysis.moves} == {"1", "2", "3"}
-    with pytest.raises(ValueError, match="Nim has no weights method"):
-        hurry(tab, "biased")
     stones = tab.controller.position.state.stones
     assert example("nim").controller.position.state.stones == stones < 12
+
+
+def test_the_next_person_does_not_see_the_last_ones_hint(example, qtbot):
+    controller = example("kuhn_poker").controller
+    controller.set_seat(1, PERSON)
+    wait(qtbot, lambda: controller.can_play)
+    controller.request_hint()
+    wait(qtbot, lambda: controller.analysis)
+    controller.play("check")
+    assert controller.analysis is None
+
+
+def test_the_squares_on_offer_do_not_tell_what_is_hidden():
+    class Mines(Hide):
+        def play(self, move):  # a miss uncovers all the misses
+            return replace(self, lifted=(move,) if move == self.coin else tuple({0, 1, 2} - {self.coin}))
+
+        def grid(self):
+            return [["x" if cup in self.lifted else "." for cup in range(3)]]
+
+    assert len({str(targets(mcts.from_state(Mines(coin)))) for coin in range(3)}) == 1
 
 
 def test_a_person_sees_only_their_own_seat_and_stepping_only_sampled_worlds(example, qtbot, window):

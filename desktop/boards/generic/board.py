@@ -45,14 +45,7 @@ class GridBoard(Board):
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
         self.habits = Habits.of(controller.position)
-        self._viewers = controller.situation.viewers
-        if controller.position.hides:
-            controller.state_changed.connect(self._follow_viewers)
-
-    def _follow_viewers(self) -> None:
-        if self._viewers != self.controller.situation.viewers:
-            self._viewers = self.controller.situation.viewers
-            self.refresh()
+        controller.viewers_changed.connect(self.refresh)
 
     def arrange(self, rect: QRectF, position: Position) -> Cells:
         squares = marks(position, self.controller.situation.viewers)
@@ -108,8 +101,8 @@ class GridBoard(Board):
                     write(painter, centre, mark, radius * 0.9, ink, bold=True)
         if self.habits.lettered:
             _paint_coordinates(painter, cells, theme)
-        node = self.controller.node
-        last = node.parent and position is node.position and landing(node.parent.position, position)
+        node, viewers = self.controller.node, self.controller.situation.viewers
+        last = node.parent and position is node.position and landing(node.parent.position, position, viewers)
         if last and seen_name(self.controller, node) != UNSEEN and last in cells.squares:
             disc(painter, cells.squares[last], radius * 0.16, self.ink_on_piece(node.mover or 0, theme))
 

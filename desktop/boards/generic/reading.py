@@ -25,22 +25,24 @@ def name_of(square: Square) -> str:
     return f"{chr(ord('a') + square[1])}{square[0] + 1}"
 
 
-def new_marks(before: Position, after: Position) -> dict[Square, str]:
-    old = marks(before)
-    return {square: mark for square, mark in marks(after).items() if mark not in (EMPTY, old.get(square))}
+def new_marks(before: Position, after: Position, viewers: Viewers = ()) -> dict[Square, str]:
+    old, new = marks(before, viewers), marks(after, viewers)
+    return {square: mark for square, mark in new.items() if mark not in (EMPTY, old.get(square))}
 
 
-def landing(before: Position, after: Position) -> Square | None:
+def landing(before: Position, after: Position, viewers: Viewers = ()) -> Square | None:
     """The one square that a move fills, or else the one that it changes."""
-    changed, old = list(new_marks(before, after)), marks(before)
+    changed, old = list(new_marks(before, after, viewers)), marks(before, viewers)
     squares = [square for square in changed if old.get(square) == EMPTY] or changed
     return squares[0] if len(squares) == 1 else None
 
 
 def targets(position: Position) -> dict[str, Square]:
     """The legal moves that have a square to themselves."""
-    if position.to_move == CHANCE:
+    if position.to_move is None or position.to_move == CHANCE:
         return {}
+    if not position.sampled:  # what a move would do in the true state may tell what lies hidden there
+        position = position.sample(position.to_move, Random(0))
     landings = {}
     for move in position.legal_moves():
         with suppress(PluginError), faults():  # its button stays, and tells of the fault when it is played

@@ -64,8 +64,7 @@ class MovesView(QAbstractScrollArea):
         controller.comment_changed.connect(self._typing.start)
         controller.position_changed.connect(self._follow)
         appearance.changed.connect(self._lay_out)
-        if controller.position.hides:  # a name may be hidden from the next person, or come to light
-            controller.position_changed.connect(self._lay_out)
+        controller.viewers_changed.connect(self._lay_out)
 
     def box_of(self, node: Node) -> QRectF:
         """Where a node is in the viewport."""

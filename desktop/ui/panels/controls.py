@@ -85,7 +85,7 @@ class SearchControls(QWidget):
         return self.controller.panel_settings
 
     def _set(self, settings: SearchSettings) -> None:
-        self.controller.set_settings(settings)
+        self.controller.choose_settings(settings)
 
     def _choose_level(self, name: str) -> None:
         self._set(SearchSettings.level_named(self.controller.position.spec, name))

@@ -69,6 +69,7 @@ class CompareDialog(QDialog):
         self.slider.valueChanged.connect(self._slide)
         self.iterations.valueChanged.connect(self._run)
         self.finished.connect(self._stop)
+        tab.controller.viewers_changed.connect(self.close)  # its trees show the last person's moves
         self.resize(tab.window().size() * 0.97)
         self._use(pair or choices[0][1])
         self._say(note)

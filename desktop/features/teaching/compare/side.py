@@ -102,7 +102,11 @@ class Side(QWidget):
         self.tree.clear("Searching…")
         for words in (self.best, self.figures):
             words.setText("")
-        self.driver.use(Stepper(self.position, parameters, logged=0))
+        try:
+            self.driver.use(Stepper(self.position, parameters, logged=0))
+        except ValueError as error:
+            self.driver.use(None)
+            self.tree.clear(f"There is no such search: {error}.")
 
     def run(self, iterations: int) -> None:
         self._iterations = iterations
