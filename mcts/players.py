@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from pathlib import Path
 from random import Random
 from typing import Any
 
@@ -14,6 +15,7 @@ from mcts.schema import fields
 
 # How long and on what a search runs is no part of a variant, so these outlast a change of variant.
 _KEPT = {field.name for field in fields(Parameters) if field.group in ("Budget", "Running")}
+_JUDGE = ("network", "batch")
 
 
 @dataclass(frozen=True)
@@ -39,7 +41,8 @@ class SearchSettings:
 
     @property
     def title(self) -> str:
-        return self.level or VARIANTS[self.variant].title
+        network = self.overrides.get("network")
+        return self.level or VARIANTS[self.variant].title + (f" with {Path(network).stem}" if network else "")
 
     def parameters(self, spec: GameSpec, *, must_end: bool = False) -> Parameters:
         """Checked. Without a budget a search runs until it is stopped, which `must_end` refuses."""
@@ -56,12 +59,12 @@ class SearchSettings:
         return SearchSettings(self.variant, overlay(self.overrides, overrides))
 
     def with_variant(self, variant: str) -> "SearchSettings":
-        """A plug-in's rule stays too: it takes the place of any variant's."""
-        own = {name: value for name, value in self.overrides.items() if is_own(value)}
+        """A network stays too, and so does a plug-in's rule, which takes the place of any variant's."""
+        own = {name: value for name, value in self.overrides.items() if name in _JUDGE or is_own(value)}
         return self.as_variant(variant).changed(**own)
 
     def as_variant(self, variant: str) -> "SearchSettings":
-        """Like `with_variant`, and with that variant's own rules."""
+        """Like `with_variant`, and with that variant's own rules and playouts."""
         return SearchSettings(
             variant, {name: value for name, value in self.overrides.items() if name in _KEPT}
         )

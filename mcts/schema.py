@@ -30,6 +30,8 @@ class Field:
     optional: bool = False
     """Whether None is allowed; it means "no limit" or "any"."""
     group: str = ""
+    suffix: str = ""
+    """If its text is the path of a file, how that file's name ends."""
 
     @property
     def allowed(self) -> str:
@@ -44,9 +46,18 @@ class Field:
         return f"{noun} from {self.low:,} to {self.high:,}"
 
 
-def about(title: str, help: str, low: float | None = None, high: float | None = None, group: str = "") -> Any:
+def about(
+    title: str,
+    help: str,
+    low: float | None = None,
+    high: float | None = None,
+    group: str = "",
+    suffix: str = "",
+) -> Any:
     """The annotation that declares a setting: ``size: Annotated[int, about("Size", "...", 2, 19)] = 11``."""
-    return msgspec.Meta(title=title, description=help, extra={"low": low, "high": high, "group": group})
+    return msgspec.Meta(
+        title=title, description=help, extra={"low": low, "high": high, "group": group, "suffix": suffix}
+    )
 
 
 @functools.cache

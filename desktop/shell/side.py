@@ -33,7 +33,9 @@ class SideColumn(QWidget):
         self.convergence = ConvergenceChart(controller, reference)
         self.charts: list[Chart] = [self.visits, self.timing, self.convergence]
         self.moves = MovesTable(controller, reference)
-        self.parameters = ParametersEditor(controller.position.spec, controller.panel_settings)
+        self.parameters = ParametersEditor(
+            controller.position.spec, controller.panel_settings, position=lambda: controller.position
+        )
         self.parameters.edited.connect(controller.set_settings)
         controller.lineup_changed.connect(self._show_settings)
 

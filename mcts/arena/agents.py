@@ -9,6 +9,7 @@ from typing import Any
 import msgspec
 
 from mcts import alphabeta
+from mcts.arena.networks import as_file
 from mcts.arena.plan import Entrant, Plan
 from mcts.coursework import SearchFile
 from mcts.coursework.host import Host
@@ -58,9 +59,11 @@ class AlphaBetaAgent(Agent):
 
 
 class SearchAgent(Agent):
-    def __init__(self, entrant: Entrant, seed: int, plugin: Plugin | None) -> None:
+    def __init__(self, entrant: Entrant, seed: int, plugin: Plugin | None, network: bytes | None) -> None:
         self._adapt = plugin.adapt if plugin else lambda position: position
-        self._parameters = msgspec.structs.replace(entrant.parameters, seed=seed)
+        self._files = ExitStack()
+        path = self._files.enter_context(as_file(network)) if network else ""
+        self._parameters = msgspec.structs.replace(entrant.parameters, seed=seed, network=path)
         self._search: Search | None = None
 
     def prepare(self, position: Position) -> None:
@@ -75,6 +78,9 @@ class SearchAgent(Agent):
         self.iterations += analysis.iterations
         self.playouts += analysis.playouts
         return analysis.best
+
+    def close(self) -> None:
+        self._files.close()
 
 
 class EngineAgent(Agent):
@@ -163,7 +169,8 @@ def try_own_searches(plan: Plan) -> None:
 def agent_for(plan: Plan, entrant: Entrant, spec: GameSpec, seed: int) -> Agent:
     player = entrant.player
     if player.searches:
-        return SearchAgent(entrant, seed, plan.plugins.get(player.plugin or ""))
+        network = plan.networks.get(entrant.parameters.network)
+        return SearchAgent(entrant, seed, plan.plugins.get(player.plugin or ""), network)
     if entrant.depth is not None:
         return AlphaBetaAgent(entrant.depth, seed, plan.plugins.get(player.plugin or ""))
     if player.search is not None:

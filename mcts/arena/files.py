@@ -26,7 +26,7 @@ def presets() -> dict[str, Experiment]:
 
 
 def read_experiment(path: str | Path) -> Experiment:
-    """Plug-ins that the file names are looked for beside it."""
+    """Plug-ins and networks that the file names are looked for beside it."""
     path = Path(path)
     try:
         settings = tomllib.loads(re.sub(r"\r\n?", "\n", decode(path.read_bytes())))
@@ -53,8 +53,8 @@ def experiment_from(settings: Mapping[str, Any], folder: Path) -> Experiment:
     if any(player.function is not None for player in experiment.players):
         raise ValueError("a player can be a function only in Python; use script, plugin, search or command")
 
-    def located(plugin: str | None) -> str | None:
-        return plugin and str((folder / Path(plugin).expanduser()).resolve())
+    def located(file: str | None) -> str | None:
+        return file and str((folder / Path(file).expanduser()).resolve())
 
     replace = msgspec.structs.replace
     players = [
@@ -62,12 +62,20 @@ def experiment_from(settings: Mapping[str, Any], folder: Path) -> Experiment:
             player,
             plugin=located(player.plugin),
             search=located(player.search),
-            parameters=_swap(player.parameters, _NONE, None),
+            parameters=with_network_in(folder, _swap(player.parameters, _NONE, None)),
         )
         for player in experiment.players
     ]
     sweeps = [replace(sweep, values=_swap(sweep.values, _NONE, None)) for sweep in experiment.sweeps]
     return replace(experiment, players=tuple(players), plugin=located(experiment.plugin)).with_sweeps(sweeps)
+
+
+def with_network_in(folder: Path, parameters: dict[str, Any]) -> dict[str, Any]:
+    """With the whole path of any network, which may be given from this folder."""
+    network = parameters.get("network")
+    if network and isinstance(network, str):
+        return parameters | {"network": str((folder / Path(network).expanduser()).resolve())}
+    return parameters
 
 
 def write_experiment(experiment: Experiment, path: str | Path) -> None:

@@ -3,12 +3,13 @@
 import hashlib
 import itertools
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
 from mcts import alphabeta, games
 from mcts.arena.experiment import Experiment, Player
+from mcts.arena.networks import read_network
 from mcts.arena.sweeps import grids
 from mcts.coursework import SearchFile
 from mcts.engine import BUDGETS, Budget, Parameters, ignored, in_effect
@@ -65,12 +66,20 @@ class Plan:
     """The names of the seats that need a player."""
     plugins: Mapping[str, Plugin]
     """With their source, by the path that the experiment gives."""
+    networks: Mapping[str, bytes] = field(default_factory=dict, repr=False)
+    """The contents of each network's file, by its path."""
 
     @classmethod
     def of(
-        cls, experiment: Experiment, loaded: Mapping[str, Plugin] | None = None, *, stored: bool = False
+        cls,
+        experiment: Experiment,
+        loaded: Mapping[str, Plugin] | None = None,
+        *,
+        stored: bool = False,
+        networks: Mapping[str, bytes] | None = None,
     ) -> "Plan":
-        """Raises a ValueError that names what is wrong. Plug-ins not yet `loaded` are read and tried.
+        """Raises a ValueError that names what is wrong. Plug-ins not yet `loaded` are read and tried,
+        and so are files that are not among the `networks`.
 
         An experiment that is `stored` with its results opens even if it has an idle plug-in.
         """
@@ -81,7 +90,8 @@ class Plan:
         start = _start(experiment, plugins)
         seats = tuple(start.facts.players[seat] for seat in open_seats(start))
         _check(experiment, start, len(seats))
-        plan = cls(experiment, _pairings(experiment, start, len(seats), plugins), seats, plugins)
+        pairings = _pairings(experiment, start, len(seats), plugins)
+        plan = cls(experiment, pairings, seats, plugins, _networks(pairings, start, networks or {}))
         if not stored:
             _check_called(plan)
         return plan
@@ -262,6 +272,19 @@ def _pairings(
     if experiment.sweeps or experiment.gauntlet:
         return tuple((entrant, other) for other in others for entrant in first)
     return tuple(itertools.combinations(first + others, 2))
+
+
+def _networks(
+    pairings: tuple[tuple[Entrant, ...], ...], start: Position, at_hand: Mapping[str, bytes]
+) -> dict[str, bytes]:
+    networks: dict[str, bytes] = {}
+    for entrant in itertools.chain(*pairings):
+        if (path := entrant.parameters.network) and path not in networks:
+            try:
+                networks[path] = at_hand.get(path) or read_network(path, start)
+            except ValueError as error:
+                raise ValueError(f"player {entrant.player.name!r}: {error}") from None
+    return networks
 
 
 def _settings(

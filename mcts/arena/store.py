@@ -13,6 +13,7 @@ import msgspec
 
 import mcts
 from mcts.arena.experiment import Experiment, Player
+from mcts.arena.networks import checksum
 from mcts.arena.plan import Entrant, Plan
 from mcts.arena.referee import PlayedGame
 from mcts.arena.results import Results
@@ -37,6 +38,8 @@ _SCHEMA = f"""
     );
     COMMIT;
 """
+_NETWORKS = "CREATE TABLE IF NOT EXISTS networks (path TEXT PRIMARY KEY, contents BLOB NOT NULL)"
+"""Only a file whose players have networks has this table."""
 
 
 class Store:
@@ -70,13 +73,18 @@ def open_store(path: Path, plan: Plan) -> Iterator[Store]:
                 "REPLACE INTO experiment VALUES (1, ?, ?, ?)",
                 (_json(plan.experiment), _json(_resolved(plan)), _json(plan.plugins)),
             )
+            if plan.networks:
+                connection.execute(_NETWORKS)
+                connection.execute("DELETE FROM networks")
+                connection.executemany("INSERT INTO networks VALUES (?, ?)", plan.networks.items())
         yield Store(connection, plan)
 
 
 def read_results(path: str | Path) -> Results:
     """The experiment in a results file, and the games played so far."""
     with _connect(Path(path), create=False) as connection:
-        plan = _continued(connection, Path(path), Plan.of(*_stored(connection, Path(path)), stored=True))
+        plan = Plan.of(*_stored(connection, Path(path)), stored=True, networks=_stored_networks(connection))
+        plan = _continued(connection, Path(path), plan)
         return Results(plan, Store(connection, plan).games())
 
 
@@ -158,7 +166,10 @@ def _continued(connection: sqlite3.Connection, path: Path, plan: Plan) -> Plan:
 
     def as_stored(entrant: Entrant) -> Entrant:
         same = entrant.label in searches and _described(entrant.player, plan.experiment) in described
-        return replace(entrant, parameters=searches[entrant.label]) if same else entrant
+        if not same:
+            return entrant
+        kept = msgspec.structs.replace(searches[entrant.label], network=entrant.parameters.network)
+        return replace(entrant, parameters=kept)
 
     plan = replace(plan, pairings=tuple(tuple(map(as_stored, pairing)) for pairing in plan.pairings))
     if change := _first_change(resolved, msgspec.json.decode(_json(_resolved(plan)))):
@@ -177,6 +188,12 @@ def _stored(connection: sqlite3.Connection, path: Path) -> tuple[Experiment, dic
     return msgspec.json.decode(stored[0], type=Experiment), msgspec.json.decode(
         stored[1], type=dict[str, Plugin]
     )
+
+
+def _stored_networks(connection: sqlite3.Connection) -> dict[str, bytes]:
+    if not connection.execute("SELECT 1 FROM sqlite_master WHERE name = 'networks'").fetchone():
+        return {}
+    return dict(connection.execute("SELECT path, CAST(contents AS BLOB) FROM networks"))
 
 
 @contextmanager
@@ -213,8 +230,13 @@ def _resolved(plan: Plan) -> dict[str, Any]:
         path = entrant.player.search
         return {"search": digest(path), "iterations": entrant.parameters.iterations} if path else {}
 
+    def network(entrant: Entrant) -> dict[str, Any]:
+        """It is known by its contents, wherever its file is."""
+        path = entrant.parameters.network
+        return {"network": checksum(plan.networks[path])} if path else {}
+
     players = {
-        entrant.label: entrant.parameters.to_dict()
+        entrant.label: entrant.parameters.to_dict() | network(entrant)
         if entrant.player.searches
         else {"seconds": entrant.parameters.seconds}
         | {name: getattr(entrant.player, name) for name in ("script", "command", "setup", "function")}

@@ -13,7 +13,9 @@ from mcts.schema import fields
 MAX_STEPS = 200
 MAX_CELLS = 400
 SWEEPABLE = {
-    field.name: field for field in (*fields(Parameters), *fields(alphabeta.Settings)) if field.name != "seed"
+    field.name: field
+    for field in (*fields(Parameters), *fields(alphabeta.Settings))
+    if field.name not in ("seed", "network")
 }
 
 

@@ -26,7 +26,7 @@ from mcts.cli.output import plain
 from mcts.cli.request import Request
 from mcts.engine import BUDGETS, VARIANTS
 from mcts.players import scripts
-from mcts.plugins import Plugin, load
+from mcts.plugins import load
 
 USUAL_BUDGET = {"iterations": 1000}
 _FILE = r"(?!(?<=^.:)[/\\])[^,=]*\.py\s*(?:,|$)"  # after a name, which is not the letter of a drive
@@ -34,7 +34,8 @@ _FILE = r"(?!(?<=^.:)[/\\])[^,=]*\.py\s*(?:,|$)"  # after a name, which is not t
 
 def carry_out(request: Request, sweeps: Sequence[Mapping[str, Any]] | None) -> None:
     """`sweeps` is what the options say about each, and None for `mcts match`."""
-    experiment, loaded, path = _source(request)
+    experiment, stored, path = _source(request)
+    loaded = dict(stored.plugins) if stored else {}
     if request.plugin:
         experiment = replace(experiment, plugin=str(request.plugin.resolve()))
     if experiment.plugin:  # its game must be known before its options and players can be read
@@ -46,7 +47,9 @@ def carry_out(request: Request, sweeps: Sequence[Mapping[str, Any]] | None) -> N
     experiment = experiment if sweeps is None else _swept(experiment, sweeps)
     if request.games is None and request.source == experiment.game:  # the usual number may not go round
         experiment = replace(experiment, games=experiment.games + -experiment.games % _seats(experiment))
-    plan = Plan.of(experiment, loaded, stored=resumed)
+    plan = Plan.of(
+        experiment, loaded, stored=resumed, networks=stored.networks if stored and resumed else None
+    )
     for plugin in plan.plugins.values():
         print(plugin.summary, file=sys.stderr)
     for caution in plan.cautions:  # before the games, which may take hours
@@ -106,21 +109,21 @@ def _seats(experiment: Experiment) -> int:
     return len(open_seats(games.new_game(experiment.game, **experiment.options)))
 
 
-def _source(request: Request) -> tuple[Experiment, dict[str, Plugin], Path | None]:
-    """The experiment to start from; and from a results file, its plug-ins and its path."""
+def _source(request: Request) -> tuple[Experiment, Plan | None, Path | None]:
+    """The experiment to start from; and from a results file, its plan and its path."""
     name, path, presets = request.source, Path(request.source), files.presets()
     if name in presets:
-        return presets[name], {}, None
+        return presets[name], None, None
     if not games.known(name) and (path.suffix or path.exists()):
         if not store.is_results_file(path):
-            return files.read_experiment(path), {}, None
+            return files.read_experiment(path), None, None
         plan = store.read_results(path).plan
-        return plan.experiment, dict(plan.plugins), path
+        return plan.experiment, plan, path
     if not games.known(name) and not request.plugin:
         raise ValueError(
             f"unknown game or preset {name!r}; there are: {', '.join([*games.names(), *presets])}"
         )
-    return Experiment(name, (), budget=USUAL_BUDGET), {}, None
+    return Experiment(name, (), budget=USUAL_BUDGET), None, None
 
 
 def _amended(experiment: Experiment, request: Request) -> Experiment:
@@ -162,7 +165,9 @@ def _player(text: str, game: str) -> Player:
         written = assigned(assignments, "a parameter")
     except ValueError as error:
         raise ValueError(f"player {text!r}: {error}") from None
-    parameters = {key: files.plain_value(value) for key, value in written.items()}
+    parameters = files.with_network_in(
+        Path(), {key: files.plain_value(value) for key, value in written.items()}
+    )
     plugin, spec = parameters.pop("plugin", None), games.spec(game)
     player = Player(name or rest, parameters=parameters, plugin=plugin and str(Path(str(plugin)).resolve()))
     if kind.endswith(".py"):

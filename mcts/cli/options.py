@@ -124,6 +124,7 @@ def with_parameter_flags(command: Callable[..., None]) -> Callable[..., None]:
 def _flag(field: Field) -> inspect.Parameter:
     """Values stay text, so that the one check in `mcts.schema` gives the messages."""
     metavar = "|".join(field.choices) if field.choices else None if field.kind == "bool" else "NUMBER"
+    metavar = "FILE" if field.suffix else metavar
     option = typer.Option(help=field.help, metavar=metavar, rich_help_panel=field.group, show_default=False)
     annotation = Annotated[bool | None, option] if field.kind == "bool" else Annotated[str | None, option]
     return inspect.Parameter(field.name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=annotation)

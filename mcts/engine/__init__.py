@@ -1,9 +1,9 @@
 """The search. It knows the protocol of games, and no game. Read `mcts/textbook.py` first, then `loop.py`."""
 
-from mcts.engine.analysis import PHASES, Analysis
+from mcts.engine.analysis import PHASES, Analysis, phase_names
 from mcts.engine.budget import BUDGETS, NO_BUDGET, Budget
 from mcts.engine.forest import Forest, Found
-from mcts.engine.judging import Evaluator, Judge
+from mcts.engine.judging import Evaluator, Judge, network_judge
 from mcts.engine.loop import BACKPROPAGATE, EXPAND, SELECT, SIMULATE
 from mcts.engine.parameters import Parameters
 from mcts.engine.phases import Phases, Playout
@@ -41,6 +41,8 @@ __all__ = [
     "formula",
     "ignored",
     "in_effect",
+    "network_judge",
+    "phase_names",
     "require_fit",
     "resolve",
     "search",

@@ -15,6 +15,11 @@ from mcts.notebook.table import table
 PHASES = ("selection", "expansion", "simulation", "backpropagation")
 
 
+def phase_names(parameters: Parameters) -> tuple[str, ...]:
+    """With a network or an evaluator, the third is an evaluation."""
+    return (*PHASES[:2], "evaluation", PHASES[3]) if parameters.network else PHASES
+
+
 @dataclass(frozen=True, repr=False)
 class Analysis:
     best: str

@@ -26,7 +26,7 @@ else:  # the choices that forms and flags list; `resolve` puts a plug-in's rule 
 
 
 def _in(group: str) -> Any:
-    return lambda title, help, low=None, high=None: about(title, help, low, high, group)
+    return lambda title, help, low=None, high=None, suffix="": about(title, help, low, high, group, suffix)
 
 
 _budget, _selection, _expansion = _in("Budget"), _in("Selection"), _in("Expansion")
@@ -153,7 +153,9 @@ class Parameters(msgspec.Struct, frozen=True, kw_only=True):
     network: Annotated[
         str,
         _simulation(
-            "Network", "The file of a learned network, whose values replace playouts and give the priors."
+            "Network",
+            "The file of a learned network, whose values replace playouts and give the priors.",
+            suffix=".npz",
         ),
     ] = ""
     batch: Annotated[

@@ -26,6 +26,8 @@ class Playout(NamedTuple):
     """Of the iteration's last playout only."""
     finished: bool
     """Whether those moves end the game."""
+    priors: tuple[tuple[str, float], ...] = ()
+    """If a network judged the leaf: its moves with their priors, highest first."""
 
 
 class Phases:
@@ -58,7 +60,7 @@ class Phases:
         ]
         moves, finished = self._played(leaves[-1], length)
         return [
-            Playout(node, tuple(row), moves if node is leaves[-1] else (), finished)
+            Playout(node, tuple(row), moves if node is leaves[-1] else (), finished, self._priors())
             for node, row in zip(leaves, rows.tolist(), strict=True)
         ]
 
@@ -70,6 +72,15 @@ class Phases:
             return position
         return replace(
             position, state=host.states[dealt[0]] if host else dealt.copy(), history=(), sampled=True
+        )
+
+    def _priors(self) -> tuple[tuple[str, float], ...]:
+        if (rounds := self._search.rounds) is None:
+            return ()
+        batch, count = rounds.batch, int(rounds.batch.leaves["count"][0])
+        names = map(self._search._name, batch.moves[:count].tolist())
+        return tuple(
+            sorted(zip(names, batch.priors[:count].tolist(), strict=True), key=lambda pair: -pair[1])
         )
 
     def _played(self, leaf: Node, length: int) -> tuple[tuple[str, ...], bool]:

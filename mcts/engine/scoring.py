@@ -73,7 +73,8 @@ class Scoring:
         """The numbers that a move has besides its visits and its mean."""
         p = self.parameters
         found = (BONUS if self.adds_bonus else SCORE,) * self.uses_means + p.terms + (PRIOR,) * p.uses_priors
-        return tuple(dict.fromkeys(found + rave.TERMS * bool(p.rave)))
+        meant = {PRIOR: PRIOR._replace(meaning="the network's share for the move")} if p.network else {}
+        return tuple(meant.get(term, term) for term in dict.fromkeys(found + rave.TERMS * bool(p.rave)))
 
     @property
     def formula(self) -> str:
@@ -81,21 +82,29 @@ class Scoring:
         if not self.uses_means:
             return self.rule.instead
         if self.rule is gumbel.GUMBEL:
-            root = gumbel.AT_ROOT.format(c=f"{p.exploration:.3g}", noise="noise", prior="prior", sigma="σ")
-            return f"{root} at the root, and {gumbel.BELOW.format(policy='π′', n='n', total='Σn')} below"
+            return "{} at the root, and {} below".format(*self.gumbel_formulas)
         symbols = {term.name: term.symbol for term in self.terms}
         total = "N" if p.bonus_visits == "parent" else "N(root)"
         mean = rave.MEAN.format(own_share="(1 − β)", mean="mean", **symbols) if p.rave else "mean"
         return " + ".join(self._addends(3, mean, N=total, n="n", n_plus_1="(n + 1)", **symbols))
 
+    @property
+    def gumbel_formulas(self) -> tuple[str, str]:
+        """Of the halving at the root, and of every other choice."""
+        c = f"{self.parameters.exploration:.3g}"
+        return (
+            gumbel.AT_ROOT.format(c=c, noise="noise", prior="prior", sigma="σ"),
+            gumbel.BELOW.format(policy="π′", n="n", total="Σn"),
+        )
+
     def sum(self, move: Any, own_mean: str, total: int) -> str:
         """The formula with the numbers of a `MoveAnalysis` put in, so that it can be checked by hand."""
         numbers = {term.name: format(getattr(move, term.name), term.format) for term in self.terms}
         if self.rule is gumbel.GUMBEL and move.noise is not None:
-            weights = {"c": f"{self.parameters.exploration:.4g}", "noise": f"({move.noise:.3f})"}
-            return gumbel.AT_ROOT.format(**weights, prior=f"{move.prior:.4g}", sigma=f"{move.estimate:.3f}")
+            weights = {"c": f"{self.parameters.exploration:.4g}", "noise": f"({move.noise:.4f})"}
+            return gumbel.AT_ROOT.format(**weights, prior=f"{move.prior:.4g}", sigma=f"{move.estimate:.4f}")
         if self.rule is gumbel.GUMBEL:
-            return gumbel.BELOW.format(policy=numbers["policy"], n=move.visits, total=total)
+            return gumbel.BELOW.format(policy=f"{move.policy:.4f}", n=move.visits, total=total)
         mean = own_mean
         if self.parameters.rave:
             mean = rave.MEAN.format(own_share=f"{1 - move.rave_share:.3f}", mean=own_mean, **numbers)

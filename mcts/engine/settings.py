@@ -175,7 +175,8 @@ def settings_for(position: Position, parameters: Parameters) -> Settings:
         wanted: dict[str, Any] = dict.fromkeys(_WITH_A_JUDGE.split(), True) | {
             "cycles": settings.cycles is not None
         }
-        return trimmed(settings, settings._replace(**wanted))
+        # A walk alone needs no virtual loss, and stepping would read it into the scores.
+        return trimmed(settings, settings._replace(**wanted))._replace(shared=parameters.batch > 1)
     builds = (Settings.of(resolve(position.spec, name), position.facts) for name in ("uct", "strongest"))
     return trimmed(settings, *builds)
 

@@ -82,6 +82,8 @@ def checked(values: Mapping[str, Any], rules: Iterable[OwnRule] = ()) -> Paramet
                 raise ValueError(f"{name}={value} is a plug-in's rule, and no such plug-in is loaded")
             own[name] = at_hand[name, value]
     others = {name: value for name, value in values.items() if name not in own}
+    if others.get("network", "") is None:  # as `none` lifts a limit
+        others["network"] = ""
     return msgspec.structs.replace(validate(Parameters, others, "parameter"), **own)
 
 

@@ -74,17 +74,17 @@ def arithmetic(move: MoveAnalysis, counts: Counts, choice: Choice, p: Parameters
     """The formula with the numbers put in, its two terms, and the score."""
     if move.ruled_out:
         return "ruled out by the game's analysis", "", ""
-    if math.isinf(move.score):
-        return (
-            ("not tried yet", "", "∞") if move.score > 0 else ("not its turn, or it has dropped out", "", "")
-        )
+    if move.score == math.inf:
+        return "not tried yet", "", "∞"
+    if move.score == -math.inf:
+        return "has dropped out" if move.merit == -math.inf else "has had its turn", "", ""
     digits = decimals(choice)
-    if move.proven and p.solver and not move.bonus:
+    if move.proven and p.solver and not move.bonus and p.selection != "gumbel":
         return "proven, so no bonus", "", f"{max(move.score, 0):.{digits}f}"
     parts = f"= {move.score - move.bonus:.{digits}f} + {move.bonus:.{digits}f} ="
     if not Scoring(p).adds_bonus:
         parts = "="
-    return Scoring(p).sum(move, _own_mean(move, counts, p), choice.total), parts, f"{move.score:.{digits}f}"
+    return Scoring(p).sum(move, _own_mean(move, counts, p), choice.total), parts, f"{move.score:z.{digits}f}"
 
 
 def verdict(choice: Choice, facts: Facts, p: Parameters) -> str:
@@ -110,10 +110,10 @@ def verdict(choice: Choice, facts: Facts, p: Parameters) -> str:
         return f"{move} ties with {listing(tied)} at {score}, and is {order}."
     if p.selection == "gumbel":
         if chosen.noise is None:
-            return f"{move} has the fewest visits for its share of the improved policy."
-        return (
-            f"Of the candidates whose turn it is in this round of the halving, {move} has the highest score."
-        )
+            return f"{move} is furthest behind the share of the visits that the improved policy gives it."
+        if second.score == -math.inf:
+            return f"{move} is the last candidate of the halving that is still to have this turn."
+        return f"Of the halving's candidates that are still to have this turn, {move} has the highest score."
     if second.ruled_out:
         return f"{move} is the only move that is not ruled out."
     highest = f"{move} has the highest score, {score} against {second.score:.{digits}f} for {second.move}."
@@ -146,14 +146,29 @@ def explain_choice(choice: Choice, facts: Facts, p: Parameters) -> Explanation:
         columns = "move", Scoring(p).formula, "", "score"
         rows = [(move.move, *arithmetic(move, counts, choice, p)) for move, counts in pairs]
         note = _key(choice, facts, p)
+        if p.selection == "gumbel":  # σ and π′ come from these
+            columns = (columns[0], "wins/visits", _gumbel_formula(choice, p), *columns[2:])
+            rows = [(row[0], str(counts), *row[1:]) for row, (_, counts) in zip(rows, pairs, strict=True)]
     chosen = [move.move for move, _ in pairs].index(choice.move)
     return Explanation(text, columns, tuple(rows), chosen, note)
+
+
+def _gumbel_formula(choice: Choice, p: Parameters) -> str:
+    at_root, below = Scoring(p).gumbel_formulas
+    return below if choice.chosen.noise is None else at_root
 
 
 def _key(choice: Choice, facts: Facts, p: Parameters) -> str:
     counted = "the root" if p.bonus_visits == "root" else place(choice.at)
     if p.selection == "gumbel":
-        return "; ".join(["n: the move's visits", *Scoring(p).key]) + "."
+        halving = choice.chosen.noise is not None
+        own = (
+            "noise: drawn once for each move"
+            if halving
+            else "n: the move's visits; Σn: those of all the moves"
+        )
+        used = [line for line in Scoring(p).key if not (halving and line.startswith("π′"))]
+        return "; ".join([own, *used]) + "."
     parts = [
         f"mean: {possessive(facts.players[choice.player])} "
         + ("wins/visits" if p.backup == "average" else "value, backed up from the children")
@@ -201,16 +216,30 @@ def result(rewards: tuple[float, ...], facts: Facts) -> str:
     return ", ".join(f"{facts.reward(reward):.3g} for {name}" for name, reward in pairs)
 
 
+def _explain_evaluation(simulation: Simulation, facts: Facts) -> Explanation:
+    start, outcome, priors = place(simulation.start), result(simulation.rewards, facts), simulation.priors
+    if not priors:
+        return Explanation(f"The tree has no room for the dice after {start}, which end the game: {outcome}.")
+    text = (
+        f"There is no playout. The network judges {start}: {outcome}. "
+        "It also gives each move a prior, which guides selection from there."
+    )
+    rest = (
+        f"and {len(priors) - LISTED} more, with {sum(prior for _, prior in priors[LISTED:]):.1%} among them"
+    )
+    rows = tuple((move, f"{prior:.1%}") for move, prior in priors[:LISTED])
+    return Explanation(text, ("move", "prior"), rows, note=rest * (len(priors) > LISTED))
+
+
 def explain_simulation(simulation: Simulation, facts: Facts, p: Parameters) -> Explanation:
     start, moves, outcome = place(simulation.start), simulation.moves, result(simulation.rewards, facts)
     how = {"random": "random", "biased": "heuristic", "expert": "expert"}[p.policy]
     played = f"{len(moves)} {how} move{'' if len(moves) == 1 else 's'}{' and rolls' * facts.chance}"
     if simulation.ending == "proven":
-        return Explanation(f"No playout is needed, because {start} is proven: {outcome}.")
-    if simulation.ending == "estimated" and p.network:
-        return Explanation(
-            f"There is no playout. The network judges {start}, and gives its moves priors: {outcome}."
-        )
+        work = "evaluation" if simulation.judged else "playout"
+        return Explanation(f"No {work} is needed, because {start} is proven: {outcome}.")
+    if simulation.ending == "estimated" and simulation.judged:
+        return _explain_evaluation(simulation, facts)
     if simulation.ending == "estimated":
         text = f"From {start} the playout stops after {played}, and the game estimates the result"
     elif moves:

@@ -63,6 +63,10 @@ class Simulation:
     ending: Literal["played", "estimated", "proven"]
     siblings: tuple[tuple[str, float], ...] = ()
     """If every new child was simulated: its move, and the reward for `player`."""
+    judged: bool = False
+    """The search has a network, so this phase is an evaluation."""
+    priors: tuple[tuple[str, float], ...] = ()
+    """If the network was asked: the moves from `start` with their priors, highest first."""
 
 
 class Update(NamedTuple):

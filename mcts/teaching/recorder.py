@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import Literal
 
 from mcts.engine import Node, Phases, Playout, Scoring, Search
 from mcts.game import CHANCE
@@ -23,7 +24,11 @@ def record(search: Search) -> Iterator[Iteration]:
     yield (iteration := replace(iteration, expansion=expansion))
 
     playouts = phases.simulate()
-    yield (iteration := replace(iteration, simulation=_simulation(leaf, playouts)))
+    yield (
+        iteration := replace(
+            iteration, simulation=replace(_simulation(leaf, playouts), judged=bool(search.parameters.network))
+        )
+    )
 
     siblings = leaf.branches[::-1] if playouts[0].leaf.line != leaf.line else []
     yield replace(iteration, backpropagation=_backpropagation(search, phases, _path(leaf) + siblings))
@@ -106,7 +111,7 @@ def _expansion(
 
 
 def _simulation(leaf: Node, playouts: list[Playout]) -> Simulation:
-    start, rewards, moves, finished = playouts[-1]
+    start, rewards, moves, finished, priors = playouts[-1]
     player = _owner(start)
     siblings: tuple[tuple[str, float], ...] = ()
     if start.line != leaf.line:
@@ -114,7 +119,8 @@ def _simulation(leaf: Node, playouts: list[Playout]) -> Simulation:
         siblings = tuple((child.line[-1], results[child.move]) for child in leaf.branches)
     elif start.proven and not finished:
         return Simulation(start.line, player, (), rewards, "proven")
-    return Simulation(start.line, player, moves, rewards, "played" if finished else "estimated", siblings)
+    ending: Literal["played", "estimated"] = "played" if finished else "estimated"
+    return Simulation(start.line, player, moves, rewards, ending, siblings, priors=priors)
 
 
 def _backpropagation(search: Search, phases: Phases, nodes: list[Node]) -> Backpropagation:

@@ -3,7 +3,7 @@
 import math
 from functools import partial
 
-from mcts.engine import VARIANTS, Parameters, formula
+from mcts.engine import VARIANTS, MoveAnalysis, Parameters, formula
 from mcts.position import Position
 from mcts.teaching.exercises.syllabus import Numbering, syllabus
 from mcts.teaching.explanation import arithmetic, explain_expansion, explain_simulation, place, verdict
@@ -41,7 +41,11 @@ def readable_trace(iteration: Iteration, position: Position, parameters: Paramet
     if iteration.simulation:
         told = explain_simulation(iteration.simulation, facts, parameters)
         results = ", ".join(": ".join(row) for row in told.rows)
-        add("simulate", told.text, told.note.replace("\u00a0", " "), results)
+        notes = told.note.replace("\u00a0", " "), results
+        if iteration.simulation.judged:
+            add("evaluate", told.text, *notes[::-1])
+        else:
+            add("simulate", told.text, *notes)
     if iteration.backpropagation:
         changes = []
         for line, player, before, after, proved in iteration.backpropagation.updates:
@@ -100,8 +104,7 @@ def compact_trace(iteration: Iteration, position: Position) -> list[str]:
         return " ".join(["*", *(number(move) for move in line)])
 
     lines = [
-        f"trv_xpnd bu {path(choice.at)} {' '.join(map(_score, (each.score for each in choice.candidates)))} "
-        f"{number(choice.move)}"
+        f"trv_xpnd bu {path(choice.at)} {' '.join(map(_score, choice.candidates))} {number(choice.move)}"
         for choice in iteration.selection
     ]
     for line in iteration.expansion.added if iteration.expansion else ():
@@ -115,5 +118,8 @@ def compact_trace(iteration: Iteration, position: Position) -> list[str]:
     return lines
 
 
-def _score(score: float) -> str:
+def _score(move: MoveAnalysis) -> str:
+    score = move.score
+    if move.policy is not None:  # the gumbel rule's may be below 0
+        return "-" if math.isinf(score) else f"{score:z.1f}"
     return "inf" if math.isinf(score) else "-" if score < -0.5 else f"{abs(score):.1f}".removeprefix("0")

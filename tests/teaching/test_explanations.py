@@ -13,6 +13,7 @@ from mcts.engine.rules import RULES
 from mcts.teaching import Stepper, compact_trace, explain, readable_trace
 from mcts.teaching.examples import EXAMPLES
 from mcts.teaching.explanation import explain_choice
+from tests.networks import random_network
 
 EXAMPLE = {example.title: example for example in EXAMPLES}
 WORKED = EXAMPLE["The 2×2 worked example"]
@@ -31,8 +32,10 @@ def stepping(position, variant="uct", **parameters):
 
 def by_hand(text):
     """Work out a sum as it is printed."""
-    text = re.sub(r"ln (\d+)", r"log(\1)", re.sub(r"√(\d+)", r"√(\1)", text))
-    return eval(text.replace("√", "sqrt").replace("·", "*").replace("÷", "/"), vars(math).copy())
+    text = re.sub(r"ln ([\d.e-]+)", r"log(\1)", re.sub(r"√(\d+)", r"√(\1)", text))
+    return eval(
+        text.replace("√", "sqrt").replace("·", "*").replace("÷", "/").replace("−", "-"), vars(math).copy()
+    )
 
 
 def fifth_simulation(seed):
@@ -104,6 +107,26 @@ def test_the_printed_sums_come_to_the_engine_s_scores(variant, parameters, term)
                 if parts:
                     assert by_hand(written) == pytest.approx(move.score, abs=0.01)
                     checked += 1
+            assert choice.chosen.score == max(move.score for move in choice.candidates)
+    assert checked > 300
+
+
+@pytest.mark.parametrize("variant", ["gumbel", "puct"])
+def test_so_do_those_of_a_search_with_a_network(variant, tmp_path):
+    position, checked = mcts.new_game("tictactoe").play("b2", "a1"), 0
+    network = random_network(tmp_path / "mine.npz")
+    steps = stepping(position, variant, seed=4, network=network, solver=True, iterations=40)
+    for iteration in steps.iterations(60):
+        for choice in iteration.selection:
+            told = explain_choice(choice, position.facts, steps.parameters)
+            for (*_, written, parts, _), move in zip(told.rows, choice.candidates, strict=True):
+                if parts:
+                    assert by_hand(written) == pytest.approx(move.score, abs=0.01)
+                    checked += 1
+                elif written == "has had its turn":
+                    assert move.visits == choice.chosen.visits + 1
+                elif written == "has dropped out":
+                    assert move.visits < choice.chosen.visits
             assert choice.chosen.score == max(move.score for move in choice.candidates)
     assert checked > 300
 

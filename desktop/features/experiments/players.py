@@ -53,7 +53,10 @@ def details(player: Player) -> str:
         return player.command
     variant = VARIANTS[player.variant].title if player.variant in VARIANTS else player.variant
     parts = [f"level {player.level}" if player.level else alphabeta.TITLE if player.looks_ahead else variant]
-    parts += [f"{name}={value}" for name, value in player.parameters.items()]
+    parts += [
+        f"{name}={Path(str(value)).name if name == 'network' else value}"
+        for name, value in player.parameters.items()
+    ]
     return ", ".join([*parts, *([Path(player.plugin).name] if player.plugin else [])])
 
 

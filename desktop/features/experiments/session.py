@@ -60,13 +60,18 @@ class Session(QObject):
         return self.shown is not None and _alike(experiment, self.shown.results.plan.experiment)
 
     def start(self, experiment: Experiment, workers: int | None, scheduler: str | None) -> None:
-        """A results file that the user opened goes on with the plug-ins that it holds, and others read theirs anew."""
+        """A results file that the user opened goes on with the files that it holds, and others read theirs anew."""
         file = self._from_file
         file = file if file and _alike(experiment, file.results.plan.experiment) else None
         stop = threading.Event()
 
         def work(job: Job) -> None:
-            plan = Plan.of(experiment, file.results.plan.plugins if file else None, stored=bool(file))
+            held = file.results.plan if file else None
+            plan = (
+                Plan.of(experiment, held.plugins, stored=True, networks=held.networks)
+                if held
+                else Plan.of(experiment)
+            )
             path = file.path if file else store.usual_path(plan)
             arena.run(
                 plan,

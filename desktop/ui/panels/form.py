@@ -1,13 +1,23 @@
 """A form for any settings declared with `mcts.schema`: search parameters, or a game's options."""
 
 from collections.abc import Iterable, Mapping
+from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
-from PySide6.QtGui import QWheelEvent
-from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QGridLayout, QLineEdit, QWidget
+from PySide6.QtGui import QResizeEvent, QWheelEvent
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QDoubleSpinBox,
+    QFileDialog,
+    QGridLayout,
+    QLineEdit,
+    QSizePolicy,
+    QWidget,
+)
 
-from desktop.ui.widgets import Choice, describe, label, plain_tip
+from desktop.ui.widgets import Action, Choice, button, describe, label, plain_tip, row, tool_button
+from mcts.locations import data_folder
 from mcts.schema import Field
 
 LARGEST = 1e15  # whole numbers up to here are exact in a float
@@ -50,6 +60,47 @@ class NumberBox(QDoubleSpinBox):
         self.setValue(self.minimum() if value is None else value)
 
 
+class FileBox(QWidget):
+    """A button that chooses a file and then bears its name, and another that does without it."""
+
+    chosen = Signal(str)
+
+    def __init__(self, field: Field) -> None:
+        super().__init__()
+        self._field, self._path = field, ""
+        self.browse = button(field.title, field.help, self._browse)
+        self.browse.setAutoDefault(False)
+        self.browse.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        without = Action(
+            self, f"No {field.name}", "Do without it", lambda: self.chosen.emit(""), icon="close"
+        )
+        self.clear = tool_button(without, text=False, flat=True)
+        layout = row(self.browse, self.clear, spacing=0)
+        layout.setStretch(0, 1)
+        self.setLayout(layout)
+
+    def show_setting(self, path: str) -> None:
+        self._path = path
+        self.browse.setToolTip(plain_tip(f"{self._field.help}\n{path}".strip()))
+        self.clear.setVisible(bool(path))
+        self._name_button()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._name_button()
+
+    def _name_button(self) -> None:
+        room = self.width() - 24 - self.clear.sizeHint().width()
+        name = self.fontMetrics().elidedText(Path(self._path).stem, Qt.TextElideMode.ElideMiddle, room)
+        self.browse.setText(name.replace("&", "&&") if self._path else "Choose…")
+
+    def _browse(self) -> None:
+        field, ours = self._field, data_folder() / f"{self._field.name}s"
+        start = self._path or (str(ours) if ours.is_dir() else "")
+        kinds = f"{field.title} files (*{field.suffix});;All files (*)"
+        if path := QFileDialog.getOpenFileName(self, field.title, start, kinds)[0]:
+            self.chosen.emit(path)
+
+
 def _words(choice: str) -> str:
     """A file's name stays as it is."""
     return choice if "." in choice else choice.replace("_", " ")
@@ -64,6 +115,7 @@ class Form(QWidget):
     ) -> None:
         super().__init__()
         self.editors: dict[str, QWidget] = {}
+        self._captions: dict[str, QWidget] = {}
         self._values: dict[str, Any] = {}
         grid = QGridLayout(self)
         grid.setContentsMargins(0, 0, 0, 0)
@@ -78,8 +130,8 @@ class Form(QWidget):
                 grid.addWidget(heading, line, 0, 1, 2 * columns)
                 slot = (line + 1) * columns
             editor = self.editors[field.name] = describe(self._editor(field), field.title, field.help)
-            editor.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-            caption = label(field.title, "muted")
+            editor.setFocusPolicy(Qt.FocusPolicy.NoFocus if field.suffix else Qt.FocusPolicy.StrongFocus)
+            caption = self._captions[field.name] = label(field.title, "muted")
             caption.setToolTip(plain_tip(field.help))
             line, place = divmod(slot, columns)
             grid.addWidget(caption, line, 2 * place)
@@ -93,13 +145,18 @@ class Form(QWidget):
     def values(self) -> dict[str, Any]:
         return dict(self._values)
 
+    def offer(self, name: str, offered: bool) -> None:
+        """Show or hide a setting."""
+        for widget in (self._captions[name], self.editors[name]):
+            widget.setVisible(offered)
+
     def set_values(self, values: Mapping[str, Any]) -> None:
         """Show these without emitting `edited`. Names that the form lacks are ignored."""
         for name in values.keys() & self.editors.keys():
             editor, value = self.editors[name], values[name]
             self._values[name] = value
             with QSignalBlocker(editor):
-                if isinstance(editor, NumberBox):
+                if isinstance(editor, NumberBox | FileBox):
                     editor.show_setting(value)
                 elif isinstance(editor, Choice):
                     editor.show_value(value)
@@ -123,6 +180,10 @@ class Form(QWidget):
             box = QCheckBox()
             box.toggled.connect(edit)
             return box
+        if field.suffix:
+            file = FileBox(field)
+            file.chosen.connect(edit)
+            return file
         if field.kind == "text":
             line = QLineEdit()
             line.editingFinished.connect(lambda: edit(line.text()))

@@ -81,7 +81,11 @@ class HeadlinePanel(Panel):
     def _describe(self, analysis: Analysis, position: Position) -> None:
         self.value.setToolTip(plain_tip(f"{position.facts.headline.help} A tick marks a proven result."))
         kept = f", {count(analysis.reused)} visits reused" if analysis.reused else ""
-        playouts = "" if isinstance(analysis, OwnAnalysis) else f"playout depth {analysis.playout_depth} · "
+        playouts = (
+            ""
+            if isinstance(analysis, OwnAnalysis) or analysis.parameters.network
+            else f"playout depth {analysis.playout_depth} · "
+        )
         self.statistics.setText(
             f"Tree {count(analysis.nodes)} nodes{kept} · selection depth {analysis.selection_depth} · "
             f"{playouts}time {duration(analysis.seconds)}"

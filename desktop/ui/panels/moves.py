@@ -37,7 +37,7 @@ def columns(analysis: Analysis, position: Position, exact: Mapping[str, float]) 
     facts, headline, (low, high) = position.facts, position.facts.headline, position.reward_range
 
     def number(value: float | None) -> str:
-        return "–" if value is None else "∞" if math.isinf(value) else f"{value:.3f}"
+        return "–" if value in (None, -math.inf) else "∞" if value == math.inf else f"{value:z.3f}"
 
     def known(move: MoveAnalysis) -> bool:
         return move.visits > 0 or move.proven
@@ -72,7 +72,19 @@ def columns(analysis: Analysis, position: Position, exact: Mapping[str, float]) 
         )
     if isinstance(analysis, OwnAnalysis):
         return result
-    result += map(term_column, Scoring(analysis.parameters).terms)
+    terms = Scoring(analysis.parameters).terms
+    if analysis.parameters.network:
+        total = max(sum(move.visits for move in analysis.moves), 1)
+        result[2:2] = [
+            Column(
+                "Share",
+                "Its share of the visits: the search's opinion.",
+                lambda move: f"{move.visits / total:.0%}",
+            ),
+            Column("Prior", "The network's opinion, before any search.", lambda move: f"{move.prior:.0%}"),
+        ]
+        terms = tuple(term for term in terms if term.name != "prior")
+    result += map(term_column, terms)
     return [*result, Column("Proof", "An exact result, and in how many moves it comes.", proof)]
 
 

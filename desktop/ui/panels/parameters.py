@@ -1,7 +1,9 @@
 """Every parameter of the search, with the formula that they make."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import Qt, Signal
@@ -10,7 +12,7 @@ from PySide6.QtWidgets import QScrollArea, QWidget
 
 from desktop.ui.panels.form import Form
 from desktop.ui.widgets import Action, Choice, column, describe, label, row, tool_button
-from mcts.engine import VARIANTS, Parameters, Scoring, ignored
+from mcts.engine import VARIANTS, Parameters, Scoring, ignored, network_judge
 from mcts.engine.rules.own import INSTALLED
 from mcts.game import GameSpec
 from mcts.players import SearchSettings
@@ -19,6 +21,7 @@ from mcts.schema import Field, fields
 
 VARIANT_ITEMS = [(variant.title, name, variant.help) for name, variant in VARIANTS.items()]
 _TITLES = {field.name: field.title for field in fields(Parameters)}
+_ONLY_IN_USE = ("candidates", "horizon", "batch")  # they end their groups, so hiding them leaves no gap
 
 
 def _with_own_rules(field: Field) -> Field:
@@ -31,8 +34,17 @@ class ParametersEditor(QWidget):
 
     edited = Signal(object)
 
-    def __init__(self, spec: GameSpec, settings: SearchSettings, *, with_variant: bool = False) -> None:
+    def __init__(
+        self,
+        spec: GameSpec,
+        settings: SearchSettings,
+        *,
+        with_variant: bool = False,
+        position: Callable[[], Position] | None = None,
+    ) -> None:
+        """A network must fit `position`; without one, the game with any options."""
         super().__init__()
+        self._position = position
         self._spec, self._start, self.settings = spec, Position.start(spec, {}), settings
         self.variant = Choice(
             "Variant",
@@ -42,6 +54,7 @@ class ParametersEditor(QWidget):
         )
         self.formula = describe(label(role="formula", wrap=True), "Formula", "")
         self.idle = label(role="muted", wrap=True)
+        self.problem = label(role="error", wrap=True)
         self._reset = Action(
             self,
             "Reset",
@@ -54,7 +67,7 @@ class ParametersEditor(QWidget):
         header = row(self.variant)
         header.addWidget(self.formula, 1)
         header.addWidget(tool_button(self._reset, text=False, flat=True))
-        self.setLayout(column(header, self.idle, self._scroll))
+        self.setLayout(column(header, self.problem, self.idle, self._scroll))
         self.variant.setVisible(with_variant)
         self.show_settings(settings)
 
@@ -64,10 +77,11 @@ class ParametersEditor(QWidget):
         budget_last = sorted(
             map(_with_own_rules, fields(Parameters)), key=lambda field: field.group == "Budget"
         )
-        form = Form(budget_last, self.settings.parameters(self._spec).to_dict(), columns=2)
+        form = Form(budget_last, columns=2)
         form.setContentsMargins(0, 0, 6, 0)
         form.edited.connect(self._edit_one)
         self._scroll.setWidget(form)
+        self._fill(form)
         return form
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -85,11 +99,33 @@ class ParametersEditor(QWidget):
         self.idle.setText("\n".join(f"{_TITLES[name]} {rest}." for name, _, rest in parts))
         self.idle.setVisible(bool(idle))
         if self._scroll.widget() is not None:
-            self.form.set_values(parameters.to_dict())
+            self._fill(self.form)
+        self.problem.hide()
         self._reset.setEnabled(settings.overrides != settings.as_variant(settings.variant).overrides)
 
+    def _fill(self, form: Form) -> None:
+        parameters = self.settings.parameters(self._spec)
+        values, usual = parameters.to_dict(), Parameters().to_dict()
+        form.set_values(values)
+        for name in _ONLY_IN_USE:
+            form.offer(name, name not in parameters.idle or values[name] != usual[name])
+
     def _edit_one(self, name: str, value: Any) -> None:
-        self._edit(self.settings.changed(**{name: value}))
+        try:
+            if name == "network" and value:
+                network_judge(value, self._position() if self._position else self._start_for(value))
+        except ValueError as error:
+            self._fill(self.form)
+            self.problem.setText(str(error).replace(value, Path(value).name))
+            self.problem.show()
+        else:
+            self._edit(self.settings.changed(**{name: value}))
+
+    def _start_for(self, network: str) -> Position:
+        from mcts.learning import read  # slow to load
+
+        about = read(network).about
+        return Position.start(self._spec, about.options) if about.game == self._spec.name else self._start
 
     def _edit(self, settings: SearchSettings) -> None:
         self.show_settings(settings)

@@ -77,7 +77,10 @@ class PlayersDialog(QDialog):
             grid.addWidget(label(controller.position.facts.players[player], "heading"), 2 * line, 0)
             grid.addWidget(choice, 2 * line, 1)
             editor = ParametersEditor(
-                controller.position.spec, controller.lineup.settings_of(player), with_variant=True
+                controller.position.spec,
+                controller.lineup.settings_of(player),
+                with_variant=True,
+                position=lambda: controller.position,
             )
             editor.setMinimumSize(540, 300)
             editor.edited.connect(lambda settings, player=player: self._edit(player, settings))

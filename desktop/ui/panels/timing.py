@@ -10,7 +10,7 @@ from desktop.ui.panels.chart import Bars, Chart, count_ticks, round_up
 from desktop.ui.panels.legend import Key
 from desktop.ui.theme import Theme
 from mcts.coursework.analysis import OwnAnalysis
-from mcts.engine import PHASES
+from mcts.engine import PHASES, phase_names
 
 MOST_BARS = 48
 
@@ -74,7 +74,9 @@ class TimingChart(Chart):
         self.legend.set_keys(
             [
                 Key(colour, f"{phase} {share:.0%}", "s")
-                for colour, phase, share in zip(theme.phases, PHASES, shares, strict=True)
+                for colour, phase, share in zip(
+                    theme.phases, phase_names(analysis.parameters), shares, strict=True
+                )
             ]
         )
         self.caption.setText(f"median {duration(median / 1e9)} · 99th percentile {duration(slow / 1e9)}")
@@ -83,4 +85,5 @@ class TimingChart(Chart):
     def rows(self) -> list[list[Any]]:
         analysis = self.controller.analysis
         samples = [] if analysis is None or analysis.timings is None else analysis.timings.tolist()
-        return [["iteration", *(f"{phase} (ns)" for phase in PHASES)], *samples]
+        names = phase_names(analysis.parameters) if analysis else PHASES
+        return [["iteration", *(f"{phase} (ns)" for phase in names)], *samples]

@@ -29,15 +29,16 @@ class VisitsChart(Chart):
             controller,
             "Visits",
             "Bars: how many iterations went through each move (left axis). Dots: what the search thinks the move "
-            "is worth to its player (right axis). Good moves attract the visits.",
+            "is worth to its player (right axis). Good moves attract the visits. With a network, a grey bar "
+            "shows the visits that the prior alone would give the move: the difference is what search adds.",
         )
         self._reference = reference
         self._shown: list[MoveAnalysis] = []
-        self._bars = Bars(0.72)
+        self._bars, self._priors = Bars(), Bars(0.26)
         self._tail = pg.PlotCurveItem([0, 1], [0], stepMode="center", fillLevel=0, pen=pg.mkPen(None))
         self._values = pg.ScatterPlotItem(size=8, useCache=False, antialias=True)
         self._exact = pg.ScatterPlotItem(size=13, symbol="d", brush=None, useCache=False, antialias=True)
-        for item in (self._bars, self._tail, self._exact, self._values):
+        for item in (self._bars, self._priors, self._tail, self._exact, self._values):
             self.plot.addItem(item)
         self.plot.showAxis("right")
         controller.lineup_changed.connect(self.refresh_soon)
@@ -55,7 +56,9 @@ class VisitsChart(Chart):
             return f"A bar grows here for each move that a search tries.\n{cause}."
         shown = self._shown = self._leading(analysis, position)
         rest = analysis.moves[len(shown) :]
-        top = round_up(analysis.moves[0].visits)
+        total, judged = sum(move.visits for move in analysis.moves), bool(analysis.parameters.network)
+        priors = [(move.prior or 0) * total for move in shown] if judged else []
+        top = round_up(max([analysis.moves[0].visits, *priors]))
         self.set_range((-0.6, len(shown) - 0.4 + TAIL_SLOTS * bool(rest)), (0, 1.06))
         self.set_ticks("left", [(share, count(top * share)) for share in (0, 0.5, 1)])
 
@@ -63,10 +66,16 @@ class VisitsChart(Chart):
         pointed = blend(theme.orange, theme.surface, 0.4)
         colours = {analysis.best: theme.blue, self.controller.hovered: pointed}
         self._bars.setOpts(
-            x=np.arange(len(shown)),
+            x=np.arange(len(shown)) + 0.14 * judged,
+            width=0.48 if judged else 0.72,
             height=[move.visits / top for move in shown],
             brushes=[pg.mkBrush(colours.get(move.move, pale)) for move in shown],
         )
+        self._priors.setVisible(judged)
+        if judged:
+            self._priors.setOpts(
+                x=np.arange(len(shown)) - 0.26, height=np.array(priors) / top, brush=theme.faint
+            )
         self._tail.setVisible(bool(rest))
         if rest:
             edges = np.linspace(0, TAIL_SLOTS - 0.2, len(rest) + 1) + len(shown) - 0.36
@@ -78,6 +87,7 @@ class VisitsChart(Chart):
         self._name_bars(len(rest))
         headline = position.facts.headline
         keys = [
+            *[Key(theme.faint, "prior", "s")] * judged,
             Key(theme.blue, "visits", "s"),
             Key(theme.orange, whose(headline.label, position, analysis.player)),
         ]
@@ -90,10 +100,15 @@ class VisitsChart(Chart):
     def rows(self) -> list[list[Any]]:
         analysis, position = self.controller.analysis, self.controller.analysed
         exact = self._reference(position) if position else {}
-        rows: list[list[Any]] = [["move", "visits", "mean reward", "headline", "proven", "exact"]]
+        judged = bool(analysis and analysis.parameters.network)
+        rows: list[list[Any]] = [
+            ["move", "visits", "mean reward", "headline", "proven", "exact", *["prior"] * judged]
+        ]
         for move in analysis.moves if analysis else ():
             values = [move.value, move.headline] if move.visits or move.proven else [None, None]
-            rows.append([move.move, move.visits, *values, move.proven, exact.get(move.move)])
+            rows.append(
+                [move.move, move.visits, *values, move.proven, exact.get(move.move), *[move.prior] * judged]
+            )
         return rows
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:

@@ -74,9 +74,17 @@ def paint_playout(painter: QPainter, rect: QRectF, leaf: QPointF, drawing: Drawi
     painter.drawRoundedRect(rect.adjusted(1, 1, -1, -1), 7, 7)
 
     at = rect.topLeft() + QPointF(0.7 * size, 0.95 * size)
-    at += QPointF(_put(painter, at, "Playout, outside the tree: ", size, colour, bold=True), 0)
+    title = (
+        "The network's value: "
+        if playout.priors
+        else "Result: "
+        if playout.judged
+        else "Playout, outside the tree: "
+    )
+    at += QPointF(_put(painter, at, title, size, colour, bold=True), 0)
     _put(painter, at, result(playout.rewards, drawing.outline.position.facts), size, theme.text, bold=True)
-    texts = [f"{number}. {move}" for number, move in enumerate(playout.moves, 1)] or ["no moves"]
+    texts = [f"{number}. {move}" for number, move in enumerate(playout.moves, 1)]
+    texts = texts or [f"{move} {prior:.0%}" for move, prior in playout.priors] or ["no moves"]
     room, shown = rect.width() - 1.4 * size, len(texts)
     while shown > 2 and sum(text_width(text, size) + size for text in texts) > room:
         shown -= 1

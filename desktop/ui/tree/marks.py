@@ -50,7 +50,8 @@ def scores(choice: Choice) -> dict[str, str]:
         return {}
     digits = decimals(choice)
     return {
-        each.move: "∞" if math.isinf(each.score) else f"{each.score:.{digits}f}"
+        each.move: "∞" if math.isinf(each.score) else f"{each.score:z.{digits}f}"
         for each in choice.candidates
         if each.score >= 0
+        or (each.policy is not None and math.isfinite(each.score))  # gumbel's may be below 0
     }

@@ -9,8 +9,9 @@ from typing import Any, NamedTuple
 from mcts import alphabeta
 from mcts.arena import report as words
 from mcts.arena.experiment import Player
-from mcts.arena.exports.repeating import recipe
+from mcts.arena.exports.repeating import network_names, recipe
 from mcts.arena.measures import SCORE, TIME, WIN_RATE, measures
+from mcts.arena.networks import checksum
 from mcts.arena.plan import Plan
 from mcts.arena.plots import Plot, rows_plot, trend_plot
 from mcts.arena.referee import opening_moves
@@ -113,6 +114,7 @@ def _player(player: Player, plan: Plan) -> str:
     if player.searches:
         usual = Parameters().to_dict() | {"exploration": None} | limits | {**swept}
         changed = {name: value for name, value in parameters.to_dict().items() if value != usual[name]}
+        changed |= {"network": network_names(plan)[parameters.network]} if parameters.network else {}
         kind = f"Level {player.level.capitalize()}" if player.level else VARIANTS[player.variant].title
         parts = [kind, budget and f"{budget} a decision", _listed(changed)]
     elif player.looks_ahead:
@@ -164,6 +166,8 @@ def _repeating(plan: Plan) -> Iterator[Block]:
     )
     yield Paragraph(f"This command{where} plays all the games again. {outcome}")
     yield Code(found.command)
+    for path, name in network_names(plan).items():
+        yield Paragraph(f"It needs the network {name} ({checksum(plan.networks[path])}…) in its folder.")
     yield from (Code(text, name) for name, text in found.files.items())
 
 

@@ -52,19 +52,33 @@ def recipe(plan: Plan) -> Recipe | None:
     return Recipe(["mcts", *arguments, "--results", f"repeat-{fingerprint(plan)}.sqlite"], files)
 
 
+def network_names(plan: Plan) -> dict[str, str]:
+    """By its path, what each network is called in the folder where the command runs."""
+    names: dict[str, str] = {}
+    for number, path in enumerate(plan.networks, 1):
+        names[path] = f"{number}-{Path(path).name}" if Path(path).name in names.values() else Path(path).name
+    return names
+
+
 def _portable(plan: Plan) -> tuple[Experiment, dict[str, str]]:
     """The experiment as it was played, with no path of this machine; and its plug-ins' sources."""
     experiment, names, files = plan.experiment, dict[str | None, str](), dict[str, str]()
     for number, (path, plugin) in enumerate(plan.plugins.items(), 1):
         names[path] = f"{number}-{Path(path).name}" if Path(path).name in files else Path(path).name
         files[names[path]] = plugin.source
-    today = Plan.of(experiment, plan.plugins, stored=True)
+    today = Plan.of(experiment, plan.plugins, stored=True, networks=plan.networks)
+    networks = network_names(plan)
+
+    def parameters(player: Player) -> dict[str, Any]:
+        found = player.parameters | _retuned(player, plan, today)
+        return found | ({"network": networks[found["network"]]} if found.get("network") else {})
+
     players = tuple(
         replace(
             each,
             plugin=names.get(each.plugin),
             search=names.get(each.search),
-            parameters=each.parameters | _retuned(each, plan, today),
+            parameters=parameters(each),
         )
         for each in experiment.players
     )

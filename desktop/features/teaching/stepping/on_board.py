@@ -64,8 +64,14 @@ def scene_of(moment: Moment, focus: Line | None) -> Scene:
         return Scene(
             path, f"The path to {short_place(path)}, with its new counts", phase, labels, tuple(labels)
         )
-    if simulation := iteration.simulation:
-        caption = f"The playout from {short_place(simulation.start)}"
+    if (simulation := iteration.simulation) and simulation.priors:
+        labels = {move: f"{prior:.0%}" for move, prior in simulation.priors[:MOST_SCORES]}
+        caption = f"The network's priors at {short_place(simulation.start)}"
+        return Scene(simulation.start, caption, phase, labels, (simulation.priors[0][0],))
+    if simulation:
+        caption = (
+            f"The {'result at' if simulation.judged else 'playout from'} {short_place(simulation.start)}"
+        )
         return Scene(simulation.start, caption, phase, ghosts=simulation.moves)
     assert iteration.expansion is not None
     if added := iteration.expansion.added:

@@ -65,9 +65,14 @@ def _waiting(moment: Moment | None) -> str:
         return "The root is proven, so there is nothing left to search."
     if moment.step:
         return f"The search is paused after {moment.step // STEPS:,} iterations. {ONWARDS}"
+    third = (
+        "Evaluation asks the network what the new position is worth, and which of its moves look good."
+        if moment.parameters.network
+        else "Simulation plays the game out from there."
+    )
     return (
-        "Each iteration has four phases. Selection walks down the tree by score. Expansion grows it. Simulation "
-        f"plays the game out from there. Backpropagation adds the result to each node on the way back.\n\n{ONWARDS}"
+        "Each iteration has four phases. Selection walks down the tree by score. Expansion grows it. "
+        f"{third} Backpropagation adds the result to each node on the way back.\n\n{ONWARDS}"
     )
 
 

@@ -13,8 +13,8 @@ from desktop.ui.panels.parameters import VARIANT_ITEMS, ParametersEditor
 from desktop.ui.theme import appearance
 from desktop.ui.tree.marks import marks_of
 from desktop.ui.tree.panel import TreePanel
-from desktop.ui.widgets import Choice, boxed, button, card, column, label, plain_tip, row
-from mcts.engine import PHASES
+from desktop.ui.widgets import Choice, boxed, button, card, column, describe, label, plain_tip, row
+from mcts.engine import PHASES, phase_names
 from mcts.teaching import Moment
 from mcts.teaching.stepper import STEPS
 
@@ -36,7 +36,9 @@ class StepPanel(QWidget):
         self.tree.view.detail_changed.connect(lambda: session.set_detail(self.tree.view.detail))
 
         self.explanation, self.trace = ExplanationPage(session), TracePage(session)
-        self.parameters = ParametersEditor(session.controller.position.spec, session.settings)
+        self.parameters = ParametersEditor(
+            session.controller.position.spec, session.settings, position=lambda: session.controller.position
+        )
         self.parameters.edited.connect(session.use_settings)
         self.variant = Choice(
             "Variant",
@@ -91,6 +93,10 @@ class StepPanel(QWidget):
             if self._shown is None or self._shown.parameters is not moment.parameters:
                 self.parameters.show_settings(session.settings)
                 self.seed.setText(f"seed {moment.parameters.seed}")
+                for each, name in zip(self.phases, phase_names(moment.parameters), strict=True):
+                    describe(each, name.capitalize(), f"Go to this iteration's {name}").setText(
+                        name.capitalize()
+                    )
             self.tree.show_outline(moment.outline, marks_of(moment.iteration))
         self._shown = moment
         self.tree.view.show_node(session.focus)

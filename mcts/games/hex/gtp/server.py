@@ -12,7 +12,7 @@ from typing import IO, Any, TextIO
 
 import mcts
 from mcts import games
-from mcts.engine import Analysis, Parameters, ignored
+from mcts.engine import Analysis, Parameters, ignored, network_judge
 from mcts.games.hex.gtp.board import Board, colour_named
 from mcts.games.hex.gtp.clock import Clock, TimeSettings
 from mcts.games.hex.gtp.thinking import Thinker
@@ -38,6 +38,7 @@ class Server:
         self._parameters, self._swap = self._settings.parameters(games.spec("hex")), swap
         self._time = TimeSettings()
         self._new_game(Board(size, swap))
+        _require_network(self._parameters, self._board)
         self._log_ignored()
         self._line_number, self._interrupted_at = 0, -1
         self._quit = False
@@ -123,6 +124,7 @@ class Server:
             raise ValueError("unacceptable size: the board must be square")
         try:
             board = Board(width, self._swap)
+            _require_network(self._parameters, board)
         except ValueError as error:
             raise ValueError(f"unacceptable size: {error}") from None
         self._new_game(board)
@@ -184,13 +186,15 @@ class Server:
         self._clocks[colour_named(color)].set(_number(seconds), _count(stones))
         self._rehearse()
 
-    def _param(self, name: str | None = None, value: str | None = None) -> str | None:
+    def _param(self, name: str | None = None, *words: str) -> str | None:
         if name is None:
             return "\n" + "\n".join(_listed(self._parameters))
-        if value is None:
+        value = " ".join(words).strip('"')  # a path may have spaces, and HexGui then quotes it
+        if not value:
             raise ValueError("syntax error: use param_mcts name value")
         settings = self._settings.overlaid({name: None if value == "none" else value})
         parameters = settings.parameters(games.spec("hex"), must_end=True)
+        _require_network(parameters, self._board)
         self._settings, self._parameters = settings, parameters
         self._thinker = Thinker(self._board.start, parameters)
         self._log_ignored()
@@ -219,6 +223,12 @@ def lines_of(stream: IO[bytes]) -> Iterator[str]:
             line = stream.readline(LONGEST_LINE)
 
 
+def _require_network(parameters: Parameters, board: Board) -> None:
+    """Now, and not at the first move, when a clock is running."""
+    if parameters.network:
+        network_judge(parameters.network, board.start)
+
+
 def _spoken(move: str) -> str:
     return "swap-pieces" if move == "swap" else move
 
@@ -244,4 +254,4 @@ def _listed(parameters: Parameters) -> Iterable[str]:
         elif field.kind == "choice":
             yield f"[list/{'/'.join(field.choices)}] {field.name} {value}"
         else:
-            yield f"[string] {field.name} {'none' if value is None else value}"
+            yield f"[string] {field.name} {'none' if value in (None, '') else value}"

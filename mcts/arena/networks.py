@@ -1,0 +1,29 @@
+"""A player's network as data, so that it can be stored with the results and sent to a worker that has no such file."""
+
+import hashlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from mcts.engine import network_judge
+from mcts.position import Position
+
+
+def read_network(path: str, start: Position) -> bytes:
+    """Raises a ValueError if the file is missing, damaged or for another game."""
+    network_judge(path, start)
+    return Path(path).read_bytes()
+
+
+def checksum(network: bytes) -> str:
+    return f"SHA-256 {hashlib.sha256(network).hexdigest()[:16]}"
+
+
+@contextmanager
+def as_file(network: bytes) -> Iterator[str]:
+    """A path for the parameter `network`."""
+    with TemporaryDirectory(prefix="mcts-lab-") as folder:
+        path = Path(folder, "network.npz")
+        path.write_bytes(network)
+        yield str(path)
