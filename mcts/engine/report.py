@@ -85,7 +85,8 @@ class Reader(NamedTuple):
         At a chance node the values are player 0's, and each outcome's probability is its `prior`.
         """
         tree, settings, chance = self.tree, self.settings, self.tree.is_chance(node)
-        span = slice(tree.edges_of(node).start, tree.edges_of(node).stop)
+        first, size = tree.edges_of(node).start, len(tree.edges_of(node))
+        span = slice(first, first + size)
         edges, count = np.asarray(tree.edges[span]), tree.count[span]
         reached = tree.nodes[edges["child"]]
         headline = value = self.values(node, span)

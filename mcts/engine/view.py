@@ -109,7 +109,8 @@ class Node:
         """Every move from here in move order, tried or not. A leaf has none."""
         tree = self._reader.tree
         edges = tree.edges_of(self._index)
-        order = tree.move[edges.start : edges.stop].argsort().tolist()
+        # A leaf that is being judged has a count of -1, and so an empty range.
+        order = tree.move[edges.start :][: len(edges)].argsort().tolist()
         return [Node(self._reader, self, edges.start + offset) for offset in order]
 
     @property
