@@ -37,6 +37,7 @@ class _Entry(msgspec.Struct, omit_defaults=True):
     glyph: str = ""
     label: str = ""
     mark: str = ""
+    circles: tuple[str, ...] = ()
 
 
 def keep(review: Review, record: Record, line: Sequence[Node] = ()) -> None:
@@ -117,6 +118,8 @@ def _mark_mistake(review: Review, move: ReviewedMove, node: Node, entry: _Entry)
         notes.marks[move.move], entry.mark = "triangle", move.move
     if move.best and _CELL.fullmatch(move.best) and move.best not in notes.labels:
         notes.labels[move.best], entry.label = BETTER, move.best
+    entry.circles = tuple(cell for cell in move.replies if _CELL.fullmatch(cell) and cell not in notes.marks)
+    notes.marks |= dict.fromkeys(entry.circles, "circle")
     punished = f"It is punished by {' '.join(move.refutation)}." if move.refutation else ""
     _comment(node, entry, " ".join(filter(None, (wording.remark(review, move), move.why, punished))))
 
@@ -156,8 +159,9 @@ def _forget(root: Node, wanted: set[Node]) -> None:
             notes.glyph = ""
         if notes.labels.get(label := str(wrote.get("label"))) == BETTER:
             del notes.labels[label]
-        if notes.marks.get(mark := str(wrote.get("mark"))) == "triangle":
-            del notes.marks[mark]
+        circles = wrote["circles"] if isinstance(wrote.get("circles"), list) else []
+        own = [(wrote.get("mark"), "triangle"), *((cell, "circle") for cell in circles)]
+        notes.marks = {cell: shape for cell, shape in notes.marks.items() if (cell, shape) not in own}
         if (
             wrote.get("added")
             and node.parent

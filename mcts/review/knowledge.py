@@ -12,7 +12,7 @@ import numpy as np
 from mcts.engine import Analysis
 from mcts.game import CHANCE, Proof
 from mcts.position import Position
-from mcts.reasons import why
+from mcts.reasons import Reason, why
 
 Values: TypeAlias = tuple[float, ...]
 
@@ -68,10 +68,9 @@ class Known:
         return next((sample.analysis for sample in self.samples.values() if sample.best == favourite), None)
 
     @cached_property
-    def reason(self) -> str:
+    def reason(self) -> Reason | None:
         """What the game says is wrong with the move that led here."""
-        found = self.parent and why(self.parent.position, self.move)
-        return found.text if found else ""
+        return why(self.parent.position, self.move) if self.parent else None
 
     def prove(self, proof: Proof) -> None:
         """Take in a proof, and pass on what follows from it, up the game and down."""

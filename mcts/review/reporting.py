@@ -25,6 +25,7 @@ def reviewed(number: int, before: Known, move: str, verdict: Verdict) -> Reviewe
     assert values is not None
     mover, (low, high) = before.position.to_move or 0, before.position.reward_range
     most = before.proof.rewards[mover] if before.proof else min(1.0, values[mover] + verdict.loss)
+    reason = after.reason if verdict.grade else None
     return ReviewedMove(
         number,
         after.move,
@@ -37,7 +38,8 @@ def reviewed(number: int, before: Known, move: str, verdict: Verdict) -> Reviewe
         proven=bool(before.proof and after.proof),
         line=(verdict.best, *_continuation(before.after(verdict.best))) if verdict.grade else (),
         refutation=_continuation(after) if verdict.grade else (),
-        why=after.reason if verdict.grade else "",
+        why=reason.text if reason else "",
+        replies=reason.replies if reason else (),
     )
 
 

@@ -62,7 +62,9 @@ class ReviewedMove:
     refutation: tuple[str, ...] = ()
     """After a mistake: the play that punishes it."""
     why: str = ""
-    """After a mistake: the game's own reason, if it has one."""
+    """After a mistake: the game's own reason, if it has one,"""
+    replies: tuple[str, ...] = ()
+    """and by that reason, the moves among which the answer had to be."""
 
     @property
     def mistake(self) -> bool:

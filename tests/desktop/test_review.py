@@ -134,7 +134,7 @@ def test_mistakes_are_retried_with_the_analysis_hidden(qtbot, window, retry):
     click(bar.next)
     assert controller.position.history == ("b2", "a2", "c2")
     click(bar.answer)
-    assert expectimax(controller.position.play(retry.answer.move)) == (0.5, 0.5)
+    assert expectimax(controller.position.play(retry.answer.mistake.best)) == (0.5, 0.5)
     click(bar.done)
     assert [node.move for node in controller.root.walk()] == before
     assert (tab.side.isVisible(), controller.analysing, tab.board.sole_layer) == (True, False, None)

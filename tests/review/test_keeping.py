@@ -59,7 +59,7 @@ def test_sgf_has_the_comments_marks_and_variations_that_other_programs_show(brid
     text = bridge.read_text().replace("\n", "")
     assert mistake.mistake
     assert "d2" in mistake.why
-    assert f"LB[{mistake.best}:A]TR[a5]" in text
+    assert f"LB[{mistake.best}:A]TR[a5]CR[{']['.join(mistake.replies)}]" in text
     assert f"Better: {mistake.best}. {mistake.why}" in text
     assert f"(;B[{mistake.best}]" in text
     assert "C[Reviewed with 2,000 iterations a position.Black: " in text

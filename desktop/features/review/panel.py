@@ -1,18 +1,15 @@
 """The Review page: its controls, its graph, and its marks on the board."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QHideEvent, QPainter, QShowEvent
+from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QProgressBar, QWidget
 
 from desktop.features.review.graph import ReviewGraph
+from desktop.features.review.marks import MistakeMarks
 from desktop.features.review.retry import Retry
 from desktop.features.review.session import Reviewing
 from desktop.session.seats import PERSON
 from desktop.shell.tab import GameTab
-from desktop.ui.board import Layer
-from desktop.ui.cells import Cells
-from desktop.ui.painting import paint_cross, pen, ring
-from desktop.ui.theme import Theme
 from desktop.ui.widgets import (
     STRETCH,
     Action,
@@ -25,28 +22,11 @@ from desktop.ui.widgets import (
     row,
     tool_button,
 )
-from mcts import Position
 from mcts.records import Node
 from mcts.review import Settings, wording
 
 EFFORTS = {"Quick": 0.2, "Careful": 1.0, "Deep": 5.0}  # seconds a position
 HEIGHTS = [2350, 1450, 1500]  # the shares of the graph, the moves and the pages
-
-
-class MistakeMarks(Layer):
-    """An orange cross on the move that was played, and a blue ring round the better one."""
-
-    def __init__(self) -> None:
-        self.position: Position | None = None
-        self.played = self.better = ""
-
-    def paint(self, painter: QPainter, cells: Cells, position: Position, theme: Theme) -> None:
-        if position is self.position:
-            if self.played in cells:
-                paint_cross(
-                    painter, cells.mark_box(self.played, 0.45), pen(theme.orange, max(2, cells.radius / 7))
-                )
-            ring(painter, cells, self.better, theme.blue)
 
 
 class ReviewPanel(QWidget):
@@ -219,8 +199,7 @@ class ReviewPanel(QWidget):
         self.marks.position = None
         if self.isVisible() and found and move and not controller.situation.hides_thinking:
             if move.mistake:
-                self.marks.position = controller.position
-                self.marks.played, self.marks.better = move.move, move.best or ""
+                self.marks.position, self.marks.mistake = controller.position, move
             analysis = found.analyses.get(move.number - 1)
             if analysis and controller.current_analysis is None and not controller.analysing:
                 controller.show_analysis(analysis)

@@ -5,16 +5,12 @@ from enum import Enum, auto
 from functools import cached_property
 
 from PySide6.QtCore import QObject, Signal
-from PySide6.QtGui import QPainter
 
+from desktop.features.review.marks import MistakeMarks
 from desktop.features.review.retry_bar import RetryBar
 from desktop.session.tasks import Job, Task
 from desktop.shell.tab import GameTab
-from desktop.ui.board import Layer
-from desktop.ui.cells import Cells
 from desktop.ui.formatting import plural
-from desktop.ui.painting import ring
-from desktop.ui.theme import Theme
 from mcts import Position
 from mcts.records import Node
 from mcts.review import Review, ReviewedMove, wording
@@ -30,15 +26,6 @@ class Stage(Enum):
     ANSWERED = auto()
 
 
-class Answer(Layer):
-    """As the board's sole layer it hides all other advice. It rings the best move once that is asked for."""
-
-    move: str | None = None
-
-    def paint(self, painter: QPainter, cells: Cells, position: Position, theme: Theme) -> None:
-        ring(painter, cells, self.move, theme.blue)
-
-
 class Retry(QObject):
     """The tries are real moves, so that every board takes them as usual. They leave the game's tree again."""
 
@@ -48,7 +35,7 @@ class Retry(QObject):
         super().__init__(parent)
         self._tab, self._controller = tab, tab.controller
         self.stage = Stage.OFF
-        self.answer = Answer()
+        self.answer = MistakeMarks()  # as the board's sole layer, it hides all other advice
         self._review: Review
         self._left: list[tuple[Node, ReviewedMove]] = []
         self._total = self._solved = 0
@@ -86,7 +73,7 @@ class Retry(QObject):
 
     def show_answer(self) -> None:
         mistake, self._helped = self._return(), True
-        self.answer.move = mistake.best
+        self.answer.position, self.answer.mistake = self._controller.position, mistake
         self._enter(Stage.ANSWERED, f"{wording.remark(self._review, mistake)} {mistake.why}")
 
     def play_out(self) -> None:
@@ -110,7 +97,7 @@ class Retry(QObject):
         """Go back to the position in question."""
         node, mistake = self._left[0]
         self._task.cancel()
-        self.stage, self.answer.move, self._jumping = Stage.ASKING, None, True
+        self.stage, self.answer.mistake, self._jumping = Stage.ASKING, None, True
         self._controller.go_to(node)
         self._jumping = False
         self._remove_tries()
