@@ -152,6 +152,8 @@ def test_a_retry_gives_way_to_whatever_else_the_user_does(window, retry, leave):
     assert (retry.stage, retry.bar.isVisible(), controller.situation.quiz) == (Stage.OFF, False, False)
     assert not controller.analysing
     assert to_json(Record(root)) == before
+    window.commands.previous.trigger()
+    assert controller.node in list(root.walk())
 
 
 def test_a_record_opens_for_analysis_and_the_next_game_is_played(qtbot, window, tmp_path):
