@@ -11,7 +11,8 @@ from mcts.learning.network import Judge, ask
 from mcts.learning.run import TrueError
 from mcts.position import Position
 
-MOST_STATES, _DEEPEST = 12_000, 200
+MOST_STATES, _DEEPEST = 60_000, 200
+_LONGEST = 30  # a compiled game that may last longer is not tried
 _TIE = 1e-9
 _BATCH = 256
 
@@ -52,7 +53,7 @@ def solve(start: Position) -> dict[Hashable, Solved] | None:
         return key
 
     try:
-        if len(start.facts.players) <= 2:
+        if len(start.facts.players) <= 2 and not (start.facts.numbered and start.facts.length > _LONGEST):
             visit(start.state, 0)
     except _TooLargeError:
         return None

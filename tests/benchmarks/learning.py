@@ -22,6 +22,10 @@ from mcts.plugins import load
 MINUTES = {"tictactoe": 1, "connectfour": 10, "shutthebox": 5, "isolation": 10, "dungeon": 10}
 
 
+def new_game(name):
+    return mcts.new_game(name, **({"tiles": 12} if name == "shutthebox" else {}))
+
+
 def tictactoe(network, _arguments):
     """Every position in which someone is to move, against minimax."""
     undecided = []
@@ -69,7 +73,7 @@ def shutthebox(network, _arguments):
             return sum(chance * score(position.play(roll)) for roll, chance in chances.items())
         return score(position.play(favourite(network, position)))
 
-    start = mcts.new_game("shutthebox")
+    start = new_game("shutthebox")
     best = sum(start.chances()[roll] * value for roll, value in exact_values(start).items())
     print(f"the network alone loses {best - score(start):.3f} points a game to optimal play's {best:.3f}")
 
@@ -136,7 +140,7 @@ if __name__ == "__main__":
             parser.error("Connect Four needs --positions")
         load(resource("examples/connect_four.py")).install()
     with tempfile.TemporaryDirectory() as folder:
-        start, path = mcts.new_game(arguments.game), arguments.network or Path(folder, "network.npz")
+        start, path = new_game(arguments.game), arguments.network or Path(folder, "network.npz")
         if not path.exists():
             learning.learn(
                 start, path, minutes=arguments.minutes or MINUTES[arguments.game], seed=arguments.seed

@@ -1,0 +1,152 @@
+"""A network at play, and its file."""
+
+import json
+import subprocess
+import sys
+from random import Random
+
+import numpy as np
+import pytest
+
+import mcts
+from mcts import learning
+from mcts.learning import files
+from mcts.learning.layer import layer
+from mcts.learning.network import Judge, ask
+from tests.adapters.games import Coins, ConnectFour
+from tests.learning.networks import EXAMPLE, connect_four, decisions, untrained
+
+
+@pytest.fixture
+def path(tmp_path):
+    files.write(untrained(mcts.new_game("hex", size=4), tmp_path), tmp_path / "hex.npz")
+    return tmp_path / "hex.npz"
+
+
+@pytest.mark.parametrize("kind", ["dense", "convolutional"])
+def test_compiled_code_plays_the_network_that_jax_trains(kind, tmp_path):
+    jax = pytest.importorskip("jax")
+    from mcts.learning import training
+
+    network = untrained(start := mcts.new_game("hex", size=4), tmp_path, kind=kind, blocks=1)
+    boards = np.random.default_rng(1).random((7, *network.about.layout.shape), np.float32)
+    expected = jax.jit(lambda boards: training.logits(network, boards))(boards)
+    for ours, theirs in zip(Judge(network, start).logits(boards), expected, strict=True):
+        assert ours.std() > 0.05
+        assert ours == pytest.approx(np.array(theirs), abs=1e-4)
+
+
+@pytest.mark.parametrize("adds", [False, True])
+def test_a_compiled_layer_is_its_formula(adds):
+    random = np.random.default_rng(1)
+    shapes = (8, 5, 3), (6, 64), (64,), (8, 5, 64)
+    inputs, weights, bias, ours = (random.standard_normal(shape, np.float32) for shape in shapes)
+    neighbours, theirs = random.integers(-1, 5, (5, 2)), ours.copy()
+    layer(inputs, neighbours, weights, bias, ours, adds, 0.0)
+    layer.python(inputs, neighbours, weights, bias, theirs, adds, 0.0)
+    assert ours == pytest.approx(theirs, abs=1e-5)
+
+
+@pytest.mark.parametrize("make", [connect_four, lambda: mcts.from_state(Coins())])
+def test_priors_follow_the_moves_that_the_search_lists(make, tmp_path):
+    judge = Judge(untrained(start := make(), tmp_path), start)
+    states = [position.state for position in decisions(start, Random(1))][:5]
+    priors, values = ask(judge, states)
+    moves = [start.rules.moves(state) for state in states]
+    backwards = np.array([[*each.values()][::-1] for each in moves]) if start.facts.numbered else None
+    listed = [[*each][::-1] for each in moves] if backwards is None else backwards
+    again, same = judge(states, listed, [len(each) for each in moves])
+    assert again[:, ::-1] == pytest.approx(priors)
+    assert priors.sum(axis=1) == pytest.approx(1)
+    assert priors.std() > 0.01
+    assert same == pytest.approx(values)
+
+
+def test_playing_needs_no_jax(tmp_path):
+    files.write(untrained(mcts.new_game("tictactoe"), tmp_path), path := tmp_path / "net.npz")
+    program = (
+        "import sys; sys.modules.update(jax=None, optax=None); import mcts; "
+        "position = mcts.new_game('tictactoe', x=['a1', 'b1'], o=['a2', 'b2']); "
+        "print(mcts.search(position, 'puct', network=sys.argv[1], iterations=100).best)"
+    )
+    assert subprocess.check_output([sys.executable, "-c", program, path], text=True).strip() == "c1"
+
+
+@pytest.mark.parametrize(
+    ("game", "options", "message"),
+    [
+        ("tictactoe", {}, "hex.npz is a network for hex, not for tictactoe$"),
+        ("hex", {"size": 5}, "hex.npz is a network for hex with size=4, not with size=5$"),
+        ("hex", {"size": 4, "swap": True}, "with swap=False, not with swap=True$"),
+    ],
+)
+def test_another_game_or_size_is_refused(path, game, options, message):
+    with pytest.raises(ValueError, match=message):
+        mcts.search(mcts.new_game(game, **options), "puct", network=str(path), iterations=5)
+
+
+def test_a_set_up_position_is_the_same_game(path):
+    played = mcts.new_game("hex", size=4).play("a1", "b2")
+    set_up = mcts.new_game("hex", size=4, black=["a1"], white=["b2"])
+    assert learning.opinion(path, played) == learning.opinion(path, set_up)
+
+
+def test_a_game_that_was_edited_is_refused(tmp_path, monkeypatch):
+    files.write(untrained(connect_four(), tmp_path), path := tmp_path / "four.npz")
+    edits = (
+        ("7, 6", "7, 5", "takes 6 × 7"),
+        ("7, 6", "6, 6", "7 moves, not 6"),
+        ("def enc", "def _", "`encode`"),
+    )
+    for old, new, message in edits:
+        with pytest.raises(ValueError, match=f"another size or version of connectfour: .*{message}"):
+            learning.opinion(path, connect_four(EXAMPLE.replace(old, new)))
+    files.write(untrained(mcts.from_state(ConnectFour()), tmp_path), path)
+    monkeypatch.setattr(ConnectFour, "grid", lambda self: ["...."] * 4)
+    with pytest.raises(ValueError, match="another size or version"):
+        learning.opinion(path, mcts.from_state(ConnectFour()))
+
+
+def rewritten(path, about=(), **changes):
+    with np.load(path) as held:
+        arrays = {**held, **changes}
+    arrays["about"] = np.frombuffer(
+        json.dumps(json.loads(bytes(arrays["about"])) | dict(about)).encode(), "u1"
+    )
+    np.savez(path, **{name: array for name, array in arrays.items() if array is not None})
+
+
+@pytest.mark.parametrize(
+    ("damage", "message"),
+    [
+        (lambda path: path.unlink(), "cannot read the network .*No such file"),
+        (lambda path: path.write_bytes(b""), "is damaged, or is not a network file"),
+        (lambda path: path.write_bytes(path.read_bytes()[:-100]), "is damaged"),
+        (lambda path: np.savez(path, prior=np.zeros(3)), "is not a network file; `mcts learn` makes one"),
+        (lambda path: rewritten(path, {"version": 2, "model": 0}), "from a newer MCTS Lab"),
+        (lambda path: rewritten(path, {"model": {"kind": "dense", "width": 33, "blocks": 1}}), "is damaged"),
+        (lambda path: rewritten(path, stem=None), "is damaged.*stem"),
+        (lambda path: rewritten(path, stem=np.zeros((2, 32), "f")), "'stem' are not 54 × 32 finite numbers"),
+        (lambda path: rewritten(path, stem=np.full((54, 32), np.nan, "f")), "finite numbers"),
+        (lambda path: rewritten(path, stem=np.array([print], object)), "is damaged.*allow_pickle"),
+    ],
+)
+def test_a_damaged_file_is_one_line(path, damage, message):
+    learning.opinion(path, mcts.new_game("hex", size=4))
+    damage(path)
+    with pytest.raises(ValueError, match=message) as caught:
+        learning.opinion(path, mcts.new_game("hex", size=4))
+    assert "hex.npz" in str(caught.value)
+    assert "\n" not in str(caught.value)
+
+
+def test_a_changed_byte_is_noticed_or_harmless(path):
+    whole, data, random = files.read(path), path.read_bytes(), Random(1)
+    for at in [*range(0, 200, 5), *random.sample(range(len(data) - 1500, len(data)), 60)]:
+        path.write_bytes(data[:at] + bytes([data[at] ^ 1 << random.randrange(8)]) + data[at + 1 :])
+        try:
+            network = files.read(path)
+        except ValueError:
+            continue
+        assert network.about == whole.about
+        assert all(np.array_equal(each, network.weights[name]) for name, each in whole.weights.items())

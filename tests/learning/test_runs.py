@@ -1,0 +1,226 @@
+"""Self-play, training and checkpoints. Runs are ended by generations, never by the clock."""
+
+import contextlib
+import json
+import subprocess
+import sys
+from pathlib import Path
+from random import Random
+
+import numpy as np
+import pytest
+
+import mcts
+from mcts import learning
+from mcts.cli import main
+from mcts.games.shutthebox import box_values
+from mcts.learning import crew, exact, files, run, selfplay, store, strength
+from mcts.learning.encoding import Encoding
+from mcts.learning.store import Lessons, Store
+from tests.adapters import games
+from tests.learning.networks import untrained
+
+
+def learn_for(generations, start, path, **settings):
+    pytest.importorskip("optax")
+
+    def stop(generation):
+        if generation.number == generations:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        learning.learn(start, path, minutes=60, progress=stop, **settings)
+
+
+@pytest.fixture
+def small(monkeypatch):
+    monkeypatch.setattr(crew, "FIRST_GAMES", 60)
+    monkeypatch.setattr(crew, "MOST_GAMES", 60)
+    monkeypatch.setattr(crew, "MOST_ROUNDS", 1)
+
+
+def test_nim_is_learned_in_two_sittings(small, tmp_path):
+    start, path = mcts.from_state(games.Nim(10)), tmp_path / "nim.npz"
+    learn_for(6, start, path, workers=0, seed=1, iterations=16, width=32, blocks=1)
+    before = learning.Run(path).generations()
+    learn_for(20, start, path, workers=0)
+    after = learning.Run(path).generations()
+    assert after[:6] == before
+    assert [each.number for each in after] == [*range(1, 21)]
+    assert all(start.play(*each.moves).is_over for each in after)
+    training = learning.read(path).about.training
+    assert (training.generation, training.games, training.iterations, training.seed) == (20, 1200, 16, 1)
+    for stones in (1, 2, 3, 5, 6, 7, 10):
+        position = mcts.from_state(games.Nim(stones))
+        priors, values = learning.opinion(path, position)
+        assert games.exact(position.play(max(priors, key=priors.get)).state) == (1, 0)
+        assert values[0] > 0.5 > values[1]
+
+
+@pytest.mark.parametrize("kind", [games.Coins, games.Climb])
+def test_in_full_hindsight_each_lesson_holds_the_outcome_from_its_mover_on(kind, tmp_path, monkeypatch):
+    monkeypatch.setattr(selfplay, "HINDSIGHT", 1.0)
+    start = mcts.from_state(kind())
+    played = selfplay.play(start, untrained(start, tmp_path, iterations=8), 1, 0, 1)
+    outcome = [start.facts.share(reward) for reward in start.play(*played.moves).rewards]
+    assert played.lessons.size == len(played.moves)
+    for ply, (_, policy, values) in enumerate(zip(*played.lessons, strict=True)):
+        position = start.play(*played.moves[:ply])
+        assert values == pytest.approx(np.roll(outcome, -position.to_move))
+        assert len(policy[policy >= 0]) == len(position.legal_moves())
+        assert policy[policy >= 0].sum() == pytest.approx(1, abs=0.01)
+
+
+def test_dice_fall_by_their_odds_and_are_no_lesson(tmp_path):
+    start = mcts.from_state(games.Bank())
+    played = selfplay.play(start, untrained(start, tmp_path, iterations=8), 1, 0, 1)
+    assert played.lessons.size == sum(move in ("roll", "stop") for move in played.moves)
+    dice = Random(1)
+    rolls = [selfplay.Table(start.play("roll"), dice).moves[0] for _ in range(1_000)]
+    assert [rolls.count(face) / 1_000 for face in "123"] == pytest.approx([0.5, 0.3, 0.2], abs=0.04)
+
+
+def test_the_true_error_of_the_highest_first_rule():
+    start = mcts.new_game("shutthebox")
+
+    class HighestFirst:
+        encoding = Encoding(start, learning.encoding.Layout("encode", (1, 1, 1), 1, 1))
+
+        def __call__(self, states, moves, counts):
+            return np.eye(moves.shape[1])[np.zeros(len(states), int)], np.zeros((len(states), 1))
+
+    regret = 45 * exact.true_error(start, HighestFirst()).regret
+    assert regret == pytest.approx(box_values(9)[-1] - box_values(9, strategy="highest")[-1])
+
+
+def test_a_match_is_scored_from_our_side(monkeypatch):
+    monkeypatch.setattr(strength, "OPENING", 0)
+
+    def player(pick):
+        def choose(tables):
+            return [str(pick(t.state.legal_moves(), key=lambda m: value(t.state, m))) for t in tables]
+
+        return choose
+
+    def value(state, move):
+        return games.exact(state.play(move))[state.to_move]
+
+    for state in (games.Nim(7), games.Climb()):
+        start = mcts.from_state(state)
+        pairs = (max, min), (min, max), (max, max)
+        assert [strength.match(start, *map(player, pair), 2, 1).value for pair in pairs] == [1, 0, 0.5]
+
+
+def test_memory_and_disk_are_bounded_and_a_torn_checkpoint_is_passed_over(tmp_path, monkeypatch):
+    monkeypatch.setattr(store, "MEGABYTES", 1)
+    monkeypatch.setattr(run, "MOST_KEPT", 4)
+    network = untrained(start := mcts.new_game("tictactoe"), tmp_path, width=32, blocks=1)
+    encoding, files_ = Encoding(start, network.about.layout), learning.Run(tmp_path / "net.npz")
+    with files_.held():
+        files_.begin(network, ring := Store(encoding))
+        for number in range(1, 19):
+            lessons = Lessons.room(encoding.layout, 5_000)
+            lessons.values[:] = number
+            ring.add(lessons)
+            network = network.trained(network.weights, generation=number, positions=ring.added)
+            files_.checkpoint(
+                network, run.Generation(number, 0, 0, ring.added, 0, 0, (), 0), lessons, ring.window
+            )
+    assert files_.kept() == [0, 8, 16, 18]
+    assert len(list(files_.folder.glob("lessons*"))) == 4
+
+    def ages(held):
+        return set(held.sample(1_000, np.random.default_rng(1)).values.ravel())
+
+    assert ages(ring) == {15, 16, 17, 18}
+    files_.note(run.Generation(19, 0, 0, 0, 0, 0, (), 0))
+    with (files_.folder / "generations.jsonl").open("a") as journal:
+        journal.write('{"number": 2')
+    (files_.folder / "lessons-17.npz").write_bytes(b"PK")
+    files_.begin(files.read(files_.path), again := Store(encoding))
+    assert (ages(again), files_.generations()[-1].number) == ({15, 16, 18}, 18)
+
+    files_.begin(untrained(start, tmp_path), fresh := Store(encoding))  # as after the file was deleted
+    assert (fresh.added, files_.generations(), files_.kept()) == (0, [], [0])
+
+
+def test_a_killed_run_leaves_a_network_and_no_process(tmp_path, capsys):
+    pytest.importorskip("optax")
+    psutil = pytest.importorskip("psutil")
+    path = tmp_path / "net.npz"
+    line = ["learn", "tictactoe", "--output", str(path), "--workers", "1", "--width", "32", "--blocks", "1"]
+    command = [sys.executable, "-m", "mcts.cli", *line, "--minutes", "10", "--json"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
+        try:
+            assert json.loads(process.stdout.readline())["number"] == 1
+            assert learning.Run(path).running
+            assert main([*line, "--minutes", "1"]) == 2
+            assert "another run is learning into" in capsys.readouterr().err
+            workers = psutil.Process(process.pid).children()
+        finally:
+            process.kill()
+    _, alive = psutil.wait_procs(workers, timeout=0.1)
+    for worker in alive:
+        with contextlib.suppress(psutil.NoSuchProcess):
+            while worker.status() != psutil.STATUS_ZOMBIE:
+                psutil.wait_procs([worker], timeout=0.1)
+    assert not learning.Run(path).running
+    assert learning.read(path).about.training.generation >= 1
+
+
+def test_a_cluster_plays_a_class_that_it_cannot_import(small, tmp_path):
+    distributed = pytest.importorskip("distributed")
+    pytest.importorskip("cloudpickle")
+    start = mcts.from_state(games.Nim(10))
+    network = untrained(start, tmp_path, iterations=4)
+    quiet = {
+        "dashboard_address": None,
+        "scheduler_kwargs": {"dashboard": False},
+        "local_directory": str(tmp_path),
+    }
+    with (
+        distributed.LocalCluster(n_workers=2, threads_per_worker=1, processes=False, **quiet) as cluster,
+        crew.hire(start, 0, cluster.scheduler_address, 1) as hired,
+    ):
+        played = hired.play(network, 2, 1.0)()
+    assert played.games == 120
+    assert start.play(*played.moves).is_over
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("tictactoe --minutes 0", "minutes must be a number from"),
+        ("tictactoe --minutes nan", "minutes must be a number from"),
+        ("tictactoe --width 40", "width must be a multiple of 32"),
+        ("tictactoe --kind deep", "kind must be one of"),
+        ("tictactoe --workers 1 --scheduler here", "not both"),
+        ("shutthebox --kind convolutional", "needs a board"),
+        ("tictactoe -o x=a1,b1,c1", "nothing to learn"),
+        ("kuhnpoker --plugin POKER", "has hidden information"),
+        ("tictactoe --output notes.txt", "notes.txt is damaged, or is not a network file"),
+        ("tictactoe --output nowhere/net.npz", "its folder is missing"),
+        ("hex --output old.npz", "old.npz is a network for tictactoe, not for hex"),
+        ("tictactoe --output old.npz --blocks 5", "has blocks=2, not 5"),
+    ],
+)
+def test_a_refusal_changes_no_file(arguments, message, tmp_path, monkeypatch, capsys):
+    pytest.importorskip("optax")
+    monkeypatch.chdir(tmp_path)
+    Path("notes.txt").write_text("mine")
+    files.write(untrained(mcts.new_game("tictactoe"), tmp_path), "old.npz")
+    before = {path: path.read_bytes() for path in tmp_path.iterdir()}
+    usual = [
+        word
+        for pair in (("--minutes", "1"), ("--output", "new.npz"))
+        if pair[0] not in arguments
+        for word in pair
+    ]
+    poker = str(mcts.locations.resource("examples/kuhn_poker.py"))
+    try:
+        assert main(["learn", *(word.replace("POKER", poker) for word in arguments.split()), *usual]) == 2
+    finally:
+        for plugin in mcts.plugins.installed():
+            plugin.uninstall()
+    assert message in capsys.readouterr().err
+    assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
