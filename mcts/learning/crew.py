@@ -90,6 +90,8 @@ class Crew:
             )
             wanted = max(usual, min(ENOUGH_GAMES, most))
             self._games = round(np.clip(wanted, (self._games + 1) // 2, min(2 * self._games, MOST_GAMES)))
+        else:  # of a long game fewer, so that the first generation is not long in coming
+            self._games = min(FIRST_GAMES, 1 + 200 // (1 + opening))
         self._ordered = now
         orders = [self._submit(selfplay.play, network, self._games, opening) for _ in range(self.size)]
 

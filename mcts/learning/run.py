@@ -10,7 +10,7 @@ Any process may read them while the run goes on.
 import os
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
@@ -151,7 +151,8 @@ class Run:
         stride = 1 << (latest // MOST_KEPT).bit_length()
         for number in self.kept():
             if number % stride and number != latest:
-                self.network(number).unlink()
+                with suppress(PermissionError):  # Windows, while someone reads it; the next time will do
+                    self.network(number).unlink()
 
     def _forget_lessons(self, about: About, window: int) -> None:
         reached = {each.number: each.positions for each in self.generations()}

@@ -197,7 +197,8 @@ def test_a_cluster_plays_a_class_that_it_cannot_import(small, tmp_path):
         ("tictactoe --workers 1 --scheduler here", "not both"),
         ("shutthebox --kind convolutional", "needs a board"),
         ("tictactoe -o x=a1,b1,c1", "nothing to learn"),
-        ("kuhnpoker --plugin POKER", "has hidden information"),
+        ("kuhnpoker --plugin EXAMPLES/kuhn_poker.py", "has hidden information"),
+        ("tictactoe --plugin EXAMPLES/own_rule.py", "learning never calls own_rule.py"),
         ("tictactoe --output notes.txt", "notes.txt is damaged, or is not a network file"),
         ("tictactoe --output nowhere/net.npz", "its folder is missing"),
         ("hex --output old.npz", "old.npz is a network for tictactoe, not for hex"),
@@ -216,9 +217,11 @@ def test_a_refusal_changes_no_file(arguments, message, tmp_path, monkeypatch, ca
         if pair[0] not in arguments
         for word in pair
     ]
-    poker = str(mcts.locations.resource("examples/kuhn_poker.py"))
+    examples = str(mcts.locations.resource("examples"))
     try:
-        assert main(["learn", *(word.replace("POKER", poker) for word in arguments.split()), *usual]) == 2
+        assert (
+            main(["learn", *(word.replace("EXAMPLES", examples) for word in arguments.split()), *usual]) == 2
+        )
     finally:
         for plugin in mcts.plugins.installed():
             plugin.uninstall()

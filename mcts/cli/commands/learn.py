@@ -9,6 +9,7 @@ import typer
 
 from mcts import games
 from mcts.cli import options
+from mcts.plugins import installed
 
 
 def register(app: typer.Typer) -> None:
@@ -40,6 +41,9 @@ def learn(
     from mcts import learning
 
     start, run = options.position_from(game, None, option, plugin=plugin), learning.Run(output)
+    for loaded in installed() if plugin else ():
+        if not loaded.new_game:
+            raise ValueError(f"learning never calls {Path(loaded.path).name}: it uses no heuristic or rule")
     told = len(run.measures()) if output.exists() else 0
 
     def tell(generation: learning.Generation) -> None:
