@@ -28,7 +28,7 @@ from mcts import Position
 from mcts.locations import resource
 
 # These start other programs or end the run, and have tests of their own.
-LEFT_ALONE = ("Quit", "Experiments", "plug-in", "Plug-in", "External", "own search")
+LEFT_ALONE = ("Quit", "Experiments", "Learning", "plug-in", "Plug-in", "External", "own search")
 KEYS = [
     getattr(Qt.Key, f"Key_{name}")
     for name in "Left Right Up Down Home End Return Escape Space Tab Backspace PageUp PageDown A B C 1 2 3".split()  # noqa: SIM905

@@ -3,8 +3,8 @@
 from PySide6.QtCore import QModelIndex, Qt, Signal
 from PySide6.QtWidgets import QScrollArea, QTabWidget, QWidget
 
-from desktop.features.experiments.plots import PlotFigure
 from desktop.features.experiments.tables import TextTable, game_columns
+from desktop.ui.panels.plots import PlotFigure
 from desktop.ui.widgets import Choice, boxed, card, column, label, plain_tip, row
 from mcts.arena import Results, plots, report
 from mcts.arena.measures import WIN_RATE, Measure, measures

@@ -49,6 +49,7 @@ def columns(analysis: Analysis, position: Position, exact: Mapping[str, float]) 
 
     def term_column(term: Term) -> Column:
         title = term.symbol.capitalize() if term.symbol.isascii() and term.symbol.islower() else term.symbol
+        title = "Priority" if title == headline.label else title  # both may be "Score"
         return Column(title, f"{term.symbol}: {term.meaning}.", lambda move: number(getattr(move, term.name)))
 
     result = [

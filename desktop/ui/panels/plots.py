@@ -1,4 +1,4 @@
-"""Draws an experiment's plots in the window. `mcts.arena.plots` says what they show."""
+"""Draws a `Plot` of `mcts.arena.plots` in the window: curves with intervals, or a heat map."""
 
 from collections.abc import Sequence
 from typing import Any

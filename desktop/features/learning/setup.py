@@ -1,0 +1,74 @@
+"""What to learn, and for how long."""
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QDoubleSpinBox, QWidget
+
+from desktop.shell.window import MainWindow
+from desktop.ui.panels.form import Form
+from desktop.ui.widgets import Choice, column, describe, label
+from mcts import Position, games
+from mcts.learning.network import rule_options
+from mcts.schema import fields
+
+USUAL_MINUTES = 10
+
+
+def start_of(position: Position) -> Position:
+    """A new game by the same rules."""
+    return Position.start(position.spec, rule_options(position))
+
+
+class Setup(QWidget):
+    chosen = Signal(object)
+    """The position that another game, or the same with other options, starts from."""
+    refused = Signal(str)
+
+    def __init__(self, main: MainWindow) -> None:
+        super().__init__()
+        self._main = main
+        tip = "Any game that has a tab. It starts with the options of that tab."
+        self.game = Choice("Game", tip, chosen=self._choose_game)
+        self.game.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.options = Form(())
+        self.minutes = describe(
+            QDoubleSpinBox(minimum=0.1, maximum=100_000, decimals=1, value=USUAL_MINUTES, suffix=" minutes"),
+            "Minutes",
+            "How long to learn. You can stop sooner, and go on later.",
+        )
+        self._layout = column(
+            label("Game", "heading"), self.game, self.options, label("Learn for", "heading"), self.minutes
+        )
+        self.setLayout(self._layout)
+
+    def show_start(self, start: Position) -> None:
+        self._start = start
+        names = dict.fromkeys([*self._main.game_names, start.name])
+        self.game.set_items(
+            (start.spec.title if name == start.name else games.spec(name).title, name) for name in names
+        )
+        self.game.show_value(start.name)
+        # A text, such as the dungeon's map, is for the game's own tab to edit.
+        offered = [field for field in fields(start.spec.options) if field.kind != "text"]
+        if [*self.options.editors] != [
+            field.name for field in offered
+        ] or self.options.objectName() != start.name:
+            old, self.options = self.options, Form(offered)
+            self.options.setObjectName(start.name)
+            self.options.edited.connect(self._edit)
+            self._layout.replaceWidget(old, self.options)
+            old.hide()
+            old.deleteLater()
+        self.options.set_values(start.options)
+
+    def _choose_game(self, name: str) -> None:
+        if name in self._main.game_names:
+            self.chosen.emit(start_of(self._main.tab_of(name).controller.position))
+
+    def _edit(self, name: str, value: object) -> None:
+        try:
+            start = Position.start(self._start.spec, rule_options(self._start) | {name: value})
+        except ValueError as error:
+            self.options.set_values(self._start.options)
+            self.refused.emit(str(error))
+        else:
+            self.chosen.emit(start)

@@ -1,0 +1,163 @@
+"""The Learning window, on a run that is written here. A small program stands in for the training."""
+
+import sys
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QFileDialog
+
+import mcts
+from desktop.features.learning import process, shelf
+from desktop.features.learning.window import LearningWindow
+from mcts.arena.statistics import Interval
+from mcts.learning import Generation, Measure, Run, TrueError, files, opinion
+from mcts.records import read_records
+from tests.adapters.games import Bank, KuhnPoker
+from tests.desktop.driving import click, wait
+from tests.desktop.teaching import command
+from tests.desktop.test_access import faults
+from tests.networks import random_network
+
+GAME = ("b2", "a1", "c1", "b1", "a3")
+
+
+def open_learning(window, game="tictactoe"):
+    window.show_game(game)
+    command(window, "Learning…").trigger()
+    return next(w for w in QApplication.topLevelWidgets() if isinstance(w, LearningWindow) and w.isVisible())
+
+
+def add_generation(run, number, game="tictactoe", moves=GAME):
+    """Each has other random weights."""
+    run.folder.mkdir(parents=True, exist_ok=True)
+    network = files.read(random_network(run.network(number), game, seed=number))
+    if number:
+        run.note(Generation(number, number, 10 * number, 50 * number, 2 / number, 1 / number, moves, 1))
+        rates = Interval(number / 10, 0.05, 0.6), Interval(0.7, 0.6, 0.8)
+        run.note(Measure(number, rates[0], 1000, rates[1], 0, TrueError(0.5 / number, 0.1, 0.05)))
+    for path in (run.network(number), run.path):
+        files.write(network.trained(network.weights, generation=number), path)
+
+
+@pytest.fixture
+def lab(window, qtbot):
+    lab = open_learning(window)
+    for number in range(3):
+        add_generation(lab.session.run, number)
+    lab.session.read()
+    return lab
+
+
+def wait_for_priors(qtbot, lab, generation):
+    expected = opinion(lab.session.run.network(generation), lab.policy.position)[0]
+    wait(qtbot, lambda: lab.policy.picture.priors == expected)
+
+
+def test_it_follows_the_run_until_an_earlier_generation_is_chosen(lab, qtbot):
+    run = lab.session.run
+    wait_for_priors(qtbot, lab, 2)
+    add_generation(run, 3)
+    wait_for_priors(qtbot, lab, 3)
+    assert lab.losses.shown.series[0].curve == [(1, 2), (2, 1), (3, 2 / 3)]
+    assert lab.strength.shown.series[0].curve == [(1, 0.1), (2, 0.2), (3, 0.3)]
+    assert {y for _, y in lab.strength.shown.series[1].band} == {0.6, 0.8}
+    assert lab.errors.isVisible()
+    assert faults(lab) == []
+
+    lab.policy.slider.setValue(1)
+    add_generation(run, 4)
+    lab.session.read()
+    picture = lab.policy.picture
+    QTest.mouseClick(picture, Qt.MouseButton.LeftButton, pos=picture.cells.centres["c3"].toPoint())
+    assert lab.policy.position.history == ("c3",)
+    wait_for_priors(qtbot, lab, 1)
+    run.network(1).unlink()
+    add_generation(run, 5)
+    wait_for_priors(qtbot, lab, 0)
+    assert lab.banner.text() == ""
+
+
+def test_self_play_shows_a_generation_s_game(lab):
+    captions = []
+    while not lab.selfplay.position.is_over:
+        lab.selfplay.step()
+        captions.append(lab.selfplay.caption.text())
+    assert lab.selfplay.picture.position.history == GAME
+    assert captions[-5:] == ["X: b2, at random for variety", "O: a1", "X: c1", "O: b1", "X wins"]
+
+
+def test_a_seat_keeps_its_generation(lab, window, qtbot):
+    run, controller = lab.session.run, window.tab.controller
+    lab.policy.slider.setValue(1)
+    expected = opinion(run.network(1), controller.position)
+    click(lab.seats[0])
+    run.network(1).unlink()
+    assert [*map(controller.lineup.title, (0, 1))] == ["Gumbel with generation 1", "Person"]
+    assert (
+        opinion(controller.lineup.settings_of(0).overrides["network"], controller.root.position) == expected
+    )
+    wait(qtbot, lambda: controller.position.history)
+
+
+def test_new_open_and_save(lab, tmp_path, monkeypatch):
+    first, saved = lab.session.run.path, tmp_path / "saved.npz"
+    for dialog in ("getSaveFileName", "getOpenFileName"):
+        monkeypatch.setattr(QFileDialog, dialog, lambda *_: (str(saved), ""))
+    lab.policy.slider.setValue(1)
+    click(lab.save)
+    click(lab.afresh)
+    assert (lab.start.text(), lab.losses.shown, first.exists()) == ("Start", None, True)
+    assert lab.session.run.path != first
+    click(lab.open)
+    assert (lab.start.text(), lab.session.networks) == ("Go on", {1: saved})
+    saved.write_bytes(b"PK")
+    click(lab.open)
+    assert "saved.npz is damaged" in lab.banner.text()
+
+
+STAND_IN = """
+import shutil, sqlite3, sys, time
+shutil.copy(sys.argv[2], sys.argv[1] + "/start.json")
+lock = sqlite3.connect(sys.argv[1] + "/lock")
+lock.execute("BEGIN EXCLUSIVE")
+time.sleep(600)
+"""
+
+
+def test_the_process_ends_with_stop_and_with_the_window(window, qtbot, tmp_path, monkeypatch):
+    watched = Run(tmp_path / "any")
+    watched.folder.mkdir()
+    monkeypatch.setattr(process, "COMMAND", [sys.executable, "-I", "-S", "-c", STAND_IN, str(watched.folder)])
+    monkeypatch.setattr(process.extras, "require", lambda *_: None)
+    lab = open_learning(window, "hex")
+    lab.setup.options.editors["size"].setValue(4)
+    for end in (lambda: click(lab.start), window.close):
+        click(lab.start)
+        wait(qtbot, lambda: watched.running)
+        assert (lab.start.text(), lab.setup.isEnabled()) == ("Stop", False)
+        end()
+        wait(qtbot, lambda: not watched.running)
+    assert read_records(watched.folder / "start.json")[0].position.options["size"] == 4
+
+
+def test_a_refusal_is_shown(window, qtbot, monkeypatch):
+    monkeypatch.setattr(
+        process, "COMMAND", [sys.executable, "-I", "-S", "-c", "raise SystemExit('mcts: no room')"]
+    )
+    monkeypatch.setattr(process.extras, "require", lambda *_: None)
+    lab = open_learning(window)
+    click(lab.start)
+    wait(qtbot, lab.banner.text)
+    assert (lab.banner.text(), lab.start.text()) == ("Learning has stopped: no room", "Start")
+
+
+def test_plain_classes_and_a_game_that_hides_things(window, qtbot):
+    lab, hidden, dice = open_learning(window), mcts.from_state(KuhnPoker()), mcts.from_state(Bank())
+    lab.session.open(hidden, shelf.run_path(hidden))
+    assert not lab.start.isEnabled()
+    assert "hidden information" in lab.status.text()
+    lab.session.open(dice, shelf.run_path(dice))
+    assert lab.start.isEnabled()
+    assert lab.policy.list.count() == len(lab.policy.position.legal_moves()) > 0
+    assert lab.policy.position.to_move >= 0
