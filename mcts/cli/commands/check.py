@@ -81,6 +81,7 @@ def _check_plugin(file: Path, games: int, seconds: float, as_json: bool) -> None
     result = {
         "game": plugin.game,
         "hooks": plugin.hooks,
+        "rules": plugin.rules,
         "compiled": plugin.compiled,
         "obstacle": plugin.obstacle or None,
         "passed": passed,
