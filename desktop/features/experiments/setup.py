@@ -201,7 +201,7 @@ class SetupForm(QWidget):
         if name == self._spec.name:
             return
         now = self._read()
-        general = (p for p in now.players if p.searches or p.looks_ahead or p.script == "random")
+        general = (p for p in now.players if p.searches or p.looks_ahead or p.search or p.script == "random")
         kept = [p for p in general if not p.level and not p.plugin]
         if len(kept) < 2:
             kept = [Player("UCT"), Player("Random", script="random")]
