@@ -36,7 +36,7 @@ class SideColumn(QWidget):
         self.parameters = ParametersEditor(
             controller.position.spec, controller.panel_settings, position=lambda: controller.position
         )
-        self.parameters.edited.connect(controller.set_settings)
+        self.parameters.edited.connect(controller.choose_settings)
         controller.lineup_changed.connect(self._show_settings)
 
         self.pages = QTabWidget()

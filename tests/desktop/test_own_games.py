@@ -9,8 +9,11 @@ from desktop.boards.generic.reading import targets
 from desktop.features.game.moves import MovesView
 from desktop.features.openspiel import GameList
 from desktop.features.plugins.menu import PluginMenu
+from desktop.features.teaching.compare.dialog import CompareDialog
 from desktop.session.seats import ENGINE, PERSON
+from desktop.ui.widgets import Choice
 from mcts.locations import resource
+from mcts.players import SearchSettings
 from mcts.plugins import installed
 from mcts.plugins.identify import identify
 from tests.adapters.test_sight import Hide
@@ -38,6 +41,23 @@ def test_a_plain_class_is_played_charted_and_kept_over_a_reload(example, qtbot):
     assert {move.move for move in tab.controller.analysis.moves} == {"1", "2", "3"}
     stones = tab.controller.position.state.stones
     assert example("nim").controller.position.state.stones == stones < 12
+
+
+def test_every_chooser_of_a_variant_says_what_the_class_lacks(example, qtbot, window):
+    tab = example("nim")
+    tab.stepping.start(iterations=1)
+    wait(qtbot, lambda: tab.stepping.moment)
+    dialog = CompareDialog(tab, iterations=1)
+    choosers = [each for each in tab.findChildren(Choice) if each.accessibleName() == "Variant"]
+    assert len(choosers) > 1
+    for chooser in [*choosers, dialog.sides[0].variant]:
+        before = chooser.value
+        chooser.show_value("biased")
+        chooser.activated.emit(chooser.currentIndex())
+        assert chooser.value == before or chooser not in choosers
+    dialog.close()
+    tab.side.parameters.edited.emit(SearchSettings("cutoff"))
+    assert "Nim has no evaluate method" in window.banner.text()
 
 
 def test_the_next_person_does_not_see_the_last_ones_hint(example, qtbot):

@@ -46,6 +46,7 @@ class StepPanel(QWidget):
             VARIANT_ITEMS,
             lambda name: session.use_settings(session.settings.with_variant(name)),
         )
+        session.refused.connect(self._show_settings)
         self.seed = label(role="small")
         self.seed.setToolTip(plain_tip("The same seed gives the same search. Set another under Parameters."))
         self.pages = QTabWidget()
@@ -100,6 +101,10 @@ class StepPanel(QWidget):
             self.tree.show_outline(moment.outline, marks_of(moment.iteration))
         self._shown = moment
         self.tree.view.show_node(session.focus)
+
+    def _show_settings(self) -> None:
+        self.variant.show_value(self._session.settings.variant)
+        self.parameters.show_settings(self._session.settings)
 
     def _go_to_phase(self, phase: int) -> None:
         before = max(self._session.driver.target - 1, 0) // STEPS * STEPS
