@@ -23,7 +23,7 @@ class Annotating(QObject):
             "&Annotate",
             "Show the tools for labels, marks, ! and ? under the board",
             lambda on: self.present.show_tools(on),
-            shortcut="Ctrl+M",
+            shortcut="Ctrl+Shift+A",
             checked=False,
         )
         self.numbers = Action(
