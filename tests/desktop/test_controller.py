@@ -79,7 +79,8 @@ def test_pause_keeps_the_tree_and_resume_goes_on(qtbot, start):
     game = start(tictactoe("a1"), pace=10)
     wait(qtbot, lambda: game.analysis and game.analysis.iterations >= 30)
     game.pause()
-    qtbot.wait(80)
+    game.live.worker.peek(id).result(PATIENCE / 1000)  # answered once the slice in hand has ended
+    wait(qtbot, lambda: game.live.report is game.live.worker.report)
     paused_at = game.analysis.iterations
     qtbot.wait(120)
     assert game.analysis.iterations == paused_at
@@ -260,7 +261,7 @@ def test_an_added_kind_of_seat_plays_fails_politely_and_is_not_started_by_a_file
     monkeypatch.setitem(SEAT_KINDS, "stubborn", kind)
     game = start(tictactoe("a1"), (PERSON, Seat("stubborn", options={"cell": "b2"})))
     wait(qtbot, lambda: game.can_play)
-    with qtbot.waitSignal(game.failed) as failure:
+    with qtbot.waitSignal(game.failed, timeout=PATIENCE) as failure:
         game.play("c3")
     assert "illegal" in failure.args[0]
     game.load(game.record())

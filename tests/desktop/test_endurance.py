@@ -10,6 +10,7 @@ from unittest import mock
 
 from PySide6.QtCore import QtMsgType, qInstallMessageHandler
 
+from mcts.locations import cache_folder
 from tests.desktop.monkey import Monkey
 
 BATCH, HANG = 100, 180  # actions, and the seconds after which they count as a hang
@@ -40,6 +41,14 @@ def watching():
         logging.getLogger().removeHandler(log)
 
 
+def join(thread):
+    """It may be in a long queue for the compiler, so wait for as long as the cache grows."""
+    kernels = None
+    while thread.is_alive() and kernels != (kernels := set(cache_folder().glob("*.kernel"))):
+        faulthandler.dump_traceback_later(HANG, exit=True, file=sys.__stderr__)
+        thread.join(HANG / 2)
+
+
 def endure(open_window, folder, seed, actions, progress=lambda monkey, problems: None):
     """Returns the monkey and the problems."""
     threads = set(threading.enumerate())
@@ -54,7 +63,7 @@ def endure(open_window, folder, seed, actions, progress=lambda monkey, problems:
         positions = {name: tab.controller.position.to_dict() for name, tab in window.tabs.items()}
         window.close()
         for thread in set(threading.enumerate()) - threads:
-            thread.join(HANG / 2)
+            join(thread)
             if frame := sys._current_frames().get(thread.ident):
                 problems.append(
                     "".join([f"{thread.name} outlived the window\n", *traceback.format_stack(frame)])

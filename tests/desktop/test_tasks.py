@@ -3,6 +3,7 @@ import threading
 from PySide6.QtCore import QObject
 
 from desktop.session.tasks import Task
+from tests.desktop.driving import PATIENCE
 
 
 def test_a_task_reports_progress_and_then_its_result(qtbot):
@@ -10,7 +11,7 @@ def test_a_task_reports_progress_and_then_its_result(qtbot):
     task = Task(owner)
     task.progressed.connect(heard.append)
     task.finished.connect(heard.append)
-    with qtbot.waitSignal(task.finished):
+    with qtbot.waitSignal(task.finished, timeout=PATIENCE):
         task.start(lambda job: job.report(0.5) or threading.current_thread().name)
     assert heard == [0.5, "task"]
 
@@ -20,7 +21,7 @@ def test_a_new_start_cancels_the_old_work_and_drops_its_result(qtbot):
     task = Task(owner)
     task.finished.connect(heard.append)
     task.start(lambda job: job.cancel_event.wait(30) and ended.set())
-    with qtbot.waitSignal(task.failed) as failure:
+    with qtbot.waitSignal(task.failed, timeout=PATIENCE) as failure:
         task.start(lambda job: int("six"))
     assert ended.wait(30)
     assert "six" in failure.args[0]
