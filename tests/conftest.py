@@ -2,6 +2,7 @@
 
 import gc
 import os
+import signal
 import threading
 
 import pytest
@@ -9,6 +10,15 @@ import pytest
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
 THREAD_PATIENCE = 60  # seconds; a first compilation cannot be interrupted
+
+# A shell's background job ignores Ctrl+C, and so would the programs that the tests interrupt.
+signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
+def pytest_configure(config):
+    config.addinivalue_line(
+        "markers", "opens(game): the tab that `window` shows, unless `game` is a parameter"
+    )
 
 
 @pytest.fixture(autouse=True)
@@ -24,13 +34,17 @@ def open_window(qtbot, home):
     """Opens main windows, and afterwards closes them and checks that their threads have ended."""
     from PySide6.QtCore import QCoreApplication, QEvent
 
+    from desktop.session.preferences import Preferences
     from desktop.shell.window import MainWindow
     from desktop.ui.theme import appearance
 
     before, windows = set(threading.enumerate()), []
 
-    def opened(file=None):
-        windows.append(MainWindow())
+    def opened(file=None, game=None):
+        preferences = Preferences()
+        if game:
+            preferences.set("tab", game)
+        windows.append(MainWindow(preferences))
         windows[-1].for_each_tab(lambda tab: setattr(tab.controller, "delay", 0))
         windows[-1].show()
         windows[-1].start(file)
@@ -57,8 +71,11 @@ def open_window(qtbot, home):
 
 
 @pytest.fixture
-def window(open_window):
-    return open_window()
+def window(open_window, request):
+    """A tab is the dearest part of a window, so the mark `opens` saves building one that is never used."""
+    mark = request.node.get_closest_marker("opens")
+    parameters = request.node.callspec.params if hasattr(request.node, "callspec") else {}
+    return open_window(game=mark and parameters.get("game", *mark.args))
 
 
 @pytest.fixture
@@ -82,3 +99,14 @@ def cold(monkeypatch):
         compiled.set_result(None)
 
     return SimpleNamespace(end=end, orders=orders)
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _no_core_is_spare():
+    """The tests keep every core busy, so a second process for the small kernels only adds its start-up."""
+    from mcts.native import compiling
+
+    compile_now = compiling.compile_now
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(compiling, "compile_now", lambda calls, beside=(): compile_now([*calls, *beside]))
+        yield

@@ -29,6 +29,8 @@ from tests.desktop.driving import wait
 from tests.desktop.teaching import Lesson, command
 from tests.desktop.test_experiments import open_lab
 
+pytestmark = pytest.mark.opens("hex")
+
 CONTROLS = (QAbstractButton, QAbstractItemView, QAbstractSpinBox, QComboBox, QLineEdit, QSlider, QTabBar)
 
 

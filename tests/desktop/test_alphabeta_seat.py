@@ -1,6 +1,7 @@
 import dataclasses
 import threading
 
+import pytest
 from PySide6.QtTest import QTest
 
 import mcts
@@ -10,6 +11,8 @@ from desktop.ui.panels.players import SeatChoice
 from tests.desktop.driving import click, wait
 from tests.desktop.test_access import faults
 from tests.desktop.test_experiments import answer_dialog
+
+pytestmark = pytest.mark.opens("tictactoe")
 
 
 def seat(window, game, player, depth):

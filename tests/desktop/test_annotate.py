@@ -13,6 +13,8 @@ from mcts.records import parse_records
 from tests.desktop.driving import click, click_cell
 from tests.desktop.test_access import faults
 
+pytestmark = pytest.mark.opens("hex")
+
 
 def start(window, game, *moves, **options):
     tab = window.show_game(game)

@@ -17,6 +17,8 @@ from mcts.storage import write_table
 from tests.desktop.driving import hurry, press, wait
 from tests.desktop.teaching import Lesson, command
 
+pytestmark = pytest.mark.opens("tictactoe")
+
 
 @pytest.fixture
 def lesson(window, qtbot):

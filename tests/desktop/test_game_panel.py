@@ -8,6 +8,9 @@ from desktop.features.game.score import lay_out
 from desktop.features.game.walking import Walking
 from desktop.session.seats import PERSON
 from mcts.records import parse_records
+from tests.desktop.driving import wait
+
+pytestmark = pytest.mark.opens("hex")
 
 SGF = "(;SZ[5]PB[<b>ann]PW[bob]RE[W];B[a1](;W[b1]C[<i>slow];B[c1])(;W[b2];B[c2]))"
 Key = Qt.Key
@@ -20,7 +23,7 @@ def panel(qtbot, window):
     panel = tab.findChild(GamePanel)
     tab.side.show_page(panel, enlarged=True)
     window.activateWindow()
-    qtbot.waitUntil(window.isActiveWindow)
+    wait(qtbot, window.isActiveWindow)
     return panel
 
 
@@ -130,7 +133,8 @@ def test_typing_lays_the_moves_out_once_and_is_saved(qtbot, window, panel, open_
     monkeypatch.setattr(moves, "lay_out", lambda *given: layouts.append(1) or lay_out(*given))
     QTest.keyClicks(panel.comment, "Twenty letters or so")
     assert not layouts
-    qtbot.waitUntil(lambda: layouts == [1])
+    wait(qtbot, lambda: layouts)
+    assert layouts == [1]
     QTest.keyClicks(panel.comment, "!")
     window.close()
     assert open_window().tab.controller.node.comment == "Twenty letters or so!"

@@ -14,6 +14,8 @@ from mcts import external
 from mcts.players import SearchSettings
 from tests.desktop.driving import click, click_cell, wait, wait_for_turn
 
+pytestmark = pytest.mark.opens("hex")
+
 FAKE = Path(__file__).parents[1] / "arena" / "fake_engine.py"
 
 
@@ -69,7 +71,7 @@ def test_a_faulty_engine_is_reported_or_stopped_and_the_game_is_kept(qtbot, wind
     click_cell(tab, "c3")
     wait(qtbot, lambda: message in window.banner.text())
     tab.controller.set_seat(1, PERSON)
-    qtbot.waitUntil(lambda: not external.running, timeout=10_000)
+    wait(qtbot, lambda: not external.running)
     assert tab.controller.position.history == ("a1", "b1", "c3")
 
 

@@ -20,6 +20,8 @@ from mcts.games.hex.proofs import survey
 from tests.desktop.driving import click, click_cell, press, wait
 from tests.desktop.teaching import command
 
+pytestmark = pytest.mark.opens("hex")
+
 WORKED = "d2 ∧ (c3 ∨ d3) ∧ (d1 ∨ e1)"
 
 

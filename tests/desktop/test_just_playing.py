@@ -13,6 +13,8 @@ from mcts.records import parse_records, write_record
 from mcts.records.json_format import to_json
 from tests.desktop.driving import click, click_cell, hurry, press, wait, wait_for_turn
 
+pytestmark = pytest.mark.opens("tictactoe")
+
 X_WINS, O_WINS, DRAW = "a1 a2 b1 b2 c1", "a1 a2 b1 b2 c3 c2", "b2 a1 c1 a3 a2 c2 b1 b3 c3"
 
 
@@ -239,7 +241,7 @@ def test_analysing_shows_hidden_thinking_for_as_long_as_it_lasts(qtbot, open_win
 
 def test_the_cards_work_from_the_keyboard(qtbot, window, friends):
     window.activateWindow()
-    qtbot.waitUntil(window.isActiveWindow)
+    wait(qtbot, window.isActiveWindow)
     window.commands.new.trigger()
     QTest.keyClick(window.focusWidget(), Qt.Key.Key_Return)
     assert window.focusWidget() is friends.board

@@ -22,6 +22,8 @@ from mcts.locations import resource
 from tests.desktop.colour_vision import EYES, contrast, difference
 from tests.desktop.driving import hurry, wait
 
+pytestmark = pytest.mark.opens("tictactoe")
+
 themes = pytest.mark.parametrize("theme", [LIGHT, DARK], ids=lambda theme: theme.name)
 
 

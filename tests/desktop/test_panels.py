@@ -16,6 +16,8 @@ from mcts.engine import Parameters
 from mcts.players import SearchSettings
 from tests.desktop.driving import hurry, wait
 
+pytestmark = pytest.mark.opens("tictactoe")
+
 
 def pixels_of(image, colour):
     image = image.convertToFormat(QImage.Format.Format_RGB32)

@@ -11,6 +11,8 @@ from desktop.session.seats import ENGINE, PERSON
 from desktop.ui.panels.players import OWN_SETTINGS, PlayersDialog
 from tests.desktop.driving import click, click_cell, hurry, press, wait, wait_for_turn
 
+pytestmark = pytest.mark.opens("tictactoe")
+
 
 def play_out(qtbot, tab, seed=1):
     """Click random legal cells until the game ends. Returns the cells clicked."""

@@ -16,6 +16,8 @@ from mcts.review import kept
 from tests.desktop.driving import click, click_cell, hurry, wait
 from tests.review.truth import expectimax
 
+pytestmark = pytest.mark.opens("tictactoe")
+
 TWO_MISTAKES = mcts.new_game("tictactoe").play("a1", "c3", "c1", "a2", "b1")
 
 

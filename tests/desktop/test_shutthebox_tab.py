@@ -8,6 +8,8 @@ from desktop.session.seats import ENGINE, Seat
 from mcts.games.shutthebox import exact_values
 from tests.desktop.driving import click_cell, hurry, press, wait
 
+pytestmark = pytest.mark.opens("shutthebox")
+
 
 def box(moves, **options):
     return mcts.new_game("shutthebox", **options).play(*moves.split())

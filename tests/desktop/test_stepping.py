@@ -19,6 +19,8 @@ from mcts.teaching import Counts, Explanation, Node
 from tests.desktop.driving import click, click_cell, hurry, press, wait, wait_for_turn
 from tests.desktop.teaching import Lesson, command
 
+pytestmark = pytest.mark.opens("tictactoe")
+
 DOWN, UP = Qt.Key.Key_PageDown, Qt.Key.Key_PageUp
 SHIFT, CONTROL = Qt.KeyboardModifier.ShiftModifier, Qt.KeyboardModifier.ControlModifier
 

@@ -98,7 +98,8 @@ def test_with_every_hook_off_the_search_is_the_same():
     # It ends at the proof. A time budget makes it compile.
     search = "mcts.search(mcts.new_game('tictactoe'), 'strongest', seconds=60, seed=1).moves"
     environment = {**os.environ, "MCTS_LAB_HOOKS_OFF": "all"}
-    command = [sys.executable, "-c", f"import mcts; print({search})"]
+    alone = "os.cpu_count = lambda: 1"  # without a cache, what a second process compiles is lost
+    command = [sys.executable, "-c", f"import os, mcts; {alone}; print({search})"]
     assert subprocess.check_output(command, env=environment, text=True).strip() == str(
         eval(search, {"mcts": mcts})
     )

@@ -80,6 +80,7 @@ def test_commands_run(words, capsys):
     Path("mine.toml").write_text(blocks(MANUAL, "toml")[0])
     words = [word.replace("gtp=mohex", f"gtp={FAKE_ENGINE}") for word in words]
     brief = [] if words[0] == "search" else ["--games", "2", "--workers", "0"]
+    brief += ["-o", "size=5"] * ("expert" in words)  # a level keeps its own budget
     assert main([*words, *brief, "--iterations", "20"]) == 0
     assert capsys.readouterr().out
 
