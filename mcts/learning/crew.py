@@ -13,6 +13,8 @@ import numpy as np
 
 from mcts import games
 from mcts.adapters.plain import spec_of
+from mcts.arena.machine import cores
+from mcts.arena.runner import MAX_WORKERS
 from mcts.arena.workers import Pool, open_pool
 from mcts.learning import files, selfplay, strength
 from mcts.learning.files import Network
@@ -28,6 +30,8 @@ GENERATIONS, FEWEST_GENERATIONS = 150, 20  # to aim for in a run, and to settle 
 SHORTEST, LONGEST = 1.0, 20.0  # seconds of a generation
 MEASURING = 0.04  # the share of the workers' time that may go into measuring
 MOST_ROUNDS = 20
+
+_practised: set[object] = set()
 
 
 class Subject(NamedTuple):
@@ -62,10 +66,12 @@ def _start(subject: Subject) -> Position:
 
 
 def _work(job: Callable[..., Any], start: Subject | Position, *arguments: Any) -> tuple[Any, float]:
-    """With the seconds that it took."""
+    """With its processor time. A process's first job of a kind counts as none, since that mostly compiles."""
     with faults():
-        position, began = start if isinstance(start, Position) else _start(start), time.monotonic()
-        return job(position, *arguments), time.monotonic() - began
+        position, began = start if isinstance(start, Position) else _start(start), time.thread_time()
+        result, practised = job(position, *arguments), job in _practised
+        _practised.add(job)
+        return result, (time.thread_time() - began) * practised
 
 
 class Crew:
@@ -102,24 +108,30 @@ class Crew:
 
         return result
 
-    def measure(self, network: Network, run: Run) -> None:
+    def measure(self, network: Network, run: Run, *, wait: bool) -> None:
         """Note the last measure if it is ready, and start on this generation's if there is time to spare."""
-        if self._measuring and self._measuring.done():
-            measure, seconds = self._measuring.result()
-            run.note(measure)
-            self._measuring, self._measured = None, self._measured + seconds
-        if not self._measuring and self._measured <= MEASURING * self.size * (time.monotonic() - self._began):
+        self._note(run, wait)
+        spare = MEASURING * self.size * (time.monotonic() - self._began) >= self._measured
+        if wait or (spare and not self._measuring):
             half = network.about.training.generation // 2
             earlier = files.read(run.network(min(run.kept(), key=lambda number: abs(number - half))))
             self._measuring = self._submit(strength.measure, network, earlier, min(MOST_ROUNDS, self._games))
+            self._note(run, wait)
+
+    def _note(self, run: Run, wait: bool) -> None:
+        if self._measuring and (wait or self._measuring.done()):
+            measure, seconds = self._measuring.result()
+            run.note(measure)
+            self._measuring, self._measured = None, self._measured + seconds
 
     def _submit(self, job: Callable[..., Any], *arguments: Any) -> Future[Any]:
         return self._pool.executor.submit(_work, job, self._start, *arguments, self._random.getrandbits(31))
 
 
 @contextmanager
-def hire(start: Position, workers: int, scheduler: str | None, seed: int) -> Iterator[Crew]:
+def hire(start: Position, workers: int | None, scheduler: str | None, seed: int) -> Iterator[Crew]:
     """One more process than `workers` is started, so that no generation waits for a measure."""
+    workers = min(cores(), MAX_WORKERS - 1) if workers is None else workers
     subject = Subject.of(start) if workers or scheduler else start
     try:
         with open_pool(workers and workers + 1, scheduler) as pool:

@@ -11,12 +11,13 @@ from pathlib import Path
 from typing import Any
 
 from mcts import extras
-from mcts.arena.machine import cores
 from mcts.learning.crew import hire
 from mcts.learning.encoding import Encoding
 from mcts.learning.files import Network
+from mcts.learning.model import Weights
 from mcts.learning.plan import Settings, plan_for, require_learnable
 from mcts.learning.run import Generation, Run
+from mcts.learning.selfplay import Played
 from mcts.learning.store import Store
 from mcts.position import Position
 from mcts.schema import validate
@@ -40,42 +41,43 @@ def learn(
         raise ValueError("give workers or a scheduler, not both: a cluster has its own workers")
     require_learnable(start, Path(output))
     extras.require("learn", "optax", "learning needs JAX and Optax")
-    clock, workers = (
-        _Clock(60 * chosen.minutes),
-        min(cores(), 60) if chosen.workers is None else chosen.workers,
-    )
+    clock = _Clock(60 * chosen.minutes)
     network, opening = plan_for(start, run.path, chosen)
     store, before = Store(Encoding(start, network.about.layout)), network.about.training
     seed = before.seed + (before.generation << 32)  # a run that goes on does not play the same games again
 
-    with run.held(), hire(start, workers, scheduler, seed) as crew:
+    with run.held(), hire(start, chosen.workers, scheduler, seed) as crew:
         run.begin(network, store)
         games = crew.play(network, opening, clock.limit)
         from mcts.learning.training import Trainer  # JAX takes seconds to load, so the games go first
 
-        trainer = Trainer(network, seed)
-        while True:
-            played = games()
-            games = crew.play(network, opening, clock.limit)  # the next ones, while these are learned
-            store.add(played.lessons)
+        trainer, goes_on = Trainer(network, seed), True
+        while goes_on:
+            played, goes_on = games(), clock.allows_another()
+            if goes_on:
+                games = crew.play(network, opening, clock.limit)  # the next ones, while these are learned
             if not played.lessons.size:
                 continue
-            weights, *losses = trainer.train(store, played.lessons.size, clock.spent)
+            store.add(played.lessons)
+            weights, losses = trainer.train(store, played.lessons.size, clock.spent)
 
-            so_far = network.about.training
-            number, seconds = so_far.generation + 1, before.seconds + clock.seconds
-            totals = so_far.games + played.games, so_far.positions + played.lessons.size
-            network = network.trained(
-                weights, generation=number, seconds=seconds, games=totals[0], positions=totals[1]
-            )
-            generation = Generation(
-                number, seconds, *totals, losses[0], losses[1], played.moves, played.opening
-            )
+            network, generation = _next(network, weights, played, losses, before.seconds + clock.seconds)
             run.checkpoint(network, generation, played.lessons, store.window)
-            crew.measure(network, run)
+            crew.measure(network, run, wait=not goes_on)
             progress(generation)
-            if not clock.allows_another():
-                return network
+    return network
+
+
+def _next(
+    network: Network, weights: Weights, played: Played, losses: tuple[float, float], seconds: float
+) -> tuple[Network, Generation]:
+    so_far = network.about.training
+    number, games = so_far.generation + 1, so_far.games + played.games
+    positions = so_far.positions + played.lessons.size
+    return (
+        network.trained(weights, generation=number, seconds=seconds, games=games, positions=positions),
+        Generation(number, seconds, games, positions, *losses, played.moves, played.opening),
+    )
 
 
 class _Clock:
@@ -91,6 +93,6 @@ class _Clock:
         return self.seconds / self.limit
 
     def allows_another(self) -> bool:
-        """Whether at least half of a generation as long as the last one fits."""
+        """Asked once in each generation: whether there is time to learn these games, and as many again."""
         earlier, self._lap = self._lap, self.seconds
-        return self._lap + (self._lap - earlier) / 2 * bool(earlier) < self.limit
+        return self._lap + 1.5 * (self._lap - earlier) * bool(earlier) < self.limit

@@ -34,10 +34,13 @@ class Table:
         """The first `opening` decisions are made at random, so that the games differ."""
         self.start, self.rules, self.dice = start, start.rules, dice
         self.state, self.moves = start.state, list[str]()
+        self.mover = CHANCE
         self._roll()
         for _ in range(opening):
+            if self.mover == OVER:
+                break
             before = self.state, self.mover, len(self.moves)
-            self.play(random_move(start, self.state, dice) if self.mover != OVER else None)
+            self.play(random_move(start, self.state, dice))
             if self.mover == OVER:  # leave something to decide
                 self.state, self.mover = before[:2]
                 del self.moves[before[2] :]
@@ -46,9 +49,8 @@ class Table:
 
     def play(self, move: Any) -> None:
         """By name, or in a compiled game by number. Any dice that follow are rolled."""
-        if self.mover != OVER:
-            self._make(move)
-            self._roll()
+        self._make(move)
+        self._roll()
 
     def rewards(self) -> Floats:
         return np.array([self.start.facts.share(reward) for reward in self.rules.rewards(self.state)])
@@ -56,7 +58,7 @@ class Table:
     def _roll(self) -> None:
         while (mover := self.rules.to_move(self.state)) == CHANCE:
             self._make(random_move(self.start, self.state, self.dice))
-        self.mover: int = mover
+        self.mover = mover
 
     def _make(self, move: Any) -> None:
         if len(self.moves) >= self.start.facts.length:

@@ -32,7 +32,9 @@ class Trainer:
         self._moments, self._steps = self._optimiser.init(self._weights), 0
         self._random, self._step = np.random.default_rng(seed), jax.jit(self._descend)
 
-    def train(self, store: Store, new: int, spent: Callable[[], float]) -> tuple[Weights, float, float]:
+    def train(
+        self, store: Store, new: int, spent: Callable[[], float]
+    ) -> tuple[Weights, tuple[float, float]]:
         """After `new` more lessons, with this share of the time `spent`. Gives the policy's and value's losses too."""
         losses = []
         for _ in range(math.ceil(REUSE * new / BATCH)):
@@ -48,7 +50,7 @@ class Trainer:
             raise ValueError(
                 "training broke down: keep the numbers that `encode` gives near the range 0 to 1"
             )
-        return jax.tree.map(np.array, self._weights), policy_loss, value_loss
+        return jax.tree.map(np.array, self._weights), (policy_loss, value_loss)
 
     def _descend(self, weights: Any, moments: Any, batch: Lessons, rate: Any) -> tuple[Any, Any, Any]:
         slopes, losses = jax.grad(self._loss, has_aux=True)(weights, batch)

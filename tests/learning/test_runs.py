@@ -144,6 +144,14 @@ def test_memory_and_disk_are_bounded_and_a_torn_checkpoint_is_passed_over(tmp_pa
     assert (fresh.added, files_.generations(), files_.kept()) == (0, [], [0])
 
 
+def test_a_run_that_is_out_of_time_makes_one_generation_and_measures_it(small, tmp_path, monkeypatch):
+    pytest.importorskip("optax")
+    monkeypatch.setattr(learning.loop._Clock, "seconds", 60.0)
+    path = tmp_path / "nim.npz"
+    learning.learn(mcts.from_state(games.Nim(5)), path, minutes=1, workers=0, width=32, blocks=1)
+    assert [(each.generation, each.earlier) for each in learning.Run(path).measures()] == [(1, 0)]
+
+
 def test_a_killed_run_leaves_a_network_and_no_process(tmp_path, capsys):
     pytest.importorskip("optax")
     psutil = pytest.importorskip("psutil")
@@ -198,7 +206,7 @@ def test_a_cluster_plays_a_class_that_it_cannot_import(small, tmp_path):
         ("shutthebox --kind convolutional", "needs a board"),
         ("tictactoe -o x=a1,b1,c1", "nothing to learn"),
         ("kuhnpoker --plugin EXAMPLES/kuhn_poker.py", "has hidden information"),
-        ("tictactoe --plugin EXAMPLES/own_rule.py", "learning never calls own_rule.py"),
+        ("tictactoe --plugin rule.py", "learning never calls rule.py"),
         ("tictactoe --output notes.txt", "notes.txt is damaged, or is not a network file"),
         ("tictactoe --output nowhere/net.npz", "its folder is missing"),
         ("hex --output old.npz", "old.npz is a network for tictactoe, not for hex"),
@@ -209,6 +217,7 @@ def test_a_refusal_changes_no_file(arguments, message, tmp_path, monkeypatch, ca
     pytest.importorskip("optax")
     monkeypatch.chdir(tmp_path)
     Path("notes.txt").write_text("mine")
+    Path("rule.py").write_text("def final_score(mean):\n    return mean\n")
     files.write(untrained(mcts.new_game("tictactoe"), tmp_path), "old.npz")
     before = {path: path.read_bytes() for path in tmp_path.iterdir()}
     usual = [

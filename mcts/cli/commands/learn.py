@@ -54,7 +54,7 @@ def learn(
             words = _generation(line) if isinstance(line, learning.Generation) else _measure(line)
             print(json.dumps(msgspec.to_builtins(line)) if as_json else words, flush=True)
 
-    shape = {"kind": kind, "width": width, "blocks": blocks}
+    shape: dict[str, Any] = {"kind": kind, "width": width, "blocks": blocks}
     running: dict[str, Any] = {
         "seed": seed,
         "iterations": iterations,
