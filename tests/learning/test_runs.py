@@ -37,6 +37,7 @@ def small(monkeypatch):
     monkeypatch.setattr(crew, "FIRST_GAMES", 60)
     monkeypatch.setattr(crew, "MOST_GAMES", 60)
     monkeypatch.setattr(crew, "MOST_ROUNDS", 1)
+    monkeypatch.setattr(crew, "MEASURING", -1)
 
 
 def test_nim_is_learned_in_two_sittings(small, tmp_path):
@@ -49,7 +50,8 @@ def test_nim_is_learned_in_two_sittings(small, tmp_path):
     assert [each.number for each in after] == [*range(1, 21)]
     assert all(start.play(*each.moves).is_over for each in after)
     training = learning.read(path).about.training
-    assert (training.generation, training.games, training.iterations, training.seed) == (20, 1200, 16, 1)
+    assert (training.generation, training.iterations, training.seed) == (20, 16, 1)
+    assert training.positions == after[-1].positions > before[-1].positions
     for stones in (1, 2, 3, 5, 6, 7, 10):
         position = mcts.from_state(games.Nim(stones))
         priors, values = learning.opinion(path, position)
