@@ -105,6 +105,7 @@ def test_every_tab_and_page(window, game):
     assert faults_on_every_page(window) == []
 
 
+@pytest.mark.opens("dungeon")
 def test_the_map_editor(window):
     view = window.show_game("dungeon").view
     view.edit.trigger()

@@ -59,6 +59,7 @@ def test_choose_a_level_go_second_resign_and_play_again(qtbot, window, game):
         assert not tab.cards.end.isVisible()
 
 
+@pytest.mark.opens("dungeon")
 def test_the_dungeon_is_played_by_you_or_the_engine_and_can_be_given_up(qtbot, window):
     tab = window.show_game("dungeon")
     press(tab, window.commands.new)

@@ -80,6 +80,7 @@ def test_no_time_bar_outgrows_its_axis(analysed):
 
 
 @themes
+@pytest.mark.opens("hex")
 def test_both_colours_edges_stand_out_on_the_hex_board(window, theme):
     board, image = window.show_game("hex").board, QImage(900, 600, QImage.Format.Format_RGB32)
     image.fill(QColor(theme.surface))
@@ -95,6 +96,7 @@ def test_both_colours_edges_stand_out_on_the_hex_board(window, theme):
     assert contrast(rim, theme.surface) > 2
 
 
+@pytest.mark.opens("isolation")
 def test_isolations_last_move_leaves_the_middles_of_its_squares_clear(window):
     board, middles = window.show_game("isolation").board, []
     for move in ("e1", "a5"):
@@ -108,6 +110,7 @@ def test_isolations_last_move_leaves_the_middles_of_its_squares_clear(window):
 
 @pytest.mark.parametrize("name", maps.SHIPPED)
 @pytest.mark.parametrize("size", [(470, 460), (600, 390)], ids=["stepping", "playing"])
+@pytest.mark.opens("dungeon")
 def test_every_object_in_the_dungeon_bears_its_moves_name(window, name, size):
     position = mcts.new_game("dungeon", map=name)
     cells = window.show_game("dungeon").board.arrange(QRectF(0, 0, *size), position)
@@ -128,6 +131,7 @@ def test_the_rate_agrees_with_the_pace(pace, shown):
     assert speed(200_000, pace) == shown
 
 
+@pytest.mark.opens("dungeon")
 def test_a_variant_has_one_name(window):
     for name, action in window.show_game("dungeon").view.variants.items():
         assert action.text() == VARIANTS[name].title

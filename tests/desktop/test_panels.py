@@ -122,6 +122,7 @@ def test_the_table_shows_proofs(qtbot, tab):
     assert tab.side.headline.value.text() == "Win ✓"
 
 
+@pytest.mark.opens("hex")
 def test_the_memory_cap_and_the_threads_are_spoken_of(qtbot, window):
     tab = window.show_game("hex")
     analysis = analyse(qtbot, tab, memory_mb=0.1, threads=2)
@@ -130,6 +131,7 @@ def test_the_memory_cap_and_the_threads_are_spoken_of(qtbot, window):
     assert "by thread: 500 + 500" in tab.side.headline.remark.text()
 
 
+@pytest.mark.opens("hex")
 def test_visits_kept_from_the_last_search_are_told_apart_from_new_ones(qtbot, window):
     tab = window.show_game("hex")
     before = analyse(qtbot, tab, reuse=True).chosen

@@ -37,6 +37,7 @@ def test_a_random_clicker_never_beats_the_solver_at_tic_tac_toe(qtbot, window):
     assert tab.controller.position == position
 
 
+@pytest.mark.opens("hex")
 def test_hex_from_choosing_a_size_to_the_winning_chain(qtbot, window):
     tab = window.show_game("hex")
     tab.view.size_choice.choose(4)
@@ -48,6 +49,7 @@ def test_hex_from_choosing_a_size_to_the_winning_chain(qtbot, window):
     assert tab.status.text() == ("You win (Black)" if position.rewards[0] else "White wins")
 
 
+@pytest.mark.opens("isolation")
 def test_isolation_goes_from_the_start_card_to_the_verdict_and_back(qtbot, window):
     tab = window.show_game("isolation")
     start, end = tab.cards.start, tab.cards.end
@@ -77,6 +79,7 @@ def test_clicks_on_illegal_cells_and_out_of_turn_do_nothing(window):
     assert tab.controller.position.history == ("a1",)
 
 
+@pytest.mark.opens("hex")
 def test_the_swap_button_appears_only_when_white_may_swap(window):
     tab = window.show_game("hex")
     tab.controller.set_seat(1, PERSON)
@@ -88,6 +91,7 @@ def test_the_swap_button_appears_only_when_white_may_swap(window):
     assert not tab.view.swap.isVisible()
 
 
+@pytest.mark.opens("hex")
 def test_a_flipped_board_has_row_one_at_the_bottom_and_takes_the_same_clicks(window):
     tab = window.show_game("hex")
     assert tab.board.cells.centres["a1"].y() < tab.board.cells.centres["a11"].y()
@@ -97,6 +101,7 @@ def test_a_flipped_board_has_row_one_at_the_bottom_and_takes_the_same_clicks(win
     assert tab.controller.position.history == ("b9",)
 
 
+@pytest.mark.opens("hex")
 def test_the_keyboard_plays_by_name_and_by_cursor(window):
     tab = window.show_game("hex")
     tab.controller.set_seat(1, PERSON)
@@ -154,6 +159,7 @@ def test_the_editor_sets_up_a_position(window, game, sides):
     assert tab.controller.position.history == ("c3",)
 
 
+@pytest.mark.opens("isolation")
 def test_the_editor_sets_up_isolation(window):
     tab = window.show_game("isolation")
     editor = tab.view.editor

@@ -175,6 +175,7 @@ def test_a_game_that_was_saved_in_play_opens_to_be_played_on(qtbot, window, tmp_
     assert not opened(qtbot, window, tmp_path / "game.json").analysing
 
 
+@pytest.mark.opens("hex")
 def test_hex_is_analysed_by_the_strongest_search_unless_the_user_says_otherwise(window):
     tab = window.show_game("hex")
     controller, controls, level = tab.controller, tab.side.controls, tab.controller.lineup.settings

@@ -207,6 +207,7 @@ def test_a_long_formula_wraps_and_the_chosen_move_comes_first(lesson, monkeypatc
     assert page.document().find("= 0.40 + 0.21 =").block().layout().lineCount() == 1
 
 
+@pytest.mark.opens("dungeon")
 def test_the_dungeons_gauges_follow_the_position_on_the_map(window, qtbot):
     lesson = Lesson(window, qtbot, "dungeon")
     gauges, board = lesson.tab.view.gauges, lesson.tab.board

@@ -34,6 +34,7 @@ def test_tabs_are_in_order_and_built_when_wanted(window):
     assert window.tab.name == "hex"
 
 
+@pytest.mark.opens("tictactoe")
 def test_a_hidden_tab_stops_searching_and_goes_on_when_it_is_back(qtbot, window):
     tab = window.show_game("tictactoe")
     hurry(tab)
@@ -45,6 +46,7 @@ def test_a_hidden_tab_stops_searching_and_goes_on_when_it_is_back(qtbot, window)
     wait(qtbot, lambda: tab.controller.can_play)
 
 
+@pytest.mark.opens("hex")
 def test_closing_in_mid_search_ends_the_worker(qtbot, window):
     tab = window.show_game("hex")
     hurry(tab, iterations=None)
@@ -157,6 +159,7 @@ def test_no_two_commands_share_a_shortcut(window):
     assert sorted(keys) == sorted(set(keys))
 
 
+@pytest.mark.opens("isolation")
 def test_help_covers_the_rules_the_variants_the_charts_and_the_shortcuts(window):
     tab, pages = window.show_game("isolation"), {}
     for topic in TOPICS:
@@ -168,6 +171,7 @@ def test_help_covers_the_rules_the_variants_the_charts_and_the_shortcuts(window)
     assert "Ctrl+Z" in pages["Keyboard shortcuts"]
 
 
+@pytest.mark.opens("tictactoe")
 def test_a_layer_can_take_the_boards_clicks(window):
     tab, clicks = window.show_game("tictactoe"), []
 
