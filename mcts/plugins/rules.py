@@ -55,10 +55,11 @@ def try_plain(rule: OwnRule, path: str, source: str) -> None:
 
 def try_compiled(rule: OwnRule) -> None:
     """Compile a selection rule alone, which takes a fraction of a search's time, and run it."""
-    score = scorer(rule)
+    score, module = scorer(rule), rule.function.__module__
 
     @kernel
     def run(moves: Moves, scores: Singles) -> None:
+        _ = module  # into the cache's key: cached code imports its module, and a copy of the file is another
         score(moves, scores)
 
     for each in _samples(rule):

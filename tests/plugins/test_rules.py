@@ -192,3 +192,10 @@ def test_one_player_of_an_experiment_uses_it_and_the_results_file_stands_alone(t
     unbacked = Player("bad", parameters={"final": "worst.py"})
     with pytest.raises(ValueError, match=r"final=worst\.py needs that file as the player's plugin"):
         Plan.of(Experiment("tictactoe", (unbacked, Player("uct")), budget={"iterations": 5}))
+
+
+def test_a_rule_loads_again_after_only_a_comment_has_changed(tmp_path):
+    file = tmp_path / "greedy.py"
+    for comment in ("first", "second"):
+        file.write_text(f"def selection_score(mean):\n    return mean  # {comment}\n")
+        assert load(file).rules == ("selection",)
