@@ -1,5 +1,8 @@
 """Networks with random weights, which need no training."""
 
+import functools
+from pathlib import Path
+
 import numpy as np
 
 import mcts
@@ -7,10 +10,15 @@ from mcts.learning import files
 from mcts.learning.plan import Settings, plan_for
 
 
+@functools.cache
+def _untrained(game, **options):
+    settings = Settings(minutes=1, kind="dense", width=32, blocks=1)
+    return plan_for(mcts.new_game(game, **options), Path("no such file"), settings).network
+
+
 def random_network(path, game="tictactoe", seed=1, **options):
     """Write one to `path`, and return that as text. Unlike a run's first, it prefers some moves."""
-    settings, random = Settings(minutes=1, kind="dense", width=32, blocks=1), np.random.default_rng(seed)
-    network = plan_for(mcts.new_game(game, **options), path.with_name("absent"), settings).network
+    network, random = _untrained(game, **options), np.random.default_rng(seed)
     weights = {name: random.normal(0, 0.15, each.shape).astype("f") for name, each in network.weights.items()}
     files.write(network.trained(weights), path)
     return str(path)
