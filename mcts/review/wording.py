@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from mcts.game import CHANCE, Facts
 from mcts.review.result import Review, ReviewedMove, Settings, Summary
+from mcts.review.verdict import LEAST_LOSS
 
 GLYPHS = {"inaccuracy": "?!", "mistake": "?", "blunder": "??"}
 _RESULTS = {0.0: "loss", 0.5: "draw", 1.0: "win"}
@@ -61,6 +62,9 @@ def remark(review: Review, move: ReviewedMove, side: int = 0) -> str:
         return f"{played}, {after}. The search gives {before} at best."
     if move.best == move.move:
         return f"{played} ({after}). The search finds nothing better."
+    low, high = facts.reward_range
+    if move.loss / (high - low) > min(LEAST_LOSS.values()):
+        return f"{played} ({after}). {move.best} may be better ({before}), but that is within the noise."
     return f"{played} ({after}), about as good as the search's {move.best}."
 
 
@@ -78,7 +82,8 @@ def summaries(review: Review) -> list[str]:
     """A sentence for each player."""
     facts = review.positions[0].facts
     return [
-        f"{tally(each)} in {each.moves} move{'s' * (each.moves != 1)}; {amount(facts, each.mean_loss)} lost a move"
+        f"{tally(each)} in {each.moves} move{'s' * (each.moves != 1)}"
+        f"; {amount(facts, each.mean_loss)} lost per move"
         + (f"; luck {signed(facts, each.luck)}." if facts.chance else ".")
         for each in review.summaries
     ]

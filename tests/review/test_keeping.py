@@ -138,7 +138,7 @@ def test_the_command_prints_the_mistakes_and_saves_them(bridge, capsys):
     assert main(["review", str(bridge), "--iterations", "2000", "--output", str(output)]) == 0
     printed = capsys.readouterr().out
     assert "5. Black played a5, which lost the game: from a proven win to a proven loss." in printed
-    assert "White: no mistakes in 3 moves; 0% lost a move." in printed
+    assert "White: no mistakes in 3 moves; 0% lost per move." in printed
     assert kept(read_records(output)[0]) == review(read_records(bridge)[0], iterations=2_000)
     assert bridge.read_text() == BRIDGE
 
