@@ -5,13 +5,14 @@ from mcts.engine.budget import BUDGETS, NO_BUDGET, Budget
 from mcts.engine.forest import Forest, Found
 from mcts.engine.judging import Evaluator, Judge, network_judge
 from mcts.engine.loop import BACKPROPAGATE, EXPAND, SELECT, SIMULATE
+from mcts.engine.once import search
 from mcts.engine.parameters import Parameters
 from mcts.engine.phases import Phases, Playout
 from mcts.engine.report import MoveAnalysis
 from mcts.engine.rules.rule import Term
 from mcts.engine.scoring import Scoring, formula
-from mcts.engine.searcher import Search, search
-from mcts.engine.variants import VARIANTS, checked, ignored, in_effect, require_fit, resolve
+from mcts.engine.searcher import Search
+from mcts.engine.variants import VARIANTS, checked, ignored, in_effect, resolve
 from mcts.engine.view import Node
 
 __all__ = [
@@ -43,7 +44,6 @@ __all__ = [
     "in_effect",
     "network_judge",
     "phase_names",
-    "require_fit",
     "resolve",
     "search",
 ]

@@ -10,9 +10,10 @@ import numpy as np
 from mcts.engine import leaves
 from mcts.engine.guest import for_game
 from mcts.engine.host import Host
-from mcts.engine.loop import BACKPROPAGATE, SIMULATE
+from mcts.engine.loop import BACKPROPAGATE, SIMULATE, Limits
 from mcts.engine.settings import Settings
-from mcts.engine.tree import Tree
+from mcts.engine.timing import Stopwatch, note
+from mcts.engine.tree import ROOT, Tree
 from mcts.engine.walk import Walk
 from mcts.game import Game
 from mcts.native import Kernel, nanoseconds
@@ -28,6 +29,7 @@ and the moves are names.
 """
 EVALUATOR = "(evaluator)"
 """What the parameter `network` says of a search that has an evaluator."""
+_VISITS_A_LEAF = 8
 _OPEN_NETWORK = "mcts.learning.network:open_for"
 
 
@@ -70,6 +72,16 @@ class Rounds:
         judged = nanoseconds()
         self.commit(walk, size, compiled)
         return [*self.batch.spent.tolist(), judged - gathered, nanoseconds() - judged]
+
+    def search(self, walk: Walk, watch: Stopwatch, judge: Judge, limits: Limits, compiled: bool) -> None:
+        """One round on a single root. A young tree has few leaves to offer, so the batch grows with it."""
+        tally, batch = walk.tally[0], self.batch
+        before = int(tally.iterations)
+        batch.left[0] = max(0, min(limits.iterations - before, limits.playouts - int(tally.playouts)))
+        size = min(len(batch.states), 1 + int(self.tree.nodes["visits"][ROOT]) // _VISITS_A_LEAF)
+        spent = self.run(walk, judge, size, compiled)
+        if done := int(tally.iterations) - before:
+            note(watch, before + done, [phase / done for phase in spent])
 
     def run_phase(self, walk: Walk, judge: Judge, phase: int, node: int, compiled: bool) -> int:
         """One phase of a single walk. The third returns whether the judge was asked."""

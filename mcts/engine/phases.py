@@ -36,9 +36,11 @@ class Phases:
     def __init__(self, search: Search) -> None:
         search.prepare()
         self._search, self._handed = search, (NONE, 0, 0)
-        if not len(search.walks[0].trail):
-            search.walks[0] = search.walks[0]._replace(trail=new_trail(search.position.facts.length))
-        self._walk = search.walks[0]
+        if not len(search.crew.walks[0].trail):
+            search.crew.walks[0] = search.crew.walks[0]._replace(
+                trail=new_trail(search.position.facts.length)
+            )
+        self._walk = search.crew.walks[0]
 
     def select(self) -> Node:
         """Returns the end of the descent."""

@@ -2,12 +2,9 @@
 
 import copy
 import functools
-import os
 import secrets
 import time
-import warnings
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import msgspec
@@ -15,7 +12,8 @@ import numpy as np
 
 from mcts.engine import foregone, loop, report
 from mcts.engine.analysis import Analysis
-from mcts.engine.budget import BUDGETS, Budget
+from mcts.engine.budget import Budget
+from mcts.engine.crew import Crew
 from mcts.engine.extensions import halving, proofs, reuse
 from mcts.engine.extensions.examine import examine, examine_roots
 from mcts.engine.guest import ROOT_SLOT, for_game
@@ -25,47 +23,18 @@ from mcts.engine.memory import megabytes, new_tree
 from mcts.engine.parameters import Parameters
 from mcts.engine.scoring import Scoring
 from mcts.engine.settings import UNLIMITED, settings_for
-from mcts.engine.timing import new_stopwatch, note, recent_timings
+from mcts.engine.timing import recent_timings
 from mcts.engine.tree import NONE, ROOT, Tree
-from mcts.engine.variants import ignored, in_effect, resolve
+from mcts.engine.variants import in_effect
 from mcts.engine.view import Node
 from mcts.engine.walk import Walk, new_walk
 from mcts.engine.warmup import Kernels, Thrift
 from mcts.game import CHANCE, Game, Ints
-from mcts.native import HAS_CLOCK, compiling, nanoseconds
+from mcts.native import HAS_CLOCK, compiling
 from mcts.position import Position
 from mcts.rules import ObjectRules
 
-DEFAULT_ITERATIONS = 10_000
-_BLIND_ITERATIONS = 64  # without a clock in the loop, Python looks at the time this often
-_VISITS_A_LEAF = 8
-_AT_ONCE = 1  # a time to hurry from that has always passed
-
-
-def search(
-    position: Position, variant: str = "uct", *, evaluator: Evaluator | None = None, **parameters: Any
-) -> Analysis:
-    """Search a position. Give `iterations` or `seconds`, and any other field of `Parameters`."""
-    if isinstance(parameters.get("network"), os.PathLike | None):
-        parameters["network"] = os.fspath(parameters.get("network") or "")
-    if evaluator is not None:
-        if parameters["network"] or not callable(evaluator):
-            raise ValueError("give either a function as evaluator, or a file as network")
-        parameters["network"] = EVALUATOR
-    if not isinstance(position, Position):
-        raise ValueError(
-            f"position must come from mcts.new_game or mcts.from_state, not be a {type(position).__name__}"
-        )
-    if all(parameters.get(budget) is None for budget in BUDGETS):
-        parameters["iterations"] = DEFAULT_ITERATIONS
-    asked = resolve(position.spec, variant, **parameters)
-    for sentence in ignored(position, variant, parameters):
-        warnings.warn(sentence, stacklevel=2)
-    run = Search(position, asked, evaluator)
-    run.economise(Budget.of(asked))
-    analysis = run.finish().snapshot()
-    vars(analysis)["tree"] = run.tree
-    return analysis
+_FOR_EVER = 1e9  # seconds
 
 
 class Search:
@@ -84,14 +53,13 @@ class Search:
         rules = position.rules
         self.host = Host(rules, self.parameters, self.seed) if isinstance(rules, ObjectRules) else None
         """Keeps the states of a game of Python objects."""
-        self.walks = self._new_walks(position)
+        self.crew = Crew(self._new_walks(position))
         self.compiled = False
         """Whether it runs as compiled code yet."""
         self.in_phases = False
         """Whether `Phases` will run it, which takes more compiled code."""
         self._may_stay_plain: Callable[[int, int], bool] | None = None
         """Is given the iterations and the playouts done."""
-        self._stop = np.zeros(1, np.int64)
         self._begin(position)
 
     @property
@@ -123,12 +91,8 @@ class Search:
         self._ready = False
         self._foregone: foregone.Foregone | None = None
         self._reused_nodes = 0
-        self._watches = [new_stopwatch() for _ in self.walks]
         self._cut_short = False
-        for walk in self.walks:
-            walk.tally.fill(0)
-            walk.played.fill(0)
-            walk.hurry.fill(0)
+        self.crew.reset()
         for number in range(self.parameters.threads if self.parameters.parallel == "independent" else 1):
             old = old_trees[number] if old_trees else None
             top = reuse.follow(old, moves or []) if old else NONE
@@ -142,9 +106,9 @@ class Search:
             self.trees.append(tree)
         if self.host and self.settings.rave:
             played = np.zeros(self.host.most_numbers(self.trees[0]), np.int64)
-            self.walks[0] = self.walks[0]._replace(played=played)
+            self.crew.walks[0] = self.crew.walks[0]._replace(played=played)
         if self.host:
-            self.host.begin(position.state, self.trees[0], self.walks[0])
+            self.host.begin(position.state, self.trees[0], self.crew.walks[0])
         self._name = self.host.names.__getitem__ if self.host else functools.cache(position.game.move_name)
         self._call_judge()
         self._reused = sum(int(tree.nodes[ROOT].visits) for tree in self.trees)
@@ -174,15 +138,17 @@ class Search:
     def tree_size(self) -> int:
         """How many visited nodes `tree` has."""
         alone = len(self.trees) == 1
-        return self._reused_nodes + self._total("nodes") if alone else int(self.walks[0].tally[0].nodes)
+        return (
+            self._reused_nodes + self.crew.total("nodes") if alone else int(self.crew.walks[0].tally[0].nodes)
+        )
 
     @property
     def iterations(self) -> int:
-        return self._total("iterations")
+        return self.crew.total("iterations")
 
     @property
     def playouts(self) -> int:
-        return self._total("playouts")
+        return self.crew.total("playouts")
 
     @property
     def proven(self) -> bool:
@@ -226,7 +192,7 @@ class Search:
             self._kernels().load()
             provisional, self._may_stay_plain, self.compiled = self.provisional, None, True
             if provisional:
-                self.walks = self._new_walks(self.position)
+                self.crew.walks = self._new_walks(self.position)
                 self._begin(self.position)
         self._open_root()
 
@@ -261,7 +227,7 @@ class Search:
             self.parameters,
             self.settings,
             self.trees[0],
-            self.walks[0],
+            self.crew.walks[0],
             self.in_phases,
         )
 
@@ -270,7 +236,7 @@ class Search:
             return
         started = time.perf_counter()
         for thread in range(len(self.trees)):
-            self._run_loop(thread, loop.Limits(0, 0, 0, self._stop))
+            self._run_loop(thread, loop.Limits(0, 0, 0, self.crew.stop))
         if self.settings.gumbel:
             edges, noise = self.trees[0].edges_of(ROOT), (self.seed % 2**63, len(self.position.history))
             halving.begin(self.trees[0], slice(edges.start, edges.stop), np.random.default_rng(noise))
@@ -302,61 +268,30 @@ class Search:
             return 0
         count = min(UNLIMITED if iterations is None else iterations, (p.iterations or UNLIMITED) - before)
         playouts = min(playouts or UNLIMITED, (p.total_playouts or UNLIMITED) - self.playouts)
-        length = min(1e9 if seconds is None else seconds, (p.seconds or 1e9) - self.seconds)
-        # Those who have done least get what does not divide evenly.
-        threads = sorted(range(p.threads), key=lambda thread: self.walks[thread].tally[0].iterations)
-        shares = [(count + i) // p.threads for i in reversed(range(p.threads))]
-        playout_shares = [(playouts + i) // p.threads for i in reversed(range(p.threads))]
-        jobs = [(*job, started + length) for job in zip(threads, shares, playout_shares, strict=True)]
-        left = min(1e9 if deadline is None else deadline, p.seconds - self.seconds if p.seconds else 1e9)
-        for walk in self.walks if HAS_CLOCK and left < 1e9 else ():
-            walk.hurry[0] = walk.hurry[0] or nanoseconds() + int(left * 1e9)
-        try:
-            if p.threads == 1 or not self.compiled:  # only compiled code writes atomically
-                for job in jobs:
-                    self._run_thread(*job)
-            else:
-                with ThreadPoolExecutor(p.threads - 1, "search") as pool:
-                    others = [pool.submit(self._run_thread, *job) for job in jobs[1:]]
-                    self._run_thread(*jobs[0])
-                    for other in others:
-                        other.result()
+        time_left = p.seconds - self.seconds if p.seconds else _FOR_EVER
+        until = started + min(_FOR_EVER if seconds is None else seconds, time_left)
+        left = min(_FOR_EVER if deadline is None else deadline, time_left)
+        try:  # only compiled code writes atomically
+            self.crew.run(
+                self._work, count, playouts, until, left if left < _FOR_EVER else None, together=self.compiled
+            )
         finally:
-            self._stop[0] = 0
             self._cut_short |= time.perf_counter() - started >= left
-            for walk in self.walks:
-                walk.hurry[0] = 0
             self.seconds += time.perf_counter() - started
         return self.iterations - before
 
-    def _run_thread(self, thread: int, iterations: int, playouts: int, until: float) -> None:
-        tree, tally = self.trees[thread % len(self.trees)], self.walks[thread].tally[0]
-        goal, playout_goal = int(tally.iterations) + iterations, int(tally.playouts) + playouts
-        deadline = nanoseconds() + int((until - time.perf_counter()) * 1e9) if HAS_CLOCK else UNLIMITED
-        while tally.iterations < goal and tally.playouts < playout_goal:
-            stage = goal if HAS_CLOCK else min(goal, int(tally.iterations) + _BLIND_ITERATIONS)
-            self._run_loop(thread, loop.Limits(stage, playout_goal, deadline, self._stop))
-            if tree.is_proven(ROOT):
-                self.interrupt()
-            if self._stop[0] or time.perf_counter() >= until:
-                break
-
-    def _run_round(self, rounds: Rounds, limits: loop.Limits) -> None:
-        """A young tree has few leaves to offer, so a batch grows with it."""
-        walk, before = self.walks[0], self.iterations
-        rounds.batch.left[0] = max(0, min(limits.iterations - before, limits.playouts - self.playouts))
-        size = min(self.parameters.batch, 1 + int(rounds.tree.nodes["visits"][ROOT]) // _VISITS_A_LEAF)
-        spent = rounds.run(walk, self.judge, size, self.compiled)
-        if done := self.iterations - before:
-            note(self._watches[0], before + done, [phase / done for phase in spent])
+    def _work(self, thread: int, limits: loop.Limits) -> None:
+        self._run_loop(thread, limits)
+        if self.trees[thread % len(self.trees)].is_proven(ROOT):
+            self.interrupt()
 
     def _run_loop(self, thread: int, limits: loop.Limits) -> None:
+        game, tree = self.game, self.trees[thread % len(self.trees)]
+        walk, watch = self.crew.walks[thread], self.crew.watches[thread]
         if self.rounds:
-            self._run_round(self.rounds, limits)
+            self.rounds.search(walk, watch, self.judge, limits, self.compiled)
             return
-        game, tree, walk = self.game, self.trees[thread % len(self.trees)], self.walks[thread]
-        run = for_game(loop.run, game).form(self.compiled)
-        due = run(game, tree, walk, self.settings, self._watches[thread], limits)
+        due = for_game(loop.run, game).form(self.compiled)(game, tree, walk, self.settings, watch, limits)
         if due != NONE and not self.provisional:
             examine(game, tree, walk, self.settings, due)
 
@@ -371,9 +306,7 @@ class Search:
 
         With `hurry` that iteration skips its remaining playouts, so a seed no longer repeats the search.
         """
-        self._stop[0] = 1
-        for walk in self.walks if hurry else ():
-            walk.hurry[0] = _AT_ONCE
+        self.crew.interrupt(hurry)
 
     def advance(self, position: Position) -> None:
         """Start on another position with a new budget. With `reuse`, keep what the tree knows of it."""
@@ -409,15 +342,14 @@ class Search:
         """A search that goes on from here on its own. With `iterations=None` and so on, it gets a larger budget."""
         twin = copy.copy(self)
         twin.parameters = msgspec.structs.replace(self.parameters, **budget)
-        twin.walks, twin._watches = copy.deepcopy((self.walks, self._watches))
-        twin._stop = np.zeros_like(self._stop)
+        twin.crew = self.crew.copy()
         twin.trees = [
             new_tree(self.position, old.root_state, twin.parameters, self.settings, old) for old in self.trees
         ]
         for old, new in zip(self.trees, twin.trees, strict=True):
             reuse.copy_whole(old, new, self.compiled)
         if self.host:
-            twin.host = self.host.copy(twin.trees[0], twin.walks[0])
+            twin.host = self.host.copy(twin.trees[0], twin.crew.walks[0])
             twin._name = twin.host.names.__getitem__
         twin._call_judge()
         return twin
@@ -425,10 +357,11 @@ class Search:
     def keep_one_thread(self) -> None:
         """Of independent trees the first is kept; a shared one keeps the work of all its threads."""
         for counter in ("iterations", "playouts", "nodes") if len(self.trees) == 1 else ():
-            self.walks[0].tally[counter][0] = self._total(counter)
+            self.crew.walks[0].tally[counter][0] = self.crew.total(counter)
         self.parameters = msgspec.structs.replace(self.parameters, threads=1)
         self.settings = settings_for(self.position, self.parameters)
-        self.walks, self.trees = self.walks[:1], self.trees[:1]
+        self.crew.walks, self.trees = self.crew.walks[:1], self.trees[:1]
+        self._call_judge()
         self.compiled = False  # these settings may take another loop
 
     def snapshot(self, lines: int = 32) -> Analysis:
@@ -442,7 +375,6 @@ class Search:
         player, lost = int(self.trees[0].nodes[ROOT].player), False
         if self._foregone and not self.proven and (lost := self._foregone.rewards[player] == 0):
             moves = foregone.as_lost(moves, self.position, self._foregone)
-        tallies = [walk.tally[0] for walk in self.walks]
         return Analysis(
             best=best.move,
             line=best.line,
@@ -450,16 +382,16 @@ class Search:
             player=player,
             iterations=self.iterations,
             seconds=self.seconds,
-            playouts=self._total("playouts"),
-            nodes=self._reused_nodes + self._total("nodes"),
+            playouts=self.crew.total("playouts"),
+            nodes=self._reused_nodes + self.crew.total("nodes"),
             reused=self._reused,
-            selection_depth=max(int(each.selection_depth) for each in tallies),
-            playout_depth=max(int(each.playout_depth) for each in tallies),
+            selection_depth=self.crew.most("selection_depth"),
+            playout_depth=self.crew.most("playout_depth"),
             proven=self.proven or lost,
             memory_mb=sum(map(megabytes, self.trees)),
             memory_full=any(tree.usage[0].full for tree in self.trees),
-            thread_iterations=tuple(int(each.iterations) for each in tallies),
-            timings=recent_timings(self._watches[0]) if HAS_CLOCK else None,
+            thread_iterations=tuple(int(walk.tally[0].iterations) for walk in self.crew.walks),
+            timings=recent_timings(self.crew.watches[0]) if HAS_CLOCK else None,
             parameters=self.parameters,
         )
 
@@ -467,6 +399,3 @@ class Search:
         return report.Reader(
             tree, self.settings, Scoring(self.parameters), self.position, self._name, self.compiled
         )
-
-    def _total(self, counter: str) -> int:
-        return sum(int(walk.tally[counter][0]) for walk in self.walks)

@@ -113,7 +113,7 @@ def in_effect(position: Position, parameters: Parameters) -> Parameters:
     p = parameters
     reset = {*idle(position, p).keys() & {"threads", "examine_after", "reuse"}, *_displaced(p)}
     p = msgspec.structs.replace(p, **{name: getattr(Parameters(), name) for name in reset})
-    require_fit(position, p)
+    _require_fit(position, p)
     return p
 
 
@@ -121,7 +121,7 @@ def _displaced(p: Parameters) -> tuple[str, ...]:
     return WITHOUT_GUMBEL * (p.selection == "gumbel") + WITHOUT_NETWORK * bool(p.network)
 
 
-def require_fit(position: Position, parameters: Parameters) -> None:
+def _require_fit(position: Position, parameters: Parameters) -> None:
     """Refuse a search that needs something which this game lacks, or which would see what is hidden."""
     p = parameters
     open_only = {

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 import mcts
-from mcts.engine import VARIANTS, Parameters, formula, resolve, searcher
+from mcts.engine import VARIANTS, Parameters, crew, formula, resolve, searcher
 from mcts.engine.memory import MEGABYTE
 from mcts.games import BUILT_IN
 from mcts.native import HAS_CLOCK
@@ -242,7 +242,8 @@ def test_phases_are_timed_inside_the_loop():
 
 
 def test_without_a_clock_the_search_still_keeps_time(monkeypatch):
-    monkeypatch.setattr(searcher, "HAS_CLOCK", False)
+    for module in (crew, searcher):
+        monkeypatch.setattr(module, "HAS_CLOCK", False)
     analysis = mcts.search(small("hex"), seconds=0.01)
     assert analysis.iterations > 0
     assert analysis.timings is None
