@@ -13,11 +13,11 @@ from mcts.engine.judging import EVALUATOR, Judge, Rounds
 from mcts.engine.memory import new_tree, used
 from mcts.engine.parameters import Parameters
 from mcts.engine.settings import Settings, settings_for
-from mcts.engine.tree import ROOT, Tree
+from mcts.engine.tree import NONE, ROOT, Tree
 from mcts.engine.variants import in_effect
 from mcts.engine.walk import Walk, new_walk
 from mcts.game import Floats, Ints
-from mcts.native import Singles, copy, kernel
+from mcts.native import Singles, copy, jitable, kernel
 from mcts.position import Position
 from mcts.rules import ObjectRules
 
@@ -33,7 +33,7 @@ class Found(NamedTuple):
     chosen: Ints
     """The place among them of the move to play."""
     values: Floats
-    """Each player's reward, from 0 to 1."""
+    """Each player's reward under that policy, from 0 to 1."""
     proven: Any
 
 
@@ -109,15 +109,33 @@ def _conclude(tree: Tree, walk: Walk, settings: Settings, moves: Ints, policy: S
         halving.complete(tree, settings, root, sigma)
         if settings.proofs and tree.is_proven(
             root
-        ):  # only the moves that reach the proven result are worth learning
+        ):  # only the moves that reach the result are worth learning
             for i in range(count):
                 child = tree.edges[first + i].child
                 reaches = tree.is_proven(child) and tree.proofs[child, player] >= tree.proofs[root, player]
                 sigma[i] = 0 if reaches else -np.inf
         halving.improve(tree, root, sigma, policy[row])
+        if not tree.is_proven(root):
+            _revalue(tree, root, policy[row])
         best = -1, -np.inf
         for i in range(count):
             turns = 0 if tree.is_proven(root) else halving.turns(tree, first + i)
             rank = turns, halving.merit(tree, settings, first + i, sigma[i])
             if rank > best:
                 best, chosen[row] = rank, i
+
+
+@jitable
+def _revalue(tree: Tree, root: int, policy: Singles) -> None:
+    """The halving visits bad moves as often as good ones at first, so the root's plain mean is too gloomy."""
+    for player in range(tree.values.shape[1]):
+        total = weights = 0.0
+        for edge in tree.edges_of(root):
+            if tree.edges[edge].visits and tree.edges[edge].child != NONE:
+                weight = halving.wide(policy[edge - tree.nodes[root].first_edge])
+                total, weights = (
+                    total + weight * tree.values[tree.edges[edge].child, player],
+                    weights + weight,
+                )
+        if weights:
+            tree.values[root, player] = total / weights

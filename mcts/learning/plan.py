@@ -21,7 +21,7 @@ from mcts.schema import about
 ITERATIONS = 32
 USUAL = {"dense": Model("dense", 128, 2), "convolutional": Model("convolutional", 32, 3)}
 SMALLEST_BOARD = 16  # cells; on fewer, a dense network does as well
-OPENING = 0.5  # self-play starts with up to this share of a random game
+OPENING = 0.75  # self-play starts with up to this share of a random game
 MOST_WEIGHTS = 50_000_000
 
 

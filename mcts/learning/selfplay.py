@@ -15,7 +15,7 @@ from mcts.learning.store import ILLEGAL, Lessons
 from mcts.position import Position
 
 ABREAST = 256  # games that are searched side by side, so that the network gets whole batches
-HINDSIGHT = 0.7  # how much of a value's target comes from what happened next, and not from its own search
+HINDSIGHT = 0.8  # how much of a value's target comes from what happened next, and not from its own search
 
 
 class Played(NamedTuple):

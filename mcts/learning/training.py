@@ -13,7 +13,7 @@ from mcts.learning.files import Network
 from mcts.learning.model import Weights, forward
 from mcts.learning.store import ILLEGAL, Lessons, Store
 
-BATCH = 256
+BATCH = 128
 REUSE = 4.0  # how often a lesson is trained on, on average
 RATE, LAST_RATE = 3e-3, 0.02  # it falls to that share of itself as the time runs out
 WARM_UP = 30  # steps

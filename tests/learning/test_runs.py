@@ -238,3 +238,15 @@ def test_a_refusal_changes_no_file(arguments, message, tmp_path, monkeypatch, ca
             plugin.uninstall()
     assert message in capsys.readouterr().err
     assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
+
+
+def test_a_search_values_a_position_by_its_best_move_and_not_by_all_that_it_tried():
+    def judge(states, moves, counts):
+        """Only a first step of 3 is any good."""
+        values = [[0.9 if state.steps[:1] == (3,) else 0.1] for state in states]
+        return np.full((len(states), 3), 1 / 3), np.array(values)
+
+    start = mcts.from_state(games.Climb())
+    found = selfplay.forest_for(start, 1, 6, 1).search([start.state], judge)
+    assert found.moves[0][found.chosen[0]] == "3"
+    assert found.values[0] == pytest.approx([0.9], abs=0.02)
