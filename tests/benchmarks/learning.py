@@ -41,9 +41,8 @@ def tictactoe(network, _arguments):
 
     value(mcts.new_game("tictactoe"))
     choosers = {"the network alone": lambda position: favourite(network, position)}
-    for variant in ("puct", "gumbel"):
-        search = functools.partial(mcts.search, variant=variant, network=network, iterations=32, seed=1)
-        choosers[f"{variant} at 32 iterations"] = lambda position, search=search: search(position).best
+    search = functools.partial(mcts.search, variant="puct", network=network, iterations=32, seed=1)
+    choosers["puct at 32 iterations"] = lambda position: search(position).best
     for name, choose in choosers.items():
         wrong = sum(value(position.play(choose(position))) != value(position) for position in undecided)
         print(f"{name}: {wrong} mistakes in {len(undecided):,} positions")

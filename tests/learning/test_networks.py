@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+from pathlib import Path
 from random import Random
 
 import numpy as np
@@ -10,9 +11,9 @@ import pytest
 
 import mcts
 from mcts import learning
-from mcts.learning import files
+from mcts.learning import exact, files
 from mcts.learning.layer import layer
-from mcts.learning.network import Judge, ask
+from mcts.learning.network import Judge, ask, open_for
 from tests.adapters.games import Coins, ConnectFour
 from tests.learning.networks import EXAMPLE, connect_four, decisions, untrained
 
@@ -60,6 +61,14 @@ def test_priors_follow_the_moves_that_the_search_lists(make, tmp_path):
     assert priors.sum(axis=1) == pytest.approx(1)
     assert priors.std() > 0.01
     assert same == pytest.approx(values)
+
+
+def test_a_file_of_version_1_still_plays_perfectly():
+    """It is one minute of `mcts learn tictactoe --seed 1`."""
+    start = mcts.new_game("tictactoe")
+    error = exact.true_error(start, open_for(Path(__file__).with_name("tictactoe-1.npz"), start))
+    assert (error.mistakes, error.regret) == (0, 0)
+    assert error.value < 0.05
 
 
 def test_playing_needs_no_jax(tmp_path):
