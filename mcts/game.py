@@ -328,8 +328,8 @@ class GameSpec:
     """As `notation`, a function that says why a move is bad: see `mcts.reasons`."""
     prover: str = ""
     """Likewise, what makes a `Prover`, which may remember its work from one position of a game to the next."""
-    calibration: Calibration | None = None
-    """Of `strongest`, fitted on self-play. A review shows its values through it."""
+    calibration: Callable[[Mapping[str, Any]], Calibration] | None = None
+    """Of `strongest` with these options, fitted on self-play. A review shows its values through it."""
     syllabus: str = ""
     """As `notation`, its `teaching.exercises.syllabus.Syllabus`: its own kinds of exercise."""
     picture: str = ""

@@ -127,7 +127,7 @@ class Inquiry:
         chosen, players = analysis.chosen, range(len(position.facts.players))
         own, calibration = chosen.headline, position.spec.calibration
         if calibration and not chosen.proven:
-            own = calibration.chance(own)
+            own = calibration(position.options).chance(own)
         reached = None if is_duel(position) else root.follow([chosen.move]).values
         others = shares(position, reached) if reached else [1 - own for _ in players]
         values = tuple(own if player == analysis.player else others[player] for player in players)

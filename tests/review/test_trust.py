@@ -168,14 +168,14 @@ def test_the_calibrated_chance_predicts_self_play_better_than_the_mean_does():
     def error(calibration):
         return sum((calibration.chance(mean) - won) ** 2 for mean, won in results)
 
-    assert error(start.spec.calibration) < error(Calibration(1, 0))
+    assert error(start.spec.calibration(start.options)) < error(Calibration(1, 0))
 
 
 def test_a_review_shows_the_calibrated_chance():
     start = mcts.new_game("hex", black=["f6"], to_move="white")
-    plain = mcts.Position.start(replace(start.spec, calibration=Calibration(1, 0)), start.options)
+    plain = mcts.Position.start(replace(start.spec, calibration=lambda _: Calibration(1, 0)), start.options)
     shown, mean = (review(each, iterations=300).standings[0].values[1] for each in (start, plain))
-    assert shown == pytest.approx(start.spec.calibration.chance(mean))
+    assert shown == pytest.approx(start.spec.calibration(start.options).chance(mean))
     assert shown < mean
 
 

@@ -1,6 +1,7 @@
 """The rules of Hex. A move is row * size + column, and size² is the swap."""
 
 import math
+from collections.abc import Mapping
 from typing import Annotated, Any, Literal, NamedTuple
 
 import msgspec
@@ -196,6 +197,12 @@ def create(options: Options) -> Hex:
     return Hex(size, options.swap, state, np.arange(size * size, dtype=np.int64) // size, patterns_for(size))
 
 
+def _calibration(options: Mapping[str, Any]) -> Calibration:
+    """Fitted up to 9×9, and on 11×11, where there is more time to turn a game round."""
+    trust = float(np.interp(options["size"], (9, 11), (1, 0.6)))
+    return Calibration(3.15 * trust, -0.14 * trust)
+
+
 SPEC = GameSpec(
     name="hex",
     title="Hex",
@@ -225,5 +232,5 @@ SPEC = GameSpec(
     picture="mcts.games.hex.picture:draw",
     reasons="mcts.games.hex.proofs.reasons:why",
     prover="mcts.games.hex.proofs.solver:Prover",
-    calibration=Calibration(3.15, -0.14),
+    calibration=_calibration,
 )

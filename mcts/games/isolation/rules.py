@@ -177,5 +177,5 @@ SPEC = GameSpec(
         Level("Strongest", "The strongest search, two seconds a move.", "strongest", {"seconds": 2.0}),
     ),
     notation="mcts.games.isolation.formats:NOTATION",
-    calibration=Calibration(4.2, -0.2),
+    calibration=lambda _: Calibration(4.2, -0.2),
 )
