@@ -49,7 +49,10 @@ class KernelCache(caching.NullCache):  # type: ignore[misc]
             return None
         with contextlib.suppress(OSError):
             path.touch()
-        return compiler.CompileResult._rebuild(target_context, *_Reader(io.BytesIO(payload), sig).load())
+        try:
+            return compiler.CompileResult._rebuild(target_context, *_Reader(io.BytesIO(payload), sig).load())
+        except ImportError:  # the same code was compiled from a plug-in that this process has not loaded
+            return None
 
     def save_overload(self, sig: Any, data: Any) -> None:
         path = self.path(sig, data.codegen)
