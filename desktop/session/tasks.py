@@ -4,6 +4,7 @@ import logging
 import threading
 import time
 from collections.abc import Callable
+from concurrent.futures import CancelledError
 from typing import Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
@@ -43,6 +44,8 @@ class Job:
     def run(self, work: Callable[["Job"], Any]) -> None:
         try:
             self.outcome = work(self), None
+        except CancelledError:  # how some work gives way to `cancelled`
+            self.outcome = None, "It was cancelled."
         except Exception as error:
             self.outcome = None, explain(error)
 

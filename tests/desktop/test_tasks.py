@@ -1,8 +1,9 @@
 import threading
+from concurrent.futures import CancelledError
 
 from PySide6.QtCore import QObject
 
-from desktop.session.tasks import Task
+from desktop.session.tasks import Job, Task
 from tests.desktop.driving import PATIENCE
 
 
@@ -26,3 +27,12 @@ def test_a_new_start_cancels_the_old_work_and_drops_its_result(qtbot):
     assert ended.wait(30)
     assert "six" in failure.args[0]
     assert not heard
+
+
+def test_work_that_gives_way_is_not_logged_as_a_bug(caplog):
+    def work(job):
+        raise CancelledError
+
+    (job := Job()).run(work)
+    assert job.outcome == (None, "It was cancelled.")
+    assert not caplog.records
