@@ -36,7 +36,8 @@ def test_a_newcomer_sees_a_search_and_a_hand_on_its_move_but_only_once(qtbot, op
     controller.set_pace(UNLIMITED)
     wait(qtbot, lambda: controller.live.stage == "finished" and beacon.cell == controller.analysis.best)
     assert beacon.isVisible()
-    assert beacon.geometry().contains(tab.board.cells.centres[beacon.cell].toPoint())
+    # It follows a board that is still being laid out only at its next frame.
+    wait(qtbot, lambda: beacon.geometry().contains(tab.board.cells.centres[beacon.cell].toPoint()))
     assert (controller.position.history, tab.status.text()) == ((), "Your move (X)")
     tab.stepping.start()
     wait(qtbot, lambda: tab.stepping.moment)
