@@ -37,6 +37,8 @@ class MainWindow(QMainWindow):
     """The tabs still exist, and the preferences are not yet saved."""
     tab_closing = Signal(object)
     """A tab is about to be replaced or removed."""
+    game_changed = Signal(str)
+    """The name of a game whose tab has just been made afresh or removed."""
 
     def __init__(self, preferences: Preferences | None = None) -> None:
         super().__init__()
@@ -162,6 +164,7 @@ class MainWindow(QMainWindow):
         tab = self.show_game(name)
         if old is not None:
             old.deleteLater()
+        self.game_changed.emit(name)
         return tab
 
     def remove_game(self, name: str) -> None:
@@ -171,6 +174,7 @@ class MainWindow(QMainWindow):
             old.deleteLater()
         with QSignalBlocker(self.tab_bar):
             self.tab_bar.removeTab(self.game_names.index(name))
+        self.game_changed.emit(name)
 
     # Messages and settings
 

@@ -2,6 +2,7 @@
 
 import sys
 
+import msgspec
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
@@ -10,8 +11,12 @@ from PySide6.QtWidgets import QApplication, QFileDialog
 import mcts
 from desktop.features.learning import process, shelf
 from desktop.features.learning.window import LearningWindow
+from desktop.features.plugins.manager import PluginManager
+from mcts import plugins
 from mcts.arena.statistics import Interval
 from mcts.learning import Generation, Measure, Run, TrueError, files, opinion
+from mcts.locations import resource
+from mcts.plugins.identify import identify
 from mcts.records import read_records
 from tests.adapters.games import Bank, KuhnPoker
 from tests.desktop.driving import click, wait
@@ -20,6 +25,7 @@ from tests.desktop.test_access import faults
 from tests.networks import random_network
 
 GAME = ("b2", "a1", "c1", "b1", "a3")
+NIM = resource("examples/nim.py").read_text("utf-8")
 
 
 def open_learning(window, game="tictactoe"):
@@ -161,3 +167,26 @@ def test_plain_classes_and_a_game_that_hides_things(window, qtbot):
     assert lab.start.isEnabled()
     assert lab.policy.list.count() == len(lab.policy.position.legal_moves()) > 0
     assert lab.policy.position.to_move >= 0
+
+
+@pytest.fixture
+def load(window):
+    """Loads a plug-in's source without its trial, which has its own tests."""
+    manager = window.findChild(PluginManager)
+    yield lambda source: manager.use(msgspec.structs.replace(identify("nim.py", source), obstacle="a test"))
+    for plugin in plugins.installed():
+        plugin.uninstall()
+
+
+def test_it_follows_a_plug_in_that_is_loaded_reloaded_and_unloaded(window, load, monkeypatch):
+    monkeypatch.setattr(process, "learn", lambda job, *_: job.cancel_event.wait())
+    lab = open_learning(window)
+    load(NIM)
+    lab.setup.game.choose("nim")
+    click(lab.start)
+    load(NIM.replace("stones=15", "stones=9"))
+    assert (lab.session.running, lab.policy.position.state.stones) == (False, 9)
+    assert lab.banner.text() == "Learning has stopped: Nim was reloaded."
+    window.findChild(PluginManager).unload(*plugins.installed())
+    assert lab.session.start.name == window.tab.name
+    assert lab.setup.game.findText("Nim") == -1

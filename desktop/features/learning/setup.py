@@ -40,13 +40,17 @@ class Setup(QWidget):
         )
         self.setLayout(self._layout)
 
-    def show_start(self, start: Position) -> None:
-        self._start = start
+    def list_games(self) -> None:
+        start = self._start
         names = dict.fromkeys([*self._main.game_names, start.name])
         self.game.set_items(
             (start.spec.title if name == start.name else games.spec(name).title, name) for name in names
         )
         self.game.show_value(start.name)
+
+    def show_start(self, start: Position) -> None:
+        self._start = start
+        self.list_games()
         # A text, such as the dungeon's map, is for the game's own tab to edit.
         offered = [field for field in fields(start.spec.options) if field.kind != "text"]
         if [*self.options.editors] != [

@@ -20,7 +20,7 @@ from desktop.ui.formatting import count
 from desktop.ui.panels.plots import PlotFigure
 from desktop.ui.theme import appearance
 from desktop.ui.widgets import STRETCH, Action, button, card, column, label, plain_tip, row
-from mcts import Position, games
+from mcts import Position, games, plugins
 from mcts.learning import files
 from mcts.learning.network import require_fit, rule_options
 from mcts.players import SearchSettings
@@ -92,6 +92,8 @@ class LearningWindow(QWidget):
         session.changed.connect(self._refresh)
         session.ticked.connect(self._show_status)
         appearance.changed.connect(self._fit)
+        main.tab_changed.connect(self.setup.list_games)
+        main.game_changed.connect(self._follow_game)
         main.closing.connect(self.close)
         main.destroyed.connect(self.deleteLater)
         self._fit()
@@ -129,6 +131,18 @@ class LearningWindow(QWidget):
     def _show_latest(self, start: Position) -> None:
         self.banner.hide()
         self.session.open(start, shelf.run_path(start))
+
+    def _follow_game(self, name: str) -> None:
+        """A run reads a plug-in's file for itself, so the window must not hold on to rules that are gone."""
+        main, session = self._main, self.session
+        if name == session.start.name and any(p.new_game and p.game == name for p in plugins.installed()):
+            loaded, title, running = name in main.game_names, session.start.spec.title, session.running
+            start = start_of((main.tab_of(name) if loaded else main.tab).controller.position)
+            if start.spec is not session.start.spec:
+                self._show_latest(start)
+                if running:
+                    self._show_error(f"Learning has stopped: {title} was {'re' if loaded else 'un'}loaded.")
+        self.setup.list_games()
 
     def _renew(self) -> None:
         self.banner.hide()
