@@ -108,8 +108,9 @@ def test_a_seat_keeps_its_generation(lab, window, qtbot):
 
 def test_new_open_and_save(lab, tmp_path, monkeypatch):
     first, saved = lab.session.run.path, tmp_path / "saved.npz"
-    for dialog in ("getSaveFileName", "getOpenFileName"):
-        monkeypatch.setattr(QFileDialog, dialog, lambda *_: (str(saved), ""))
+    monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *_: (str(saved), ""))
+    monkeypatch.setattr(QFileDialog, "exec", lambda _: True)
+    monkeypatch.setattr(QFileDialog, "selectedFiles", lambda _: [str(saved.with_suffix(""))])
     lab.policy.slider.setValue(1)
     click(lab.save)
     click(lab.afresh)

@@ -16,10 +16,15 @@ def folder() -> Path:
     return data_folder() / "networks"
 
 
+def file_name(start: Position, *parts: str) -> str:
+    """A game's name may hold marks that a file's cannot."""
+    return "-".join([*re.findall(r"\w+", start.name[:40]), *parts])
+
+
 def run_path(start: Position, *, fresh: bool = False) -> Path:
     """The network of the latest run of this game with these options, or of a new one."""
     rules = hashlib.sha256(msgspec.json.encode([start.name, rule_options(start)])).hexdigest()[:6]
-    stem = "-".join([*re.findall(r"\w+", start.name[:40]), rules])
+    stem = file_name(start, rules)
     numbers = (path.stem.rpartition("-")[2] for path in folder().glob(f"{stem}-*.npz"))
     latest = max(map(int, filter(str.isdecimal, numbers)), default=0)
     return folder() / f"{stem}-{max(latest + fresh, 1)}.npz"

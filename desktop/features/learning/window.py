@@ -15,6 +15,7 @@ from desktop.features.learning.setup import Setup, start_of
 from desktop.session.seats import ENGINE, PERSON, Seat
 from desktop.session.tasks import explain
 from desktop.shell.window import MainWindow
+from desktop.ui import pictures
 from desktop.ui.banner import Banner
 from desktop.ui.formatting import count
 from desktop.ui.panels.plots import PlotFigure
@@ -163,13 +164,12 @@ class LearningWindow(QWidget):
     def _save(self) -> None:
         session = self.session
         try:
-            network = files.read(
-                session.network or ""
-            )  # before the dialog, during which the run may thin it out
-            name = f"{session.run.path.stem}-generation-{session.chosen}.npz"
-            if path := QFileDialog.getSaveFileName(self, "Save the network", name, _FILES)[0]:
+            # Read before the dialog, during which the run may thin it out.
+            network = files.read(session.network or "")
+            name = shelf.file_name(session.start, f"generation-{session.chosen}.npz")
+            if path := pictures.ask_path(self, "Save the network", name, {".npz": "Network file"}):
                 files.write(network, path)
-                self.banner.show_message(f"Saved {Path(path).name}.")
+                self.banner.show_message(f"Saved {path.name}.")
         except (ValueError, OSError) as error:
             self._show_error(explain(error))
 
