@@ -43,7 +43,7 @@ def add_generation(run, number, game="tictactoe", moves=GAME):
         rates = Interval(number / 10, 0.05, 0.6), Interval(0.7, 0.6, 0.8)
         run.note(Measure(number, rates[0], 1000, rates[1], 0, TrueError(0.5 / number, 0.1, 0.05)))
     for path in (run.network(number), run.path):
-        files.write(network.trained(network.weights, generation=number), path)
+        files.write(network.trained(network.weights, generation=number, seconds=number), path)
 
 
 @pytest.fixture
@@ -118,6 +118,8 @@ def test_new_open_and_save(lab, tmp_path, monkeypatch):
     assert lab.session.run.path != first
     click(lab.open)
     assert (lab.start.text(), lab.session.networks) == ("Go on", {1: saved})
+    for words in ("Generation 1, after", "no record of its games", "saved.npz"):
+        assert words in lab.status.text()
     saved.write_bytes(b"PK")
     click(lab.open)
     assert "saved.npz is damaged" in lab.banner.text()
@@ -191,3 +193,11 @@ def test_it_follows_a_plug_in_that_is_loaded_reloaded_and_unloaded(window, load,
     window.findChild(PluginManager).unload(*plugins.installed())
     assert lab.session.start.name == window.tab.name
     assert lab.setup.game.findText("Nim") == -1
+
+
+def test_it_says_what_goes_on_after_the_time_is_up(lab, monkeypatch):
+    monkeypatch.setattr(process, "learn", lambda job, *_: job.cancel_event.wait())
+    lab.session.learn(0)
+    add_generation(lab.session.run, 3)
+    lab.session.read()
+    assert lab.status.text().startswith("The time is up. Finishing")

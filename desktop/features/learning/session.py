@@ -9,6 +9,7 @@ from desktop.features.learning import process
 from desktop.session.tasks import Task
 from mcts import Position
 from mcts.learning import Generation, Measure, Run, read
+from mcts.learning.files import Training
 
 _POLL_MILLISECONDS = 500
 
@@ -51,6 +52,8 @@ class Session(QObject):
     def open(self, start: Position, path: Path) -> None:
         self._work.cancel()
         self.start, self.run = start, Run(path)
+        self.training: Training | None = None
+        """The latest generation's, which a file has even without its run's folder."""
         self.generations: list[Generation] = []
         self.measures: list[Measure] = []
         self.networks: dict[int, Path] = {}
@@ -100,6 +103,7 @@ class Session(QObject):
         latest, before = training.generation, max(self.networks, default=0)
         if self.running and not latest:  # to judge with it now would compile here what the run is compiling
             return
+        self.training = training
         self.generations = [each for each in run.generations() if each.number <= latest]
         self.measures = [each for each in run.measures() if each.generation <= latest]
         self.networks = {number: run.network(number) for number in run.kept() if number <= latest}

@@ -257,18 +257,25 @@ class LearningWindow(QWidget):
                 f"{session.start.spec.title} cannot be learned here: "
                 "it has hidden information, and a network would see all of it."
             )
+        elif session.running and session.note:
+            lines.append(session.note)
+        elif session.running and session.seconds_left >= 1:
+            lines.append(f"Learning, with {_clock(session.seconds_left)} to go.")
         elif session.running:
-            lines.append(session.note or f"Learning, with {_clock(session.seconds_left)} to go.")
+            lines.append("The time is up. Finishing and measuring the last generation…")
         elif session.run.running:
             lines.append("Another process is learning into this file.")
-        if session.generations:
-            last = session.generations[-1]
+        if (last := session.training) and last.generation:
             played = f"{count(last.games)} games and {count(last.positions)} positions"
             lines.append(
-                f"Generation {last.number:,}, after {_clock(last.seconds)} of learning from {played}."
+                f"Generation {last.generation:,}, after {_clock(last.seconds)} of learning from {played}."
             )
-        elif not session.networks and not session.start.hides:
+            if not session.generations:
+                lines.append("This file has no record of its games, losses or strength.")
+        elif not session.start.hides:
             lines.append(_INTRODUCTION)
+        if session.run.path.parent != shelf.folder():
+            lines.append(f"The file is {session.run.path.name}, and learning rewrites it.")
         self.status.setText("\n\n".join(lines))
 
 
