@@ -12,6 +12,7 @@ import mcts
 from desktop.features.learning import process, shelf
 from desktop.features.learning.window import LearningWindow
 from desktop.features.plugins.manager import PluginManager
+from desktop.ui.theme import appearance
 from mcts import plugins
 from mcts.arena.statistics import Interval
 from mcts.learning import Generation, Measure, Run, TrueError, files, opinion
@@ -201,3 +202,26 @@ def test_it_says_what_goes_on_after_the_time_is_up(lab, monkeypatch):
     add_generation(lab.session.run, 3)
     lab.session.read()
     assert lab.status.text().startswith("The time is up. Finishing")
+
+
+def test_the_list_shows_each_prior_as_a_bar(lab, qtbot):
+    wait_for_priors(qtbot, lab, 2)
+    moves = lab.policy.list
+    for prior in (0.25, 0.75):
+        moves.item(8).setData(Qt.ItemDataRole.UserRole, prior)
+        moves.item(8).setText("")
+        moves.setCurrentRow(-1)
+        image, box = moves.viewport().grab().toImage(), moves.visualItemRect(moves.item(8))
+        line = [image.pixel(x, box.center().y()) for x in range(box.width())]
+        assert line.count(line[0]) == pytest.approx(prior * box.width(), abs=2)
+    assert moves.item(0).data(Qt.ItemDataRole.UserRole) == max(lab.policy.picture.priors.values())
+
+
+def test_the_value_is_whole_in_a_presentation(lab, qtbot):
+    wait_for_priors(qtbot, lab, 2)
+    value, usual = lab.policy.value, lab.policy.list.width()
+    appearance.set_scale(1.4)
+    lab.resize(1280, 720)
+    wait(qtbot, lambda: lab.policy.list.width() == round(1.4 * usual))
+    wait(qtbot, lambda: value.height() >= value.heightForWidth(value.width()))
+    assert value.text().startswith("value for X")

@@ -118,7 +118,7 @@ class GridBoard(Board):
             moves = [
                 seen_name(self.controller, node) for node in self.controller.node.path()[1:][-RECENT_MOVES:]
             ]
-        small = min(rect.width() / 42, rect.height() / 22, 17)
+        small = min(rect.width() / 30, rect.height() / 22, 17)
         paint_block(painter, rect.adjusted(small, small, -small, -3.5 * small), text, theme.text)
         painter.setPen(QColor(theme.muted))
         painter.setFont(sized_font(small))

@@ -39,8 +39,9 @@ class Picture(QWidget):
     def show_position(self, position: Position, priors: Mapping[str, float] | None = None) -> None:
         if self._board is None or self._board.position.spec is not position.spec:
             self._use_board_of(position)
-        self.position, self.priors = position, priors or {}
-        self.update()
+        if position is not self.position or (priors or {}) != self.priors:  # the dungeon is dear to paint
+            self.position, self.priors = position, priors or {}
+            self.update()
 
     @contained
     def paintEvent(self, event: QPaintEvent) -> None:

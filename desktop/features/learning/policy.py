@@ -4,22 +4,35 @@ from collections.abc import Callable
 from pathlib import Path
 from random import Random
 
-from PySide6.QtCore import QSignalBlocker, Qt, Signal
-from PySide6.QtWidgets import QListWidget, QSlider, QWidget
+from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRectF, QSignalBlocker, Qt, Signal
+from PySide6.QtGui import QFontMetrics, QPainter
+from PySide6.QtWidgets import QListWidget, QSlider, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
 from desktop.features.learning.picture import Picture
 from desktop.features.learning.session import Session
 from desktop.session.tasks import Task
 from desktop.ui.formatting import whose
 from desktop.ui.handlers import contained
-from desktop.ui.theme import appearance
-from desktop.ui.widgets import Action, Line, column, describe, label, row, tool_button
+from desktop.ui.theme import appearance, font, translucent
+from desktop.ui.widgets import STRETCH, Action, column, describe, label, row, tool_button
 from mcts import CHANCE, Position
 from mcts.learning import opinion
 from mcts.learning.network import rule_options
 
 _LIST_WIDTH = 150
 _DIGIT_SPACE = "\u2007"
+
+
+class _Bars(QStyledItemDelegate):
+    """Each prior as a bar, which is all the heat map there is where moves have no cells."""
+
+    def paint(
+        self, painter: QPainter, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
+    ) -> None:
+        bar = QRectF(option.rect).adjusted(0, 1, 0, -1)
+        bar.setWidth(bar.width() * (index.data(Qt.ItemDataRole.UserRole) or 0))
+        super().paint(painter, option, index)
+        painter.fillRect(bar, translucent(appearance.theme.blue, 0.3))
 
 
 class Policy(QWidget):
@@ -38,10 +51,10 @@ class Policy(QWidget):
         self.picture.clicked.connect(self.play)
         self.list = describe(QListWidget(), "Priors", "Each move's prior. Double-click a move to play it.")
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.list.setFixedWidth(round(_LIST_WIDTH * appearance.scale))
+        self.list.setItemDelegate(_Bars(self.list))
         self.list.activated.connect(lambda index: self.play(self._moves[index.row()]))
-        self.value, self.generation = Line(role="muted"), label()
-        self.generation.setMinimumWidth(self.fontMetrics().horizontalAdvance("Generation 0: random  "))
+        self.value, self.generation = label(role="muted", wrap=True), label()
+        self._titles = label(role="small")
         self.slider = describe(
             QSlider(Qt.Orientation.Horizontal), "Generation", "At the right, it follows the latest."
         )
@@ -55,16 +68,21 @@ class Policy(QWidget):
             self, "From the board", "Look at the main window's position", lambda: self.look_at(on_board())
         )
         tools = [tool_button(each, flat=True) for each in (self.back, self.from_game, self.from_board)]
-        header = row(label("Policy", "heading"), self.value, *tools)
-        header.setStretch(1, 1)
+        header = row(label("Policy", "heading"), STRETCH, *tools)
         self.footer = row(self.generation, self.slider)
         self.footer.setStretch(1, 1)
-        self.setLayout(column(header, row(self.picture, self.list), self.footer))
+        self.setLayout(
+            column(
+                header, row(self.picture, column(self.value, self._titles, self.list, spacing=3)), self.footer
+            )
+        )
         self._asking = Task(self)
         self._asking.finished.connect(self._show_opinion)
         self._asking.failed.connect(self._show_failure)
         session.opened.connect(self._reset)
         session.changed.connect(self._refresh)
+        appearance.changed.connect(self._fit)
+        self._fit()
         self._reset()
 
     @property
@@ -85,6 +103,11 @@ class Policy(QWidget):
     def play(self, move: str) -> None:
         if move in self.position.legal_moves():
             self.look_at(self.position.play(move))
+
+    def _fit(self) -> None:
+        for each in (self.value, self.list):
+            each.setFixedWidth(round(_LIST_WIDTH * appearance.scale))
+        self.generation.setMinimumWidth(QFontMetrics(font()).horizontalAdvance("Generation 0: random  "))
 
     def _reset(self) -> None:
         self._trail = []
@@ -136,9 +159,13 @@ class Policy(QWidget):
     def _show_priors(self, priors: dict[str, float], value: str) -> None:
         self.picture.show_position(self.position, priors)
         self.value.setText(value)
-        self._moves, current = [*(priors or self.position.legal_moves())], self.list.currentRow()
+        self._titles.setText("prior and move" if priors else "moves" * (not self.position.is_over))
+        self._moves, current = [*(priors or self.position.legal_moves())], max(self.list.currentRow(), 0)
         self.list.clear()
         self.list.addItems(
             [f"{priors[move]:{_DIGIT_SPACE}>6.1%}  {move}" if priors else move for move in self._moves]
         )
-        self.list.setCurrentRow(min(current, len(self._moves) - 1))
+        for index, prior in enumerate(priors.values()):
+            self.list.item(index).setData(Qt.ItemDataRole.UserRole, prior)
+        if self.list.hasFocus():  # or else the mark would pass for a bar
+            self.list.setCurrentRow(min(current, len(self._moves) - 1))
