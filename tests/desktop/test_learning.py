@@ -12,11 +12,13 @@ import mcts
 from desktop.features.learning import process, shelf
 from desktop.features.learning.window import LearningWindow
 from desktop.features.plugins.manager import PluginManager
+from desktop.features.teaching.compare.dialog import CompareDialog
 from desktop.ui.theme import appearance
 from mcts import plugins
 from mcts.arena.statistics import Interval
 from mcts.learning import Generation, Measure, Run, TrueError, files, opinion
 from mcts.locations import resource
+from mcts.players import SearchSettings
 from mcts.plugins.identify import identify
 from mcts.records import read_records
 from tests.adapters.games import Bank, KuhnPoker
@@ -225,3 +227,26 @@ def test_the_value_is_whole_in_a_presentation(lab, qtbot):
     wait(qtbot, lambda: lab.policy.list.width() == round(1.4 * usual))
     wait(qtbot, lambda: value.height() >= value.heightForWidth(value.width()))
     assert value.text().startswith("value for X")
+
+
+def test_compare_keeps_a_network_until_it_is_switched_off(window, load, qtbot, tmp_path):
+    load(NIM)
+    path = random_network(tmp_path / "mine.npz", "nim")
+    pair = SearchSettings("gumbel", {"network": path}), SearchSettings()
+    dialog = CompareDialog(window.tab, pair, iterations=8)
+    dialog.show()
+    left, right = dialog.sides
+
+    def searched():
+        wait(qtbot, lambda: left.moment)
+        return left.settings.variant, left.moment.parameters.network, left.network.isChecked()
+
+    assert (left.network.isVisible(), right.network.isVisible()) == (True, False)
+    left.variant.choose("puct")
+    assert searched() == ("puct", path, True)
+    left.network.click()
+    left.variant.choose("uct")
+    assert searched() == ("uct", "", False)
+    left.network.click()
+    assert searched() == ("uct", path, True)
+    dialog.close()

@@ -1,8 +1,11 @@
 """One of the two searches: its settings, its board, its figures and its tree."""
 
+from dataclasses import replace
+from pathlib import Path
+
 from PySide6.QtCore import QRectF, QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
-from PySide6.QtWidgets import QDoubleSpinBox, QSizePolicy, QSpinBox, QWidget
+from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QSizePolicy, QSpinBox, QWidget
 
 from desktop.session.driver import Driver
 from desktop.ui.board import Board
@@ -12,7 +15,7 @@ from desktop.ui.panels.parameters import VARIANT_ITEMS
 from desktop.ui.theme import Theme, appearance, sized_font
 from desktop.ui.tree.page import draw_tree
 from desktop.ui.tree.panel import TreePanel
-from desktop.ui.widgets import STRETCH, Choice, Line, column, describe, label, row
+from desktop.ui.widgets import STRETCH, Choice, Line, column, describe, label, plain_tip, row
 from mcts import Position
 from mcts.players import SearchSettings
 from mcts.sight import after
@@ -64,6 +67,9 @@ class Side(QWidget):
             f"{name} seed",
             "The same seed gives the same search",
         )
+        self.network = describe(QCheckBox("Network"), f"{name} network", "")
+        self.network.clicked.connect(self._switch_network)
+        self._network = ""  # the file, which is remembered while it is switched off
         for box in (self.exploration, self.seed):
             box.setKeyboardTracking(False)
         self.exploration.valueChanged.connect(lambda c: self._edit(self.settings.changed(exploration=c)))
@@ -82,7 +88,7 @@ class Side(QWidget):
         words.addWidget(self.figures, 1)
         upper.addWidget(self.picture, 1)
         upper.addLayout(words, 1)
-        layout = column(row(self.variant, self.exploration, self.seed, STRETCH))
+        layout = column(row(self.variant, self.exploration, self.seed, self.network, STRETCH))
         layout.addLayout(upper, 9)
         layout.addWidget(self.tree, 10)
         self.setLayout(layout)
@@ -93,20 +99,8 @@ class Side(QWidget):
 
     def use(self, settings: SearchSettings) -> None:
         """Start again with these settings; `run` says how far."""
-        self.settings, parameters = settings, settings.parameters(self.position.spec)
-        self.variant.show_value(settings.variant)
-        with QSignalBlocker(self.exploration), QSignalBlocker(self.seed):
-            self.exploration.setValue(parameters.exploration)
-            self.seed.setValue(parameters.seed or 0)
-        self.picture.moment = self.picture.line = None
-        self.tree.clear("Searching…")
-        for words in (self.best, self.figures):
-            words.setText("")
-        try:
-            self.driver.use(Stepper(self.position, parameters, logged=0))
-        except ValueError as error:
-            self.driver.use(None)
-            self.tree.clear(f"There is no such search: {error}.")
+        self._network = str(settings.overrides.get("network") or "")
+        self._begin(settings)
 
     def run(self, iterations: int) -> None:
         self._iterations = iterations
@@ -115,9 +109,8 @@ class Side(QWidget):
     def draw(self, painter: QPainter, rect: QRectF, theme: Theme) -> None:
         painter.setPen(QColor(theme.text))
         painter.setFont(sized_font(16, bold=True))
-        painter.drawText(
-            rect, 0, f"{self.variant.currentText()}, {self.exploration.text()}, {self.seed.text()}"
-        )
+        title = replace(self.settings, level="").title
+        painter.drawText(rect, 0, f"{title}, {self.exploration.text()}, {self.seed.text()}")
         half = QRectF(rect.left(), rect.top() + 34, rect.width() / 2, 230)
         painter.setFont(sized_font(13))
         text = f"{self.best.text()}\n{self.figures.text()}"
@@ -128,11 +121,35 @@ class Side(QWidget):
         if self.tree.view.drawing is not None:
             draw_tree(painter, rect.adjusted(0, 276, 0, 0), theme, self.tree.view.drawing)
 
+    def _begin(self, settings: SearchSettings) -> None:
+        self.settings, parameters = settings, settings.parameters(self.position.spec)
+        self.variant.show_value(settings.variant)
+        with QSignalBlocker(self.exploration), QSignalBlocker(self.seed):
+            self.exploration.setValue(parameters.exploration)
+            self.seed.setValue(parameters.seed or 0)
+        self.network.setVisible(bool(self._network))
+        self.network.setChecked(bool(parameters.network))
+        self.network.setToolTip(plain_tip(f"Let {Path(self._network).name} take the place of playouts"))
+        self.picture.moment = self.picture.line = None
+        self.tree.clear("Searching…")
+        for words in (self.best, self.figures):
+            words.setText("")
+        try:
+            self.driver.use(Stepper(self.position, parameters, logged=0))
+        except ValueError as error:
+            self.driver.use(None)
+            self.tree.clear(f"There is no such search: {error}.")
+
     def _choose_variant(self, name: str) -> None:
-        self._edit(self.settings.as_variant(name))
+        """A plug-in's rule would take the place of the variant's, so it goes. A network stays."""
+        judge = {key: value for key, value in self.settings.overrides.items() if key in ("network", "batch")}
+        self._edit(self.settings.as_variant(name).changed(**judge))
+
+    def _switch_network(self, on: bool) -> None:
+        self._edit(self.settings.changed(network=self._network if on else ""))
 
     def _edit(self, settings: SearchSettings) -> None:
-        self.use(settings)
+        self._begin(settings)
         self.run(self._iterations)
         self.edited.emit()
 
