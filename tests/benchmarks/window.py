@@ -1,6 +1,6 @@
 """What the window costs a search, how fluid it stays, and how soon it starts.
 
-python -m tests.benchmarks.window [rate] [fluid] [start]
+python -m tests.benchmarks.window [rate] [fluid] [learning] [start]
 
 It uses the display if there is one, and otherwise paints off screen.
 """
@@ -133,6 +133,33 @@ def fluid():
     window.close()
 
 
+def learning(games=("hex", "dungeon")):
+    """Self-play fills every core from another process. The two windows share one event loop."""
+    import numpy as np
+
+    from desktop.features.learning.window import LearningWindow
+
+    window = open_window()
+    lab = LearningWindow(window)
+    session = lab.session
+    for game in games:
+        window.show_game(game)
+        lab.present()
+        session.learn(10)
+        spin(0.1, until=lambda: not session.running or lab.policy.picture.priors)  # it has compiled by then
+        before = len(session.generations)
+        late = delays(10 * SECONDS)
+        if not session.running:
+            raise SystemExit(lab.banner.text())
+        print(
+            f"Learning {session.start.spec.title}, {len(session.generations) - before} generations: event-loop "
+            f"delay {np.percentile(late, 99):.1f} ms at the 99th percentile, {late.max():.0f} ms at worst",
+            flush=True,
+        )
+        lab.close()
+    window.close()
+
+
 def one_start(game, what):
     """In a new process: when the window was up, and how long the tab's own search took to show or to move."""
     import numpy as np
@@ -209,6 +236,6 @@ if __name__ == "__main__":
     if sys.argv[1:2] == ["one-start"]:
         one_start(*sys.argv[2:])
     else:
-        for part in sys.argv[1:] or ("rate", "fluid", "start"):
+        for part in sys.argv[1:] or ("rate", "fluid", "learning", "start"):
             with isolated():
-                {"rate": rate, "fluid": fluid, "start": start}[part]()
+                {"rate": rate, "fluid": fluid, "learning": learning, "start": start}[part]()
