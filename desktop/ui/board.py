@@ -44,6 +44,9 @@ class Board(QWidget):
     shown = Signal()
     """`position` or `ghosts` may have changed."""
 
+    only_on_screen = False
+    """Whether `draw` only ever fills a widget, so that what never changes may be kept as pixels."""
+
     def __init__(self, controller: Controller) -> None:
         super().__init__()
         self.controller = controller

@@ -9,6 +9,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog
 
 import mcts
+from desktop.boards.dungeon import board as dungeon_board
 from desktop.features.learning import process, shelf
 from desktop.features.learning.window import LearningWindow
 from desktop.features.plugins.manager import PluginManager
@@ -250,3 +251,15 @@ def test_compare_keeps_a_network_until_it_is_switched_off(window, load, qtbot, t
     left.network.click()
     assert searched() == ("uct", path, True)
     dialog.close()
+
+
+@pytest.mark.opens("dungeon")
+def test_the_dungeon_s_stones_are_not_painted_at_every_move(window, monkeypatch):
+    picture, painted = open_learning(window, "dungeon").selfplay.picture, []
+    before = picture.grab().toImage()
+    monkeypatch.setattr(dungeon_board, "paint_scenery", lambda *_: painted.append(True))
+    picture.show_position(picture.position.play("chest-1"))
+    assert (picture.grab().toImage() != before, painted) == (True, [])
+    picture.resize(picture.size() * 0.9)
+    picture.grab()
+    assert painted

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import cast
 
-from PySide6.QtCore import QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QFontMetricsF, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtCore import QPointF, QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QColor, QFontMetricsF, QMouseEvent, QPainter, QPaintEvent, QPixmap
 
 from desktop.boards.dungeon import figures
 from desktop.boards.dungeon.geometry import MapCells, arrange_map
@@ -32,6 +32,7 @@ class DungeonBoard(Board):
 
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
+        self._scenery: tuple[object, QPixmap] | None = None
         self.playback = Playback(controller, self)
         self.playback.advanced.connect(self.update)
         self.playback.arrived.connect(self.update)
@@ -60,7 +61,10 @@ class DungeonBoard(Board):
 
     def paint_position(self, painter: QPainter, cells: Cells, position: Position, theme: Theme) -> None:
         assert isinstance(cells, MapCells)
-        paint_scenery(painter, cells, theme)
+        if self.only_on_screen:
+            painter.drawPixmap(0, 0, self._kept_scenery(painter.viewport().size(), cells, theme))
+        else:
+            paint_scenery(painter, cells, theme)
         if cells is not self.cells:  # on screen the figures move, so they are painted at every frame
             figures.paint_ranges(painter, cells, position, theme)
             figures.paint_figures(painter, cells, position, figures.pose_at_rest(cells, position))
@@ -117,6 +121,20 @@ class DungeonBoard(Board):
     ) -> None:
         if moves:
             self._paint_line(painter, cast(MapCells, cells), position, moves, theme.orange, theme)
+
+    def _kept_scenery(self, size: QSize, cells: MapCells, theme: Theme) -> QPixmap:
+        """Its thousands of stones take several frames to paint."""
+        ratio = self.devicePixelRatioF()
+        key = cells.plan, cells.frame, size, ratio, theme
+        if self._scenery is None or self._scenery[0] != key:
+            pixmap = QPixmap(size * ratio)
+            pixmap.setDevicePixelRatio(ratio)
+            pixmap.fill(Qt.GlobalColor.transparent)
+            with QPainter(pixmap) as painter:
+                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+                paint_scenery(painter, cells, theme)
+            self._scenery = key, pixmap
+        return self._scenery[1]
 
     def _paint_line(
         self,

@@ -64,6 +64,7 @@ class Picture(QWidget):
             self._board.deleteLater()
         view = view_class(position.name)
         self._board = view.board_class(Controller(position, view.default_lineup(position.spec), self))
+        self._board.only_on_screen = True
         self._board.setParent(self)
         self._board.hide()
 
