@@ -220,7 +220,7 @@ def test_the_list_shows_each_prior_as_a_bar(lab, qtbot):
     assert moves.item(0).data(Qt.ItemDataRole.UserRole) == max(lab.policy.picture.priors.values())
 
 
-def test_the_value_is_whole_in_a_presentation(lab, qtbot):
+def test_the_value_and_the_slider_have_room_in_a_presentation(lab, qtbot):
     wait_for_priors(qtbot, lab, 2)
     value, usual = lab.policy.value, lab.policy.list.width()
     appearance.set_scale(1.4)
@@ -228,6 +228,7 @@ def test_the_value_is_whole_in_a_presentation(lab, qtbot):
     wait(qtbot, lambda: lab.policy.list.width() == round(1.4 * usual))
     wait(qtbot, lambda: value.height() >= value.heightForWidth(value.width()))
     assert value.text().startswith("value for X")
+    assert lab.policy.slider.width() > lab.policy.width() / 2
 
 
 def test_compare_keeps_a_network_until_it_is_switched_off(window, load, qtbot, tmp_path):

@@ -69,13 +69,12 @@ class Policy(QWidget):
         )
         tools = [tool_button(each, flat=True) for each in (self.back, self.from_game, self.from_board)]
         header = row(label("Policy", "heading"), STRETCH, *tools)
-        self.footer = row(self.generation, self.slider)
-        self.footer.setStretch(1, 1)
-        self.setLayout(
-            column(
-                header, row(self.picture, column(self.value, self._titles, self.list, spacing=3)), self.footer
-            )
-        )
+        footer = row(self.generation, self.slider)
+        footer.setStretch(1, 1)
+        self.beside = column(self.value, self._titles, self.list, spacing=4)
+        body = row(self.picture, self.beside)
+        body.setStretch(0, 1)
+        self.setLayout(column(header, body, footer))
         self._asking = Task(self)
         self._asking.finished.connect(self._show_opinion)
         self._asking.failed.connect(self._show_failure)

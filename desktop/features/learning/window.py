@@ -58,8 +58,6 @@ class LearningWindow(QWidget):
         )
         self.save = button("Save as…", "Write the chosen generation to a file of your own", self._save)
         self.seats: list[QPushButton] = []
-        self._seats = row()
-        self.policy.footer.addLayout(self._seats)
         self.losses, self.strength, self.errors = figures = _figures()
         self._errors_card = card(column(self.errors))
 
@@ -232,7 +230,7 @@ class LearningWindow(QWidget):
             if player not in facts.automatic
         ]
         for each in self.seats:
-            self._seats.addWidget(each)
+            self.policy.beside.addWidget(each)
 
     def _refresh(self) -> None:
         session, latest = self.session, max(self.session.networks, default=0)
