@@ -44,15 +44,15 @@ def mover_first(pairs: Any, movers: Any) -> Any:
     return pairs[each, movers], pairs[each, 1 - movers]
 
 
-def symmetries(size: int, *, rhombus: bool = False) -> list[Symmetry]:
-    """Those of a square board, or the four of a rhombus, for a game whose moves are its cells."""
+def symmetries(size: int) -> list[Symmetry]:
+    """Those of a square board, for a game whose moves are its cells."""
 
     def turn(board: Any, quarters: int, mirrored: bool) -> Any:
         return np.rot90(board.swapaxes(0, 1) if mirrored else board, quarters)
 
     turns = [
         partial(turn, quarters=quarters, mirrored=mirrored)
-        for quarters in range(0, 4, 1 + rhombus)
+        for quarters in range(4)
         for mirrored in (False, True)
     ]
     cells = np.arange(size**2).reshape(size, size)

@@ -1,6 +1,7 @@
 """Who plays the games: a process for each core, or the workers of a Dask cluster."""
 
 import functools
+import itertools
 import pickle
 import time
 from collections.abc import Callable, Iterator
@@ -18,6 +19,7 @@ from mcts.arena.runner import MAX_WORKERS
 from mcts.arena.workers import Pool, open_pool
 from mcts.learning import files, selfplay, strength
 from mcts.learning.files import Network
+from mcts.learning.plan import Course
 from mcts.learning.run import Run
 from mcts.learning.selfplay import Played
 from mcts.learning.store import Lessons
@@ -57,7 +59,7 @@ class Subject(NamedTuple):
         return cls(start.name, b"", (), (), cloudpickle.dumps(start.state))
 
 
-@functools.lru_cache(maxsize=4)
+@functools.lru_cache(maxsize=32)
 def _start(subject: Subject) -> Position:
     if subject.state is not None:
         return Position.start(spec_of(pickle.loads(subject.state), subject.name), {})
@@ -75,9 +77,14 @@ def _work(job: Callable[..., Any], start: Subject | Position, *arguments: Any) -
 
 
 class Crew:
-    def __init__(self, pool: Pool, start: Subject | Position, workers: int | None, seed: int) -> None:
+    def __init__(
+        self, pool: Pool, start: Position, courses: list[Course], workers: int | None, seed: int
+    ) -> None:
         self._pool, self._start, self._workers, self._random = pool, start, workers, Random(seed)
-        self._games, self._ordered = FIRST_GAMES, 0.0
+        self._turns = itertools.cycle(courses)
+        # Of a long game fewer, so that the first generation is not long in coming.
+        self._games = {course: min(FIRST_GAMES, 1 + 200 // (1 + course.opening)) for course in courses}
+        self._rounds = 1
         self._measuring: Future[Any] | None = None
         self._began, self._measured = time.monotonic(), 0.0
 
@@ -86,23 +93,16 @@ class Crew:
         """A cluster may grow or shrink."""
         return max(1, self._pool.appetite() // 3 if self._workers is None else self._workers)
 
-    def play(self, network: Network, opening: int, seconds: float) -> Callable[[], Played]:
+    def play(self, network: Network, seconds: float) -> Callable[[], Played]:
         """Start on one generation's games, in a run of this many seconds. The result waits for them."""
-        now = time.monotonic()
-        if self._ordered:
-            usual, most = (
-                self._games * np.clip(seconds / count, SHORTEST, LONGEST) / max(now - self._ordered, 1e-3)
-                for count in (GENERATIONS, FEWEST_GENERATIONS)
-            )
-            wanted = max(usual, min(ENOUGH_GAMES, most))
-            self._games = round(np.clip(wanted, (self._games + 1) // 2, min(2 * self._games, MOST_GAMES)))
-        else:  # of a long game fewer, so that the first generation is not long in coming
-            self._games = min(FIRST_GAMES, 1 + 200 // (1 + opening))
-        self._ordered = now
-        orders = [self._submit(selfplay.play, network, self._games, opening) for _ in range(self.size)]
+        course, ordered = next(self._turns), time.monotonic()
+        games = self._games[course]
+        job = selfplay.play, course.start, network, games, course.opening, course.teacher
+        orders, self._rounds = [self._submit(*job) for _ in range(self.size)], min(MOST_ROUNDS, games)
 
         def result() -> Played:
             parts: list[Played] = [order.result()[0] for order in orders]
+            self._games[course] = _enough(games, time.monotonic() - ordered, seconds)
             lessons = Lessons(*map(np.concatenate, zip(*(part.lessons for part in parts), strict=True)))
             return parts[0]._replace(lessons=lessons, games=sum(part.games for part in parts))
 
@@ -115,7 +115,7 @@ class Crew:
         if wait or (spare and not self._measuring):
             half = network.about.training.generation // 2
             earlier = files.read(run.network(min(run.kept(), key=lambda number: abs(number - half))))
-            self._measuring = self._submit(strength.measure, network, earlier, min(MOST_ROUNDS, self._games))
+            self._measuring = self._submit(strength.measure, self._start, network, earlier, self._rounds)
             self._note(run, wait)
 
     def _note(self, run: Run, wait: bool) -> None:
@@ -124,18 +124,30 @@ class Crew:
             run.note(measure)
             self._measuring, self._measured = None, self._measured + seconds
 
-    def _submit(self, job: Callable[..., Any], *arguments: Any) -> Future[Any]:
-        return self._pool.executor.submit(_work, job, self._start, *arguments, self._random.getrandbits(31))
+    def _submit(self, job: Callable[..., Any], start: Position, *arguments: Any) -> Future[Any]:
+        subject = start if self._workers == 0 else Subject.of(start)
+        return self._pool.executor.submit(_work, job, subject, *arguments, self._random.getrandbits(31))
+
+
+def _enough(games: int, took: float, seconds: float) -> int:
+    """The games for the next generation in a run of this many seconds, from the time that the last ones took."""
+    usual, most = (
+        games * np.clip(seconds / count, SHORTEST, LONGEST) / max(took, 1e-3)
+        for count in (GENERATIONS, FEWEST_GENERATIONS)
+    )
+    wanted = max(usual, min(ENOUGH_GAMES, most))
+    return round(np.clip(wanted, (games + 1) // 2, min(2 * games, MOST_GAMES)))
 
 
 @contextmanager
-def hire(start: Position, workers: int | None, scheduler: str | None, seed: int) -> Iterator[Crew]:
+def hire(
+    start: Position, courses: list[Course], workers: int | None, scheduler: str | None, seed: int
+) -> Iterator[Crew]:
     """One more process than `workers` is started, so that no generation waits for a measure."""
     workers = min(cores(), MAX_WORKERS - 1) if workers is None else workers
-    subject = Subject.of(start) if workers or scheduler else start
     try:
         with open_pool(workers and workers + 1, scheduler) as pool:
-            yield Crew(pool, subject, None if scheduler else workers, seed)
+            yield Crew(pool, start, courses, None if scheduler else workers, seed)
     except BrokenExecutor:
         raise ValueError(
             "a worker died: the game may crash, or memory may be short. Run again to go on"

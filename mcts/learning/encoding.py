@@ -83,11 +83,27 @@ class Encoding:
             return _joined(board, np.hstack([turn, features.shares(states, layout.columns)]))
         return _joined(features.spread(_readable(self.start, states), layout.columns)[:, None, None], turn)
 
+    def packed(self, states: Any, movers: Ints) -> Any:
+        """As they are stored: a compiled game's states take far less room than their boards."""
+        return (
+            np.array(states) if self.start.facts.numbered else self.boards(states, movers).astype(np.float16)
+        )
+
+    def unpacked(self, packed: Any) -> Singles:
+        return self.boards(packed, self.movers(packed)) if self.start.facts.numbered else np.float32(packed)
+
+    def room(self, count: int) -> Any:
+        """For so many packed states."""
+        if self.start.facts.numbered:
+            return np.zeros((count, len(self.start.state)), np.int64)
+        return np.zeros((count, *self.layout.shape), np.float16)
+
     def slots(self, states: Any, moves: Any, counts: Any) -> Ints:
         """slots[i, :counts[i]] are the outputs for moves[i], which are numbers, or names in a game of objects."""
         legal = np.arange(max(counts)) < np.asarray(counts)[:, None]
         if self.start.facts.numbered:
-            return moves[:, : legal.shape[1]] * legal
+            moves, seen = moves[:, : legal.shape[1]] * legal, getattr(self.start.game, "encode_moves", None)
+            return seen(np.asarray(states), moves) if seen and self.layout.source == "encode" else moves
         slots = np.zeros(legal.shape, np.int64)
         for row, state, names in zip(slots, states, moves, strict=True):
             slot = self._slot if self.layout.names else self.rules.moves(state).__getitem__
@@ -167,6 +183,17 @@ def layout_of(start: Position, states: Sequence[Any]) -> Layout:
     if not np.abs(boards).max() <= 10_000:
         raise ValueError("a state's encoding has huge or missing numbers: scale them to about 0 to 1")
     return msgspec.structs.replace(layout, shape=boards.shape[1:])
+
+
+def resized(layout: Layout, start: Position) -> Layout:
+    """For the board of this position."""
+    rows, columns = Encoding(start, layout).unchecked([start.state], np.zeros(1, np.int64)).shape[1:3]
+    moves = layout.moves + rows * columns - layout.cells
+    return msgspec.structs.replace(layout, shape=(rows, columns, layout.shape[2]), moves=moves)
+
+
+def is_hexagonal(start: Position) -> bool:
+    return start.facts.numbered and encodes_itself(start) and getattr(start.game, "hexagonal", False)
 
 
 def outputs(start: Position) -> int | None:

@@ -102,6 +102,8 @@ def archive(path: str | os.PathLike[str]) -> Iterator[Mapping[str, Any]]:
 def _network(arrays: Mapping[str, Any]) -> Network:
     """Compiled code checks no bounds, so every shape is checked here."""
     about, weights = msgspec.json.decode(arrays["about"].tobytes(), type=About), {}
+    if about.model.any_size and not about.layout.moves_are_cells:
+        raise ValueError("its moves are not its cells")
     for name, shape in shapes(about.model, about.layout).items():
         held = arrays[name]
         if held.shape != shape or held.dtype != np.float32 or not np.isfinite(held).all():

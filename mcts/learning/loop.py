@@ -15,6 +15,7 @@ from mcts.learning.crew import hire
 from mcts.learning.encoding import Encoding
 from mcts.learning.files import Network
 from mcts.learning.model import Weights
+from mcts.learning.network import layout_for
 from mcts.learning.plan import Settings, plan_for, require_learnable
 from mcts.learning.run import Generation, Run
 from mcts.learning.selfplay import Played
@@ -42,20 +43,21 @@ def learn(
     require_learnable(start, Path(output))
     extras.require("learn", "optax", "learning needs JAX and Optax")
     clock = _Clock(60 * chosen.minutes)
-    network, opening = plan_for(start, run.path, chosen)
-    store, before = Store(Encoding(start, network.about.layout)), network.about.training
+    network, courses = plan_for(start, run.path, chosen)
+    store = Store(*(Encoding(each.start, layout_for(network.about, each.start)) for each in courses))
+    before = network.about.training
     seed = before.seed + (before.generation << 32)  # a run that goes on does not play the same games again
 
-    with run.held(), hire(start, chosen.workers, scheduler, seed) as crew:
+    with run.held(), hire(start, courses, chosen.workers, scheduler, seed) as crew:
         run.begin(network, store)
-        games = crew.play(network, opening, clock.limit)
+        games = crew.play(network, clock.limit)
         from mcts.learning.training import Trainer  # JAX takes seconds to load, so the games go first
 
         trainer, goes_on = Trainer(network, seed), True
         while goes_on:
             played, goes_on = games(), clock.allows_another()
             if goes_on:
-                games = crew.play(network, opening, clock.limit)  # the next ones, while these are learned
+                games = crew.play(network, clock.limit)  # the next ones, while these are learned
             if not played.lessons.size:
                 continue
             store.add(played.lessons)

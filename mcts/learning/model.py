@@ -1,7 +1,9 @@
-"""The two networks. They are written once, for JAX to train and for compiled code to play.
+"""The networks. They are written once, for JAX to train and for compiled code to play.
 
-Both are a tower of residual blocks. In the convolutional one each layer looks at a cell's 3 × 3 surroundings.
-The dense one is the same tower on a board of one cell, which holds all the inputs.
+Each is a tower of residual blocks. In the convolutional one each layer looks at a cell's 3 × 3 surroundings.
+The dense one is the same tower on a board of one cell, which holds all the inputs. In the hexagonal one a block
+looks at a cell's six neighbours, and then at the six cells a bridge away; no weight belongs to a place, so it
+plays on a board of any size.
 """
 
 from collections.abc import Callable
@@ -11,46 +13,66 @@ import msgspec
 import numpy as np
 
 from mcts.learning.encoding import Layout
-from mcts.learning.layer import UNITS
+from mcts.learning.layer import UNITS, Steps
 from mcts.native import Singles
 
 Weights: TypeAlias = dict[str, Singles]
 """For each layer a matrix [inputs, units], and under its name with ".bias" a vector."""
+Kind: TypeAlias = Literal["dense", "convolutional", "hexagonal"]
 
-HEAD = 64  # the units that sum up a convolutional network's board
+HEAD = 64  # the units that sum up a board
+ALONE: Steps = ((0, 0),)
+SQUARE: Steps = tuple((down, right) for down in (-1, 0, 1) for right in (-1, 0, 1))
+RING: Steps = ((-1, 0), (-1, 1), (0, -1), (0, 0), (0, 1), (1, -1), (1, 0))
+BRIDGES: Steps = ((-2, 1), (-1, -1), (-1, 2), (0, 0), (1, -2), (1, 1), (2, -1))
+# What the stem looks at, and the first and second layer of a block.
+_STEPS = {"dense": (ALONE,) * 3, "convolutional": (SQUARE,) * 3, "hexagonal": (ALONE, RING, BRIDGES)}
 
 
 class Model(msgspec.Struct, frozen=True):
-    kind: Literal["dense", "convolutional"]
+    kind: Kind
     width: Annotated[int, msgspec.Meta(ge=UNITS, le=1024, multiple_of=UNITS)]
     blocks: Annotated[int, msgspec.Meta(ge=1, le=20)]
 
+    @property
+    def any_size(self) -> bool:
+        return self.kind == "hexagonal"
 
-def forward(model: Model, layout: Layout, layer: Callable[..., Any], boards: Any) -> tuple[Any, Any, Any]:
-    """Logits: each move's, each player's from the mover on, and each cell's, to be added to its move's."""
-    count = len(boards)
-    x = layer("stem", boards if model.kind == "convolutional" else boards.reshape(count, 1, 1, -1))
+
+def forward(model: Model, layout: Layout, layer: Callable[..., Any], boards: Any) -> tuple[Any, Any]:
+    """Logits: each move's, and each player's from the mover on."""
+    count, join, (stem, first, second) = len(boards), boards.__array_namespace__().concat, _STEPS[model.kind]
+    x = layer("stem", boards.reshape(count, 1, 1, -1) if model.kind == "dense" else boards, stem)
     for block in range(model.blocks):
-        x = layer(f"block{block}.second", layer(f"block{block}.first", x), onto=x)
+        x = layer(f"block{block}.second", layer(f"block{block}.first", x, first), second, onto=x)
     cells = layer("cells", x, relu=False)[..., 0].reshape(count, -1) if _has_cells(model, layout) else None
-    if model.kind == "convolutional":
+    if model.any_size:
+        x = x.reshape(count, -1, model.width)
+        x = join([x.mean(axis=1), x.max(axis=1)], axis=1)
+    if model.kind != "dense":
         x = layer("head", x.reshape(count, 1, 1, -1))
-    out = layer("out", x, relu=False).reshape(count, -1)
-    return out[:, : layout.moves], out[:, layout.moves : layout.moves + layout.players], cells
+    out, placed = layer("out", x, relu=False).reshape(count, -1), _placed(model, layout)
+    moves, players = out[:, :placed], out[:, placed : placed + layout.players]
+    if cells is not None and model.any_size:
+        moves = join([cells, moves], axis=1)
+    elif cells is not None:
+        moves = join([cells + moves[:, : cells.shape[1]], moves[:, cells.shape[1] :]], axis=1)
+    return moves, players
 
 
 def shapes(model: Model, layout: Layout) -> dict[str, tuple[int, ...]]:
     """Of all the weights."""
-    width, planes, convolves = model.width, layout.shape[2], model.kind == "convolutional"
-    layers = {"stem": ((9 if convolves else layout.cells) * planes, width)}
+    width, planes, dense = model.width, layout.shape[2], model.kind == "dense"
+    stem, *halves = map(len, _STEPS[model.kind])
+    layers = {"stem": ((layout.cells if dense else stem) * planes, width)}
     for block in range(model.blocks):
-        for half in ("first", "second"):
-            layers[f"block{block}.{half}"] = (9 if convolves else 1) * width, width
+        for half, taps in zip(("first", "second"), halves, strict=True):
+            layers[f"block{block}.{half}"] = taps * width, width
     if _has_cells(model, layout):
         layers["cells"] = width, UNITS
-    if convolves:
-        layers["head"] = layout.cells * width, HEAD
-    layers["out"] = HEAD if convolves else width, -(-(layout.moves + layout.players) // UNITS) * UNITS
+    if not dense:
+        layers["head"] = (2 if model.any_size else layout.cells) * width, HEAD
+    layers["out"] = width if dense else HEAD, -(-(_placed(model, layout) + layout.players) // UNITS) * UNITS
     return {**layers, **{f"{name}.bias": (units,) for name, (_, units) in layers.items()}}
 
 
@@ -64,4 +86,9 @@ def random_weights(model: Model, layout: Layout, seed: int) -> Weights:
 
 
 def _has_cells(model: Model, layout: Layout) -> bool:
-    return model.kind == "convolutional" and layout.moves_are_cells
+    return model.kind != "dense" and layout.moves_are_cells
+
+
+def _placed(model: Model, layout: Layout) -> int:
+    """How many moves have an output of their own."""
+    return layout.moves - layout.cells * model.any_size

@@ -6,51 +6,71 @@ from typing import Any
 
 import numpy as np
 
-from mcts.game import CHANCE, Floats, Ints
-from mcts.learning.encoding import SPARE_MOVES, Encoding, encodes_itself, outputs
+from mcts.game import CHANCE, Floats
+from mcts.learning.encoding import SPARE_MOVES, Encoding, Layout, encodes_itself, outputs, resized
 from mcts.learning.files import About, Network, read
-from mcts.learning.layer import BOARDS, OFF_BOARD, layer
-from mcts.learning.model import forward
+from mcts.learning.layer import BOARDS, Steps, byte_layer, layer, neighbours, rounded
+from mcts.learning.model import ALONE, forward
 from mcts.native import Singles
 from mcts.position import Position
 from mcts.schema import fields
+
+_CACHED = 2**16  # numbers in a layer's outputs; so many stay in the processor's cache until the next layer
 
 
 class Judge:
     """What a search calls for a batch of states: each one's priors, and each player's value from 0 to 1."""
 
     def __init__(self, network: Network, start: Position) -> None:
-        self.network, self.encoding = network, Encoding(start, network.about.layout)
+        self.network, self.encoding = network, Encoding(start, layout_for(network.about, start))
+        self._amend = getattr(start.game, "amend", None) if start.facts.numbered else None
+        model, cells = network.about.model, self.encoding.layout.cells
+        in_tower = [name for name in network.weights if name.endswith(("first", "second"))]
+        self._rounded = {name: rounded(network.weights[name]) for name in in_tower if model.kind != "dense"}
+        self._part = BOARDS * max(4, _CACHED // (BOARDS * model.width * (cells if self._rounded else 1)))
 
     def __call__(self, states: Any, moves: Any, counts: Any) -> tuple[Floats, Floats]:
-        movers = self.encoding.movers(states)
-        logits, values = self.logits(self.encoding.boards(states, movers))
+        movers, parts = self.encoding.movers(states), range(0, len(states), self._part)
+        boards = (
+            self.encoding.boards(states[at : at + self._part], movers[at : at + self._part]) for at in parts
+        )
+        logits, values = map(np.concatenate, zip(*map(self.logits, boards), strict=True))
         slots, each = self.encoding.slots(states, moves, counts), np.arange(len(movers))[:, None]
         legal = np.arange(slots.shape[1]) < np.asarray(counts)[:, None]
-        logits = np.where(legal, logits[each, slots], -np.inf).astype(np.float64)
-        priors = np.exp(logits - logits.max(axis=1, keepdims=True))
+        logits = np.where(legal, logits.take(slots + each * logits.shape[1]), -np.inf)
+        priors = np.exp(logits - logits.max(axis=1, keepdims=True)).astype(np.float64)
+        priors /= priors.sum(axis=1, keepdims=True)
         seats = (np.arange(values.shape[1]) - movers[:, None]) % values.shape[1]
         shares = 0.5 + 0.5 * np.tanh(values[each, seats] / 2, dtype=np.float64)  # the logistic curve
-        return priors / priors.sum(axis=1, keepdims=True), shares
+        if self._amend:
+            self._amend(np.asarray(states), np.where(legal, moves[:, : legal.shape[1]], -1), priors, shares)
+        return priors, shares
 
     def logits(self, boards: Singles) -> tuple[Singles, Singles]:
         """Of every move, and of each player's value from the mover on."""
-        count, about = len(boards), self.network.about
+        count = len(boards)
         if count % BOARDS:
             boards = np.concatenate([boards, np.zeros((-count % BOARDS, *boards.shape[1:]), np.float32)])
-        moves, values, cells = forward(about.model, about.layout, self._layer, boards)
-        if cells is not None:
-            moves[:, : cells.shape[1]] += cells
+        moves, values = forward(self.network.about.model, self.encoding.layout, self._layer, boards)
         return moves[:count], values[:count]
 
-    def _layer(self, name: str, x: Singles, onto: Singles | None = None, relu: bool = True) -> Singles:
+    def _layer(
+        self, name: str, x: Singles, steps: Steps = ALONE, onto: Singles | None = None, relu: bool = True
+    ) -> Singles:
         weights, bias = self.network.weights[name], self.network.weights[f"{name}.bias"]
-        count, rows, columns, planes = x.shape
+        (count, rows, columns, planes), adds = x.shape, onto is not None
         out = np.empty((count, rows, columns, len(bias)), np.float32) if onto is None else onto
-        neighbours = _neighbours(rows, columns, reach=int(len(weights) > planes))
-        inputs, outputs = x.reshape(count, -1, planes), out.reshape(count, -1, len(bias))
-        layer(inputs, neighbours, weights, bias, outputs, onto is not None, 0.0 if relu else -np.inf)
+        near, sums = neighbours(rows, columns, steps), out.reshape(count, -1, len(bias))
+        if name in self._rounded:
+            room = np.zeros((len(near) + 2) * planes, np.uint8)
+            byte_layer(x.reshape(count, -1), near, *self._rounded[name], bias, sums, adds, room)
+        else:
+            layer(x.reshape(count, -1, planes), near, weights, bias, sums, adds, 0.0 if relu else -np.inf)
         return out
+
+
+def layout_for(about: About, position: Position) -> Layout:
+    return resized(about.layout, position) if about.model.any_size else about.layout
 
 
 def open_for(path: str | os.PathLike[str], position: Position) -> Judge:
@@ -98,17 +118,18 @@ def require_fit(about: About, position: Position, path: str | os.PathLike[str]) 
         raise ValueError(f"{path} is a network for {about.game}, not for {position.name}")
     if position.hides:
         raise ValueError(f"{path} cannot play {position.name}, which has hidden information")
-    for name, value in rule_options(position).items():
+    for name, value in () if about.model.any_size else rule_options(position).items():
         if (learned := about.options.get(name, value)) != value:
             ours, theirs = (f"{name}={_brief(each)}" for each in (learned, value))
             raise ValueError(f"{path} is a network for {about.game} with {ours}, not with {theirs}")
-    layout, changed = about.layout, f"{path} is for another size or version of {about.game}"
+    changed = f"{path} is for another size or version of {about.game}"
+    if about.layout.source == "encode" and not encodes_itself(position):
+        raise ValueError(f"{changed}: it needs the game's `encode` method")
+    layout = layout_for(about, position)
     if layout.players != len(position.facts.players):
         raise ValueError(f"{changed}: it has {layout.players} players, not {len(position.facts.players)}")
     if layout.moves != (moves := outputs(position) or len(layout.names) + SPARE_MOVES):
         raise ValueError(f"{changed}: it has {layout.moves} moves, not {moves}")
-    if layout.source == "encode" and not encodes_itself(position):
-        raise ValueError(f"{changed}: it needs the game's `encode` method")
     if position.to_move not in (None, CHANCE):
         try:
             Encoding(position, layout).boards([position.state], np.array([position.to_move]))
@@ -125,11 +146,3 @@ def _brief(value: Any) -> str:
 @functools.lru_cache(maxsize=8)
 def _remembered(path: str, *_identity: int) -> Network:
     return read(path)
-
-
-@functools.cache
-def _neighbours(rows: int, columns: int, reach: int) -> Ints:
-    """For each cell, those in the square around it, in reading order."""
-    cells = np.pad(np.arange(rows * columns).reshape(rows, columns), reach, constant_values=OFF_BOARD)
-    squares = np.lib.stride_tricks.sliding_window_view(cells, (2 * reach + 1,) * 2)
-    return squares.reshape(rows * columns, -1).astype(np.int64, order="C")

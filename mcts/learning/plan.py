@@ -4,24 +4,25 @@ import os
 import secrets
 from pathlib import Path
 from statistics import fmean
-from typing import Annotated, Literal, NamedTuple
+from typing import Annotated, NamedTuple
 
 import msgspec
 
 from mcts.arena.runner import MAX_WORKERS
 from mcts.learning import files
-from mcts.learning.encoding import Layout, layout_of, random_games
+from mcts.learning.encoding import Layout, is_hexagonal, layout_of, random_games
 from mcts.learning.files import About, Network, Training
 from mcts.learning.layer import UNITS
-from mcts.learning.model import Model, random_weights, shapes
+from mcts.learning.model import Kind, Model, random_weights, shapes
 from mcts.learning.network import require_fit, rule_options
+from mcts.learning.teacher import require_teachable
 from mcts.position import Position
 from mcts.schema import about
 
 ITERATIONS = 32
-USUAL = {"dense": Model("dense", 128, 2), "convolutional": Model("convolutional", 32, 3)}
+USUAL = {"dense": (128, 2), "convolutional": (32, 3), "hexagonal": (32, 5)}  # width and blocks
 SMALLEST_BOARD = 16  # cells; on fewer, a dense network does as well
-OPENING = 0.75  # self-play starts with up to this share of a random game
+OPENING = 0.75
 MOST_WEIGHTS = 50_000_000
 
 
@@ -31,16 +32,31 @@ class Settings(msgspec.Struct, frozen=True):
     minutes: Annotated[float, about("Minutes", "How long to learn.", 0.001, 1_000_000)]
     seed: Annotated[int | None, about("Seed", "Of the first weights and the games.", 0, 2**31)] = None
     iterations: Annotated[int | None, about("Iterations", "Of each search in self-play.", 2, 10_000)] = None
-    kind: Annotated[Literal["dense", "convolutional"] | None, about("Kind", "Of network.")] = None
+    kind: Annotated[Kind | None, about("Kind", "Of network.")] = None
     width: Annotated[int | None, about("Width", "Units in each layer.", UNITS, 1024)] = None
     blocks: Annotated[int | None, about("Blocks", "Residual blocks, of two layers each.", 1, 20)] = None
     workers: Annotated[int | None, about("Workers", "Processes that play.", 0, MAX_WORKERS - 1)] = None
+    opening: Annotated[
+        float | None, about("Opening", "The largest share of a random game that self-play starts from.", 0, 1)
+    ] = None
+    sizes: tuple[int, ...] = ()
+    """Boards to take turns on, for a network that plays on any."""
+    teacher: str | None = None
+    """A variant that plays in the network's place."""
+
+
+class Course(NamedTuple):
+    """One kind of game to learn from."""
+
+    start: Position
+    opening: int
+    """The most random decisions at its start."""
+    teacher: str | None = None
 
 
 class Plan(NamedTuple):
     network: Network
-    opening: int
-    """The most random decisions at the start of a game."""
+    courses: list[Course]
 
 
 def require_learnable(start: Position, path: Path) -> None:
@@ -62,14 +78,27 @@ def plan_for(start: Position, path: Path, settings: Settings) -> Plan:
             f"there is nothing to learn: no player has a move in this game of {start.spec.title}"
         )
     network = _resumed(path, settings) if path.exists() else _new(start, layout_of(start, states), settings)
-    return Plan(network, round(OPENING * fmean(map(len, games))))
+    if settings.teacher:
+        require_teachable(start, settings.teacher)
+    if settings.sizes and not (network.about.model.any_size and "size" in start.options):
+        raise ValueError(
+            f"a {network.about.model.kind} network for {start.name} plays on only one size of board"
+        )
+    starts = [Position.start(start.spec, rule_options(start) | {"size": size}) for size in settings.sizes]
+    share = fmean(map(len, games)) * (OPENING if settings.opening is None else settings.opening)
+    openings = [(each, round(share * each.facts.length / start.facts.length)) for each in starts or [start]]
+    return Plan(network, [Course(*each, settings.teacher) for each in openings])
 
 
 def _new(start: Position, layout: Layout, settings: Settings) -> Network:
-    kind = settings.kind or ("convolutional" if layout.cells >= SMALLEST_BOARD else "dense")
+    hexagonal = is_hexagonal(start) and layout.moves_are_cells
+    on_a_board: Kind = "hexagonal" if hexagonal else "convolutional"
+    kind = settings.kind or (on_a_board if layout.cells >= SMALLEST_BOARD else "dense")
+    if kind == "hexagonal" and not hexagonal:
+        raise ValueError(f"a hexagonal network needs a board of hexagons, and {start.name} has none")
     if kind == "convolutional" and layout.cells == 1:
         raise ValueError(f"a convolutional network needs a board, and the encoding of {start.name} has none")
-    model = Model(kind, settings.width or USUAL[kind].width, settings.blocks or USUAL[kind].blocks)
+    model = Model(kind, settings.width or USUAL[kind][0], settings.blocks or USUAL[kind][1])
     if model.width % UNITS:
         raise ValueError(f"width must be a multiple of {UNITS}, not {model.width}")
     if (

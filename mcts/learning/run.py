@@ -24,7 +24,7 @@ from mcts.learning.store import Lessons, Store
 from mcts.storage import replacing, write_atomically
 
 MOST_KEPT = 32  # earlier generations, evenly spaced, besides the latest
-_LAYOUT_VERSION = 1  # of the folder
+_LAYOUT_VERSION = 2  # of the folder
 
 
 class Generation(msgspec.Struct, frozen=True):

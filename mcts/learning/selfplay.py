@@ -6,16 +6,19 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from mcts.engine import Forest, resolve
+from mcts.engine import Forest, Found, resolve
 from mcts.game import CHANCE, OVER, Floats
 from mcts.learning.encoding import random_move
 from mcts.learning.files import Network
 from mcts.learning.network import Judge
 from mcts.learning.store import ILLEGAL, Lessons
+from mcts.learning.teacher import Teacher
 from mcts.position import Position
 
 ABREAST = 256  # games that are searched side by side, so that the network gets whole batches
 HINDSIGHT = 0.8  # how much of a value's target comes from what happened next, and not from its own search
+LOPSIDED = 0.85  # from this value on, the game's own analysis is asked whether the result is certain
+PLAYED_OUT = 10  # but not in one of so many games, for the network must also know how they end
 
 
 class Played(NamedTuple):
@@ -35,6 +38,8 @@ class Table:
         self.start, self.rules, self.dice = start, start.rules, dice
         self.state, self.moves = start.state, list[str]()
         self.mover = CHANCE
+        self.proof: Floats | None = None
+        """The rewards, if the game was stopped because they were certain."""
         self._roll()
         for _ in range(opening):
             if self.mover == OVER:
@@ -52,7 +57,13 @@ class Table:
         self._make(move)
         self._roll()
 
+    def adjudicate(self) -> None:
+        if (verdict := self.start.game.examine(self.state.copy())) and verdict.rewards:
+            self.mover, self.proof = OVER, np.array(verdict.rewards)
+
     def rewards(self) -> Floats:
+        if self.proof is not None:
+            return self.proof
         return np.array([self.start.facts.share(reward) for reward in self.rules.rewards(self.state)])
 
     def _roll(self) -> None:
@@ -79,13 +90,18 @@ def states_of(tables: Sequence[Table]) -> Any:
     return np.array(states) if tables[0].start.facts.numbered else states
 
 
-def play(start: Position, network: Network, games: int, opening: int, seed: int) -> Played:
+def play(
+    start: Position, network: Network, games: int, opening: int, teacher: str | None, seed: int
+) -> Played:
     """Play this many games, each after up to `opening` random decisions."""
     random, judge, abreast = Random(seed), Judge(network, start), min(games, ABREAST)
-    encoding, layout = judge.encoding, network.about.layout
-    forest = forest_for(start, abreast, network.about.training.iterations, seed)
+    encoding, layout, iterations = judge.encoding, judge.encoding.layout, network.about.training.iterations
+    forest = (
+        Teacher(start, teacher, iterations, seed) if teacher else forest_for(start, abreast, iterations, seed)
+    )
     tables = [Table(start, random, random.randint(0, opening)) for _ in range(games)]
     rows: dict[Table, list[int]] = {table: [] for table in tables}
+    whole = set(tables[::PLAYED_OUT] if start.facts.numbered else tables)
     notes, count = [], 0
 
     waiting = tables
@@ -96,22 +112,30 @@ def play(start: Position, network: Network, games: int, opening: int, seed: int)
         policy = _in_slots(
             found.policy, encoding.slots(states, found.moves, found.counts), found.counts, layout.moves
         )
-        boards = encoding.boards(states, movers).astype(np.float16)
-        notes.append((boards, policy, np.array(found.values), np.array(found.proven), movers))
-        for table, moves, chosen in zip(playing, found.moves, found.chosen, strict=True):
-            rows[table].append(count)
-            count += 1
-            table.play(moves[chosen])
+        for row, table in enumerate(playing):
+            rows[table].append(count + row)
+            _go_on(table, found, row, to_the_end=table in whole)
+        notes.append((encoding.packed(states, movers), policy, found.values, found.proven, movers))
+        count += len(playing)
 
     if not notes:  # the dice ended every game before anyone had to choose
-        return Played(Lessons.room(layout, 0), games, tuple(tables[0].moves), tables[0].opening)
+        return Played(Lessons.room(encoding, 0), games, tuple(tables[0].moves), tables[0].opening)
     boards, policies, values, proven, movers = map(np.concatenate, zip(*notes, strict=True))
     for table in tables:
         _look_back(values, proven, rows[table], table.rewards())
     seats = (movers[:, None] + np.arange(layout.players)) % layout.players
     lessons = Lessons(boards, policies, np.take_along_axis(values, seats, axis=1).astype(np.float32))
-    shown = min(tables, key=lambda table: table.opening)
+    shown = min(tables, key=lambda table: (table.proof is not None, table.opening))
     return Played(lessons, games, tuple(shown.moves), shown.opening)
+
+
+def _go_on(table: Table, found: Found, row: int, *, to_the_end: bool) -> None:
+    if not to_the_end and found.values[row].max() >= LOPSIDED:
+        table.adjudicate()
+    if table.proof is None:
+        table.play(found.moves[row][found.chosen[row]])
+    else:
+        found.values[row], found.proven[row] = table.proof, True
 
 
 def _look_back(values: Floats, proven: Any, rows: list[int], outcome: Floats) -> None:

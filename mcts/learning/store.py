@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from mcts.learning.encoding import Encoding, Layout
+from mcts.learning.encoding import Encoding
 
 MEGABYTES = 400
 RECENT = 0.4  # the share of all lessons so far that is trained on: early games are soon outgrown
@@ -16,15 +16,16 @@ class Lessons(NamedTuple):
     """For each of some decisions, what the network sees and what it should have said."""
 
     boards: Any
+    """Until they are drawn for training, as `Encoding.packed` gives them."""
     policies: Any
     """The search's improved policy over all the outputs, with ILLEGAL for those that are no legal move."""
     values: Any
     """Each player's, from the mover on."""
 
     @classmethod
-    def room(cls, layout: Layout, count: int) -> "Lessons":
-        boards, policies = (np.zeros((count, *shape), np.float16) for shape in (layout.shape, [layout.moves]))
-        return cls(boards, policies, np.zeros((count, layout.players), np.float32))
+    def room(cls, encoding: Encoding, count: int) -> "Lessons":
+        policies = np.zeros((count, encoding.layout.moves), np.float16)
+        return cls(encoding.room(count), policies, np.zeros((count, encoding.layout.players), np.float32))
 
     @property
     def size(self) -> int:
@@ -32,31 +33,57 @@ class Lessons(NamedTuple):
 
 
 class Store:
-    """A ring, in which the newest lessons take the place of the oldest."""
+    """A ring for each size of board, in which the newest lessons take the place of the oldest."""
 
-    def __init__(self, encoding: Encoding, earlier: int = 0) -> None:
-        """`earlier` lessons came before the first that will be added."""
-        self.capacity = MEGABYTES * 2**20 // sum(part.nbytes for part in Lessons.room(encoding.layout, 1))
-        self._ring, self._symmetries = Lessons.room(encoding.layout, self.capacity), encoding.symmetries()
-        self.earlier, self.added = earlier, 0
+    def __init__(self, *encodings: Encoding) -> None:
+        sizes = {each.layout.moves: each for each in encodings}
+        self._rings = {moves: _Ring(each, MEGABYTES * 2**20 // len(sizes)) for moves, each in sizes.items()}
+        self.earlier = 0
+        """So many lessons came before the first that was added."""
+
+    @property
+    def added(self) -> int:
+        return sum(ring.added for ring in self._rings.values())
 
     @property
     def window(self) -> int:
         """How many of the latest lessons are trained on."""
-        return min(self.added, self.capacity, max(FEWEST, int(RECENT * (self.earlier + self.added))))
+        return sum(self._windows())
+
+    def add(self, lessons: Lessons) -> None:
+        if ring := self._rings.get(lessons.policies.shape[1]):  # an earlier run may have had other sizes
+            ring.add(lessons)
+
+    def sample(self, count: int, random: np.random.Generator) -> Lessons:
+        """All of one size of board."""
+        windows = self._windows()
+        chosen = random.choice(len(windows), p=np.divide(windows, sum(windows)))
+        return [*self._rings.values()][chosen].sample(count, windows[chosen], random)
+
+    def _windows(self) -> list[int]:
+        share = max(FEWEST, RECENT * (self.earlier + self.added)) / max(self.added, 1)
+        return [min(ring.added, ring.capacity, round(share * ring.added)) for ring in self._rings.values()]
+
+
+class _Ring:
+    def __init__(self, encoding: Encoding, most_bytes: int) -> None:
+        self.capacity, self.added = most_bytes // sum(part.nbytes for part in Lessons.room(encoding, 1)), 0
+        self._encoding, self._symmetries = encoding, encoding.symmetries()
+        self._held = Lessons.room(encoding, self.capacity)
 
     def add(self, lessons: Lessons) -> None:
         places = (self.added + np.arange(lessons.size)) % self.capacity
-        for ring, part in zip(self._ring, lessons, strict=True):
-            ring[places[-self.capacity :]] = part[-self.capacity :]
+        for held, part in zip(self._held, lessons, strict=True):
+            held[places[-self.capacity :]] = part[-self.capacity :]
         self.added += lessons.size
 
-    def sample(self, count: int, random: np.random.Generator) -> Lessons:
+    def sample(self, count: int, window: int, random: np.random.Generator) -> Lessons:
         """Each is seen through one of the game's symmetries."""
-        places = (self.added - 1 - random.integers(self.window, size=count)) % self.capacity
-        batch = Lessons(*(ring[places] for ring in self._ring))
-        inputs, chosen = batch.boards.reshape(count, -1), random.integers(len(self._symmetries), size=count)
+        places = (self.added - 1 - random.integers(window, size=count)) % self.capacity
+        packed, policies, values = (held[places] for held in self._held)
+        boards = self._encoding.unpacked(packed)
+        inputs, chosen = boards.reshape(count, -1), random.integers(len(self._symmetries), size=count)
         for number, (cells, moves) in enumerate(self._symmetries[1:], 1):
             these = chosen == number
-            inputs[these], batch.policies[these] = inputs[these][:, cells], batch.policies[these][:, moves]
-        return batch
+            inputs[these], policies[these] = inputs[these].take(cells, 1), policies[these].take(moves, 1)
+        return Lessons(boards, policies, values)

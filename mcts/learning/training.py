@@ -9,8 +9,10 @@ import jax.numpy as jnp
 import numpy as np
 import optax
 
+from mcts.learning.convolution import convolve
 from mcts.learning.files import Network
-from mcts.learning.model import Weights, forward
+from mcts.learning.layer import Steps
+from mcts.learning.model import ALONE, Weights, forward
 from mcts.learning.store import ILLEGAL, Lessons, Store
 
 BATCH = 128
@@ -69,22 +71,13 @@ class Trainer:
 
 
 def logits(network: Network, boards: Any) -> tuple[Any, Any]:
-    """As `Judge.logits`, in a form that JAX can differentiate."""
+    """As `Judge.logits`, in a form that JAX can differentiate, and with nothing rounded."""
 
-    def layer(name: str, x: Any, onto: Any = 0, relu: bool = True) -> Any:
-        matrix, planes = network.weights[name], x.shape[-1]
-        if len(matrix) == planes:
-            x = (x.reshape(-1, planes) @ matrix).reshape(*x.shape[:-1], -1)
-        else:
-            axes = "NHWC", "HWIO", "NHWC"
-            x = jax.lax.conv_general_dilated(
-                x, matrix.reshape(3, 3, planes, -1), (1, 1), "SAME", None, None, axes
-            )
-        x = x + network.weights[f"{name}.bias"] + onto
+    def layer(name: str, x: Any, steps: Steps = ALONE, onto: Any = 0, relu: bool = True) -> Any:
+        x = convolve(x, network.weights[name], steps) + network.weights[f"{name}.bias"] + onto
         return jax.nn.relu(x) if relu else x
 
-    moves, players, cells = forward(network.about.model, network.about.layout, layer, boards)
-    return moves if cells is None else moves.at[:, : cells.shape[1]].add(cells), players
+    return forward(network.about.model, network.about.layout, layer, boards)
 
 
 def _divergence(target: Any, log_guess: Any) -> Any:

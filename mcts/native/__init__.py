@@ -8,7 +8,16 @@ from mcts.native.atomics import Records, add, observe, publish, record, replace
 from mcts.native.bits import bit_count, lowest_bit, mix
 from mcts.native.callbacks import call_back
 from mcts.native.clock import HAS_CLOCK, nanoseconds
-from mcts.native.compiler import Kernel, compile_method, jitable, kernel, subroutine, switch, with_methods
+from mcts.native.compiler import (
+    Kernel,
+    compile_method,
+    jitable,
+    kernel,
+    plainly,
+    subroutine,
+    switch,
+    with_methods,
+)
 from mcts.native.compiling import Call
 from mcts.native.randomness import (
     Stream,
@@ -46,6 +55,7 @@ __all__ = [
     "new_stream",
     "observe",
     "padded",
+    "plainly",
     "publish",
     "random_below",
     "random_bits",

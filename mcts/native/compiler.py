@@ -1,10 +1,12 @@
 """Decorators that turn plain Python into native code."""
 
+import contextlib
 import functools
 import inspect
 import os
 import pkgutil
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextvars import ContextVar
 from typing import Any, Generic, ParamSpec, TypeVar
 
 import numba
@@ -82,6 +84,19 @@ def switch(functions: Sequence[Callable[..., None]]) -> Callable[..., None]:
     return jitable(lambda index, *arguments: rest(index - 1, *arguments) if index else first(*arguments))
 
 
+_plain: ContextVar[list[Any] | None] = ContextVar("plain", default=None)
+
+
+@contextlib.contextmanager
+def plainly() -> Iterator[list[tuple["Kernel[..., Any]", tuple[Any, ...]]]]:
+    """Within this, kernels run as plain Python. Gives the list of their calls, with the arguments."""
+    token = _plain.set(called := [])
+    try:
+        yield called
+    finally:
+        _plain.reset(token)
+
+
 class Kernel(Generic[P, R]):
     """An entry point to native code. It releases the GIL, cannot allocate, and compiles on first call."""
 
@@ -89,14 +104,17 @@ class Kernel(Generic[P, R]):
         self.python = function
         self.__doc__ = function.__doc__
         self._name = f"{function.__module__}:{function.__qualname__}{'.holding_gil' * holds_gil}"
-        self._native = numba.njit(nogil=not holds_gil, **_OPTIONS)(function)
+        self._native = numba.njit(nogil=not holds_gil, **_OPTIONS)(getattr(function, "native", function))
         self._cache = KernelCache(function) if "cache" in hooks.ON else None
         if self._cache:
             self._native._cache = self._cache
             self._native._compile_for_args = self._compile_on_first_call
 
     def __call__(self, *args: P.args, **kwargs: P.kwargs) -> R:
-        return self._native(*args, **kwargs)
+        if (called := _plain.get()) is None:
+            return self._native(*args, **kwargs)
+        called.append((self, args))
+        return self.form(False)(*args, **kwargs)
 
     @functools.cached_property
     def holding_gil(self) -> "Kernel[P, R]":

@@ -115,10 +115,10 @@ def profile(start, path):
 
         return run
 
-    selfplay.play(start, network, 4, 0, 0)  # compiles
+    selfplay.play(start, network, 4, 0, None, 0)  # compiles
     originals = Judge.logits, Judge.__call__
     Judge.logits, Judge.__call__ = map(timed, originals)
-    positions = timed(selfplay.play)(start, network, 128, 8, 1).lessons.size
+    positions = timed(selfplay.play)(start, network, 128, 8, None, 1).lessons.size
     Judge.logits, Judge.__call__ = originals
     layers, judge = (spent[name] / spent["play"] for name in ("logits", "__call__"))
     rate = positions / spent["play"]

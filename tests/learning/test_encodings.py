@@ -60,7 +60,7 @@ def test_each_move_shows_in_the_encoding(make, source, board, tmp_path):
     ("make", "count"),
     [
         (lambda: mcts.new_game("tictactoe"), 8),
-        (lambda: mcts.new_game("hex", size=4), 4),
+        (lambda: mcts.new_game("hex", size=4), 2),
         (lambda: mcts.new_game("isolation", size=5), 8),
         (connect_four, 2),
     ],
@@ -76,8 +76,6 @@ def test_the_image_of_a_game_is_a_game_with_the_same_result(make, count, tmp_pat
             image = mcts.new_game(
                 "isolation", size=5, queens=[start.game.move_name(images[at]) for at in (0, 24)]
             )
-        if start.name == "hex" and images[1] in (4, 11):  # mirrored
-            image = mcts.new_game("hex", size=4, to_move="white")
         while not ours.is_over:
             assert np.array_equal(seen(encoding, ours).ravel()[cells], seen(encoding, image).ravel())
             move, mover, twin = random.choice(ours.legal_moves()), ours.to_move, image.to_move
@@ -123,7 +121,7 @@ class Lamps:
 
 def test_a_stored_lesson_and_its_policy_turn_together(tmp_path):
     store = Store(encoding := encoding_of(mcts.from_state(Lamps()), tmp_path))
-    lessons = Lessons.room(encoding.layout, 1)
+    lessons = Lessons.room(encoding, 1)
     lessons.boards[0, 0, 0], lessons.policies[0, :3] = (1, 0, 0), (-1, 0.75, 0.25)
     store.add(lessons)
     batch = store.sample(20, np.random.default_rng(1))

@@ -12,7 +12,8 @@ import pytest
 import mcts
 from mcts import learning
 from mcts.learning import exact, files
-from mcts.learning.layer import layer
+from mcts.learning.layer import byte_layer, layer, neighbours, rounded
+from mcts.learning.model import BRIDGES, SQUARE
 from mcts.learning.network import Judge, ask, open_for
 from tests.adapters.games import Coins, ConnectFour
 from tests.learning.networks import EXAMPLE, connect_four, decisions, untrained
@@ -20,11 +21,11 @@ from tests.learning.networks import EXAMPLE, connect_four, decisions, untrained
 
 @pytest.fixture
 def path(tmp_path):
-    files.write(untrained(mcts.new_game("hex", size=4), tmp_path), tmp_path / "hex.npz")
+    files.write(untrained(mcts.new_game("hex", size=4), tmp_path, kind="convolutional"), tmp_path / "hex.npz")
     return tmp_path / "hex.npz"
 
 
-@pytest.mark.parametrize("kind", ["dense", "convolutional"])
+@pytest.mark.parametrize("kind", ["dense", "convolutional", "hexagonal"])
 def test_compiled_code_plays_the_network_that_jax_trains(kind, tmp_path):
     jax = pytest.importorskip("jax")
     from mcts.learning import training
@@ -32,9 +33,44 @@ def test_compiled_code_plays_the_network_that_jax_trains(kind, tmp_path):
     network = untrained(start := mcts.new_game("hex", size=4), tmp_path, kind=kind, blocks=1)
     boards = np.random.default_rng(1).random((7, *network.about.layout.shape), np.float32)
     expected = jax.jit(lambda boards: training.logits(network, boards))(boards)
-    for ours, theirs in zip(Judge(network, start).logits(boards), expected, strict=True):
+    quick = (judge := Judge(network, start)).logits(boards)
+    judge._rounded.clear()
+    for rough, ours, theirs in zip(quick, judge.logits(boards), expected, strict=True):
         assert ours.std() > 0.05
         assert ours == pytest.approx(np.array(theirs), abs=1e-4)
+        assert rough == pytest.approx(ours, abs=0.1 * float(ours.std()))
+
+
+@pytest.mark.parametrize("steps", [SQUARE, BRIDGES, ((0, 1), (2, -1))])
+def test_the_kernels_gradients_are_those_that_jax_works_out(steps):
+    jax = pytest.importorskip("jax")
+    from mcts.learning.convolution import by_matrices, convolve
+
+    random = np.random.default_rng(1)
+    shapes = (4, 3, 5, 32), (32 * len(steps), 64), (4, 3, 5, 64)
+    x, matrix, errors = (random.standard_normal(shape, np.float32) for shape in shapes)
+
+    def sums_and_slopes(method):
+        sums, backwards = jax.vjp(lambda x, matrix: method(x, matrix, steps), x, matrix)
+        return sums, *backwards(errors)
+
+    ours, theirs = (jax.jit(sums_and_slopes, static_argnums=0)(each) for each in (convolve, by_matrices))
+    for mine, right in zip(ours, theirs, strict=True):
+        np.testing.assert_allclose(mine, right, atol=1e-3)
+
+
+@pytest.mark.parametrize("adds", [False, True])
+def test_a_layer_of_bytes_is_its_formula_and_close_to_one_of_floats(adds):
+    random, near = np.random.default_rng(1), neighbours(3, 5, BRIDGES)
+    shapes = (4, 15, 32), (7 * 32, 64), (64,), (4, 15, 64)
+    inputs, weights, bias, exact = (random.standard_normal(shape, np.float32) for shape in shapes)
+    inputs = np.maximum(inputs, 0) * np.float32([1, 0, 100, 0.01])[:, None, None]
+    ours, plain, room = exact.copy(), exact.copy(), np.zeros(17 * 32, np.uint8)
+    layer(inputs, near, weights, bias, exact, adds, 0.0)
+    for form, out in (byte_layer, ours), (byte_layer.python, plain):
+        form(inputs.reshape(4, -1), near, *rounded(weights), bias, out, adds, room)
+    np.testing.assert_allclose(ours, plain, rtol=1e-4, atol=1e-4)
+    assert (np.abs(ours - exact).max(axis=(1, 2)) <= 0.02 * exact.max(axis=(1, 2))).all()
 
 
 @pytest.mark.parametrize("adds", [False, True])
@@ -42,9 +78,9 @@ def test_a_compiled_layer_is_its_formula(adds):
     random = np.random.default_rng(1)
     shapes = (8, 5, 3), (6, 64), (64,), (8, 5, 64)
     inputs, weights, bias, ours = (random.standard_normal(shape, np.float32) for shape in shapes)
-    neighbours, theirs = random.integers(-1, 5, (5, 2)), ours.copy()
-    layer(inputs, neighbours, weights, bias, ours, adds, 0.0)
-    layer.python(inputs, neighbours, weights, bias, theirs, adds, 0.0)
+    near, theirs = random.integers(-1, 5, (5, 2)), ours.copy()
+    layer(inputs, near, weights, bias, ours, adds, 0.0)
+    layer.python(inputs, near, weights, bias, theirs, adds, 0.0)
     assert ours == pytest.approx(theirs, abs=1e-5)
 
 
@@ -135,8 +171,8 @@ def rewritten(path, about=(), **changes):
         (lambda path: rewritten(path, {"version": 2, "model": 0}), "from a newer MCTS Lab"),
         (lambda path: rewritten(path, {"model": {"kind": "dense", "width": 33, "blocks": 1}}), "is damaged"),
         (lambda path: rewritten(path, stem=None), "is damaged.*stem"),
-        (lambda path: rewritten(path, stem=np.zeros((2, 32), "f")), "'stem' are not 54 × 32 finite numbers"),
-        (lambda path: rewritten(path, stem=np.full((54, 32), np.nan, "f")), "finite numbers"),
+        (lambda path: rewritten(path, stem=np.zeros((2, 32), "f")), "'stem' are not 288 × 32 finite numbers"),
+        (lambda path: rewritten(path, stem=np.full((288, 32), np.nan, "f")), "finite numbers"),
         (lambda path: rewritten(path, stem=np.array([print], object)), "is damaged.*allow_pickle"),
     ],
 )

@@ -16,6 +16,7 @@ from mcts.cli import main
 from mcts.games.shutthebox import box_values
 from mcts.learning import crew, exact, files, run, selfplay, store, strength
 from mcts.learning.encoding import Encoding
+from mcts.learning.plan import Course
 from mcts.learning.store import Lessons, Store
 from tests.adapters import games
 from tests.learning.networks import untrained
@@ -63,7 +64,7 @@ def test_nim_is_learned_in_two_sittings(small, tmp_path):
 def test_in_full_hindsight_each_lesson_holds_the_outcome_from_its_mover_on(kind, tmp_path, monkeypatch):
     monkeypatch.setattr(selfplay, "HINDSIGHT", 1.0)
     start = mcts.from_state(kind())
-    played = selfplay.play(start, untrained(start, tmp_path, iterations=8), 1, 0, 1)
+    played = selfplay.play(start, untrained(start, tmp_path, iterations=8), 1, 0, None, 1)
     outcome = [start.facts.share(reward) for reward in start.play(*played.moves).rewards]
     assert played.lessons.size == len(played.moves)
     for ply, (_, policy, values) in enumerate(zip(*played.lessons, strict=True)):
@@ -75,7 +76,7 @@ def test_in_full_hindsight_each_lesson_holds_the_outcome_from_its_mover_on(kind,
 
 def test_dice_fall_by_their_odds_and_are_no_lesson(tmp_path):
     start = mcts.from_state(games.Bank())
-    played = selfplay.play(start, untrained(start, tmp_path, iterations=8), 1, 0, 1)
+    played = selfplay.play(start, untrained(start, tmp_path, iterations=8), 1, 0, None, 1)
     assert played.lessons.size == sum(move in ("roll", "stop") for move in played.moves)
     dice = Random(1)
     rolls = [selfplay.Table(start.play("roll"), dice).moves[0] for _ in range(1_000)]
@@ -121,7 +122,7 @@ def test_memory_and_disk_are_bounded_and_a_torn_checkpoint_is_passed_over(tmp_pa
     with files_.held():
         files_.begin(network, ring := Store(encoding))
         for number in range(1, 19):
-            lessons = Lessons.room(encoding.layout, 5_000)
+            lessons = Lessons.room(encoding, 5_000)
             lessons.values[:] = number
             ring.add(lessons)
             network = network.trained(network.weights, generation=number, positions=ring.added)
@@ -190,9 +191,9 @@ def test_a_cluster_plays_a_class_that_it_cannot_import(small, tmp_path):
     }
     with (
         distributed.LocalCluster(n_workers=2, threads_per_worker=1, processes=False, **quiet) as cluster,
-        crew.hire(start, 0, cluster.scheduler_address, 1) as hired,
+        crew.hire(start, [Course(start, 2)], 0, cluster.scheduler_address, 1) as hired,
     ):
-        played = hired.play(network, 2, 1.0)()
+        played = hired.play(network, 1.0)()
     assert played.games == 120
     assert start.play(*played.moves).is_over
 

@@ -25,10 +25,21 @@ def learn(
     seed: Annotated[int | None, typer.Option(help="Of the first weights and the games.")] = None,
     iterations: Annotated[int | None, typer.Option(help="Of each search in self-play.")] = None,
     kind: Annotated[
-        str | None, typer.Option(metavar="dense|convolutional", help="By default, convolutional for a board.")
+        str | None,
+        typer.Option(metavar="dense|convolutional|hexagonal", help="By default, what suits the board."),
     ] = None,
     width: Annotated[int | None, typer.Option(help="Units in each layer: a multiple of 32.")] = None,
     blocks: Annotated[int | None, typer.Option(help="Residual blocks, of two layers each.")] = None,
+    opening: Annotated[
+        float | None, typer.Option(help="The largest share of a random game that self-play starts from.")
+    ] = None,
+    size: Annotated[
+        list[int] | None,
+        typer.Option(help="A board for a hexagonal network to learn on; repeat it for several."),
+    ] = None,
+    teacher: Annotated[
+        str | None, typer.Option(metavar="VARIANT", help="A search that plays in the network's place.")
+    ] = None,
     workers: Annotated[
         int | None, typer.Option(help="Processes that play; by default one for each core.")
     ] = None,
@@ -58,6 +69,9 @@ def learn(
     running: dict[str, Any] = {
         "seed": seed,
         "iterations": iterations,
+        "opening": opening,
+        "sizes": tuple(size or ()),
+        "teacher": teacher,
         "workers": workers,
         "scheduler": scheduler,
     }

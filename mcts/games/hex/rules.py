@@ -19,7 +19,7 @@ from mcts.game import (
     ladder,
     two_player_rewards,
 )
-from mcts.games.cells import Symmetry, bits, cell_name, mover_first, set_up, symmetries
+from mcts.games.cells import Symmetry, cell_name, set_up
 from mcts.games.hex.board import (
     BLACK,
     COLOURS,
@@ -41,6 +41,7 @@ from mcts.games.hex.fill import fill_at_random
 from mcts.games.hex.policy.expert import SCRATCH, fill_by_patterns
 from mcts.games.hex.policy.heuristics import move_weights, stones_needed
 from mcts.games.hex.policy.patterns import Patterns, patterns_for
+from mcts.games.hex.policy.planes import half_turn, planes
 from mcts.games.hex.proofs import hsearch
 from mcts.games.hex.proofs.examine import examine
 from mcts.native import Stream, jitable
@@ -130,19 +131,28 @@ class Hex(NamedTuple):
         rows = zip(stones(state, self.size, BLACK), stones(state, self.size, WHITE), strict=True)
         return ["".join(".BW"[(b >> c & 1) + 2 * (w >> c & 1)] for c in range(self.size)) for b, w in rows]
 
+    hexagonal = True  # type: ignore[misc]
+
     def encode(self, states: Ints) -> Any:
-        """For a network: stones and edges, the mover's first; then whether a swap is to come, and may be now."""
-        size, movers = self.size, states[:, TURN]
-        board = bits(states[:, ROWS : ROWS + 2 * size], size).reshape(-1, 2, size, size)
-        edges = np.zeros_like(board)
-        edges[:, BLACK, [0, -1]] = edges[:, WHITE, :, [0, -1]] = 1
-        swaps = [self.swap * (states[:, PLY, None, None] == ply) for ply in (0, 1)]
-        planes = *mover_first(board, movers), *mover_first(edges, movers), *swaps
-        return np.stack(np.broadcast_arrays(*planes), axis=-1)
+        return planes(states, self.size)
+
+    def encode_moves(self, states: Ints, moves: Ints) -> Ints:
+        """White sees the board mirrored."""
+        mirrored = np.append(np.arange(self.size**2).reshape(self.size, -1).T, self.size**2)
+        return np.where(states[:, TURN, None] == WHITE, mirrored[moves], moves)
 
     def symmetries(self) -> list[Symmetry]:
-        """A mirror image exchanges the colours, which the encoding does not tell apart."""
-        return [(turn, [*cells, self.size**2]) for turn, cells in symmetries(self.size, rhombus=True)]
+        return [(half_turn, [*reversed(range(self.size**2)), self.size**2])]
+
+    def amend(self, states: Ints, moves: Ints, priors: Floats, values: Floats) -> None:
+        """A network is not shown the swap rule. White takes the better side, so Black seeks a fair first move."""
+        for row in np.flatnonzero(states[:, PLY] < 2) if self.swap else ():
+            if states[row, PLY] == 0:
+                priors[row], values[row] = (moves[row] >= 0) / self.size**2, 0.5
+            else:
+                priors[row, swap := moves[row] == self.size**2] = 0
+                priors[row] = (swap + priors[row] / priors[row].sum()) / 2
+                values[row] = values[row].min(), values[row].max()
 
 
 @jitable
