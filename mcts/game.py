@@ -330,6 +330,8 @@ class GameSpec:
     """Likewise, what makes a `Prover`, which may remember its work from one position of a game to the next."""
     calibration: Callable[[Mapping[str, Any]], Calibration] | None = None
     """Of `strongest` with these options, fitted on self-play. A review shows its values through it."""
+    network: str = ""
+    """The resource that holds its built-in network, if it has one."""
     syllabus: str = ""
     """As `notation`, its `teaching.exercises.syllabus.Syllabus`: its own kinds of exercise."""
     picture: str = ""

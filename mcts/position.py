@@ -50,7 +50,7 @@ class Position:
         facts = (game := with_defaults(made)).facts()
         return cls(spec, game, facts, ArrayRules(game, facts).start(), (), checked)
 
-    @property
+    @cached_property
     def rules(self) -> Rules:
         return ArrayRules(self.game, self.facts) if self.facts.numbered else cast(Rules, self.game)
 

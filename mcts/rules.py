@@ -139,6 +139,7 @@ class ArrayRules:
 
     def __init__(self, game: Game, facts: Facts) -> None:
         self.game, self.facts = game, facts
+        self._names: dict[int, str] = {}
 
     def start(self) -> Ints:
         given = np.asarray(self.game.start())
@@ -153,8 +154,9 @@ class ArrayRules:
 
     def moves(self, state: Ints) -> dict[str, int]:
         moves = np.zeros(self.facts.moves, np.int64)
-        count = self.game.legal_moves(state, moves)
-        return {self.game.move_name(move): move for move in moves[:count].tolist()}
+        legal, names = moves[: self.game.legal_moves(state, moves)].tolist(), self._names
+        names |= {move: self.game.move_name(move) for move in legal if move not in names}
+        return {names[move]: move for move in legal}
 
     def play(self, state: Ints, move: int) -> Ints:
         self.game.apply(after := state.copy(), move)

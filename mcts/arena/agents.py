@@ -62,7 +62,7 @@ class SearchAgent(Agent):
     def __init__(self, entrant: Entrant, seed: int, plugin: Plugin | None, network: bytes | None) -> None:
         self._adapt = plugin.adapt if plugin else lambda position: position
         self._files = ExitStack()
-        path = self._files.enter_context(as_file(network)) if network else ""
+        path = self._files.enter_context(as_file(network)) if network else entrant.parameters.network
         self._parameters = msgspec.structs.replace(entrant.parameters, seed=seed, network=path)
         self._search: Search | None = None
 

@@ -12,7 +12,7 @@ from mcts.arena.experiment import Experiment, Player
 from mcts.arena.networks import read_network
 from mcts.arena.sweeps import grids
 from mcts.coursework import SearchFile
-from mcts.engine import BUDGETS, Budget, Parameters, ignored, in_effect
+from mcts.engine import BUDGETS, Budget, Parameters, ignored, in_effect, network_judge
 from mcts.external import split_command
 from mcts.game import GameSpec
 from mcts.players import SearchSettings, script_named
@@ -279,11 +279,13 @@ def _networks(
 ) -> dict[str, bytes]:
     networks: dict[str, bytes] = {}
     for entrant in itertools.chain(*pairings):
-        if (path := entrant.parameters.network) and path not in networks:
-            try:
-                networks[path] = at_hand.get(path) or read_network(path, start)
-            except ValueError as error:
-                raise ValueError(f"player {entrant.player.name!r}: {error}") from None
+        try:
+            if path := entrant.parameters.own_network:
+                networks[path] = networks.get(path) or at_hand.get(path) or read_network(path, start)
+            elif entrant.parameters.network:
+                network_judge(entrant.parameters.network, start)
+        except ValueError as error:
+            raise ValueError(f"player {entrant.player.name!r}: {error}") from None
     return networks
 
 

@@ -168,8 +168,8 @@ def _continued(connection: sqlite3.Connection, path: Path, plan: Plan) -> Plan:
         same = entrant.label in searches and _described(entrant.player, plan.experiment) in described
         if not same:
             return entrant
-        kept = msgspec.structs.replace(searches[entrant.label], network=entrant.parameters.network)
-        return replace(entrant, parameters=kept)
+        kept, path = searches[entrant.label], entrant.parameters.own_network
+        return replace(entrant, parameters=msgspec.structs.replace(kept, network=path or kept.network))
 
     plan = replace(plan, pairings=tuple(tuple(map(as_stored, pairing)) for pairing in plan.pairings))
     if change := _first_change(resolved, msgspec.json.decode(_json(_resolved(plan)))):
@@ -232,7 +232,7 @@ def _resolved(plan: Plan) -> dict[str, Any]:
 
     def network(entrant: Entrant) -> dict[str, Any]:
         """It is known by its contents, wherever its file is."""
-        path = entrant.parameters.network
+        path = entrant.parameters.own_network
         return {"network": checksum(plan.networks[path])} if path else {}
 
     players = {

@@ -3,10 +3,10 @@
 from mcts.engine.analysis import PHASES, Analysis, phase_names
 from mcts.engine.budget import BUDGETS, NO_BUDGET, Budget
 from mcts.engine.forest import Forest, Found
-from mcts.engine.judging import Evaluator, Judge, network_judge
+from mcts.engine.judging import Evaluator, Judge, network_file, network_judge
 from mcts.engine.loop import BACKPROPAGATE, EXPAND, SELECT, SIMULATE
 from mcts.engine.once import search
-from mcts.engine.parameters import Parameters
+from mcts.engine.parameters import BUILT_IN, Parameters
 from mcts.engine.phases import Phases, Playout
 from mcts.engine.report import MoveAnalysis
 from mcts.engine.rules.rule import Term
@@ -18,6 +18,7 @@ from mcts.engine.view import Node
 __all__ = [
     "BACKPROPAGATE",
     "BUDGETS",
+    "BUILT_IN",
     "EXPAND",
     "NO_BUDGET",
     "PHASES",
@@ -42,6 +43,7 @@ __all__ = [
     "formula",
     "ignored",
     "in_effect",
+    "network_file",
     "network_judge",
     "phase_names",
     "resolve",

@@ -9,9 +9,9 @@ import numpy as np
 from mcts.engine.extensions import halving
 from mcts.engine.guest import ROOT_SLOT
 from mcts.engine.host import Host
-from mcts.engine.judging import EVALUATOR, Judge, Rounds
-from mcts.engine.memory import new_tree, used
-from mcts.engine.parameters import Parameters
+from mcts.engine.judging import Judge, Rounds
+from mcts.engine.memory import new_tree, used, wipe
+from mcts.engine.parameters import EVALUATOR, Parameters
 from mcts.engine.settings import Settings, settings_for
 from mcts.engine.tree import NONE, ROOT, Tree
 from mcts.engine.variants import in_effect
@@ -50,6 +50,9 @@ class Forest:
         self._walk = new_walk(self._state, start.facts, seed, 0, False)
         self._random = np.random.default_rng(seed % 2**63)
         self._compiled = start.spec.compiled or self._host is not None
+        # Dice take a node and edges of their own on the way to each leaf.
+        room = msgspec.structs.replace(p, iterations=4 * games * (self._iterations + 1))
+        self._tree = new_tree(start, self._state, room, self._settings)
         self._rounds: Rounds | None = None
         self.nanoseconds = np.zeros(4, np.int64)
         """Spent so far in each of the four phases. The third is the judge."""
@@ -71,17 +74,14 @@ class Forest:
         return self._found(tree, roots)
 
     def _plant(self, states: Any) -> Rounds:
-        games, host = self._settings.roots, self._host
-        # Dice take a node and edges of their own on the way to each leaf.
-        room = msgspec.structs.replace(self._parameters, iterations=4 * games * (self._iterations + 1))
-        tree = new_tree(self._position, self._state, room, self._settings)
+        games, host, tree = self._settings.roots, self._host, self._tree
+        wipe(tree)
         tree.usage["nodes"] = ROOT + games
         if host:
             host.begin(self._position.state, tree, self._walk)
         if self._rounds is None:
             game = host.game if host else self._position.game
             self._rounds = Rounds(self._position, game, host, tree, self._settings, games)
-        self._rounds.tree = tree
         self._rounds.batch.left.fill(0)
         self._rounds.plant(states)
         return self._rounds

@@ -8,15 +8,18 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from mcts.engine import leaves
+from mcts.engine.extensions import examine
 from mcts.engine.guest import for_game
 from mcts.engine.host import Host
 from mcts.engine.loop import BACKPROPAGATE, SIMULATE, Limits
+from mcts.engine.parameters import BUILT_IN, EVALUATOR
 from mcts.engine.settings import Settings
 from mcts.engine.timing import Stopwatch, note
-from mcts.engine.tree import ROOT, Tree
+from mcts.engine.tree import NONE, ROOT, Tree
 from mcts.engine.walk import Walk
-from mcts.game import Game
-from mcts.native import Kernel, nanoseconds
+from mcts.game import Game, GameSpec
+from mcts.locations import resource
+from mcts.native import Call, Kernel, nanoseconds, plainly
 from mcts.position import Position
 
 Evaluator: TypeAlias = Callable[[list[Position]], tuple[Any, Any]]
@@ -27,17 +30,42 @@ Judge: TypeAlias = Callable[[Any, Any, Any], tuple[Any, Any]]
 For a compiled game `states` and `moves` are arrays with a row for each leaf. For one of objects they are lists,
 and the moves are names.
 """
-EVALUATOR = "(evaluator)"
-"""What the parameter `network` says of a search that has an evaluator."""
 _VISITS_A_LEAF = 8
 _OPEN_NETWORK = "mcts.learning.network:open_for"
 
 
-def network_judge(path: str, position: Position) -> Judge:
-    if path == EVALUATOR:
+def network_file(network: str, spec: GameSpec) -> str:
+    """The path that the parameter `network` stands for."""
+    if network == BUILT_IN and not spec.network:
+        raise ValueError(f"{spec.title} has no built-in network; `mcts learn` makes a file of one")
+    return str(resource(spec.network)) if network == BUILT_IN else network
+
+
+def network_judge(network: str, position: Position) -> Judge:
+    if network == EVALUATOR:
         raise ValueError("these parameters are of a search with an evaluator: give it again, as evaluator=")
-    judge: Judge = pkgutil.resolve_name(_OPEN_NETWORK)(path, position)
+    judge: Judge = pkgutil.resolve_name(_OPEN_NETWORK)(network_file(network, position.spec), position)
     return judge
+
+
+def plain_judge(judge: Judge) -> Judge:
+    """The same with its kernels as plain Python, for until they are compiled."""
+
+    def plain(*batch: Any) -> tuple[Any, Any]:
+        with plainly():
+            return judge(*batch)
+
+    return plain
+
+
+def kernels_of(judge: Judge, position: Position) -> list[Call]:
+    """Those that it calls for this position."""
+    legal = position.rules.moves(position.state)
+    states, moves = [position.state], [[*legal.values()] if position.facts.numbered else [*legal]]
+    with plainly() as called:
+        judge(*(map(np.array, (states, moves)) if position.facts.numbered else (states, moves)), [len(legal)])
+    calls = (kernel.call(*arguments) for kernel, arguments in called)
+    return [*{call[:2]: call for call in calls}.values()]
 
 
 class Rounds:
@@ -73,8 +101,11 @@ class Rounds:
         self.commit(walk, size, compiled)
         return [*self.batch.spent.tolist(), judged - gathered, nanoseconds() - judged]
 
-    def search(self, walk: Walk, watch: Stopwatch, judge: Judge, limits: Limits, compiled: bool) -> None:
-        """One round on a single root. A young tree has few leaves to offer, so the batch grows with it."""
+    def search(self, walk: Walk, watch: Stopwatch, judge: Judge, limits: Limits, compiled: bool) -> int:
+        """One round on a single root, which returns what `loop.run` does.
+
+        A young tree has few leaves to offer, so the batch grows with it.
+        """
         tally, batch = walk.tally[0], self.batch
         before = int(tally.iterations)
         batch.left[0] = max(0, min(limits.iterations - before, limits.playouts - int(tally.playouts)))
@@ -82,12 +113,17 @@ class Rounds:
         spent = self.run(walk, judge, size, compiled)
         if done := int(tally.iterations) - before:
             note(watch, before + done, [phase / done for phase in spent])
+        return self._due(walk) if done else NONE
+
+    def _due(self, walk: Walk) -> int:
+        """Only the last walk of a batch is looked at: a node that is due is visited often."""
+        return int(examine.claim_due(self.tree, walk, self.settings)) if self.settings.examine_after else NONE
 
     def run_phase(self, walk: Walk, judge: Judge, phase: int, node: int, compiled: bool) -> int:
-        """One phase of a single walk. The third returns whether the judge was asked."""
+        """One phase of a single walk. The third returns whether the judge was asked, and the last what is due."""
         if phase == BACKPROPAGATE:
             self.commit(walk, 1, compiled)
-            return node
+            return self._due(walk)
         arguments = self.game, self.tree, walk, self.settings, self.batch, phase, node
         node = int(self._call(for_game(leaves.run_phase, self.game), compiled, *arguments))
         if phase == SIMULATE:
@@ -101,7 +137,7 @@ class Rounds:
         if host is None:
             moves = batch.moves.reshape(-1, batch.stride)[:size]
             priors, values = judge(batch.states[:size], moves, held["count"])
-            batch.priors.reshape(-1, batch.stride)[:size, : np.shape(priors)[1]] = priors
+            batch.priors.reshape(-1, batch.stride)[:size, : np.shape(priors)[1]] = self._tempered(priors)
         else:
             states = [host.states[slot] for slot in batch.states[:size, 0].tolist()]
             spans = [slice(first, first + count) for first, count in held[["moves", "count"]].tolist()]
@@ -109,13 +145,19 @@ class Rounds:
                 host.names_of(*each) for each in zip(states, (batch.moves[s] for s in spans), strict=True)
             ]
             priors, values = judge(states, names, held["count"])
-            for span, row in zip(spans, priors, strict=True):
+            for span, row in zip(spans, self._tempered(priors), strict=True):
                 batch.priors[span] = row[: span.stop - span.start]
         players = len(self.position.facts.players)
         batch.values[:size, :players] = values
         batch.values[:size, players:] = batch.values[
             :size, :1
         ]  # a judge knows no headline apart from rewards
+
+    def _tempered(self, priors: Any) -> Any:
+        if self.settings.temperature == 1:
+            return priors
+        weights = (priors / np.max(priors, axis=1, keepdims=True)) ** (1 / self.settings.temperature)
+        return weights / weights.sum(axis=1, keepdims=True)
 
     def commit(self, walk: Walk, size: int, compiled: bool) -> None:
         self._call(leaves.commit, compiled, self.tree, walk, self.settings, self.batch, size)

@@ -197,7 +197,7 @@ def hold(game: Game, tree: Tree, walk: Walk, settings: Settings, batch: Leaves, 
         and tree.can_grow(leaf, 0)
         and walk.depth() < settings.tree_depth
     ):
-        first = tree.reserve_edges(leaf, len(moves), False)
+        first = tree.reserve_edges(leaf, len(moves), settings.shared)
     _note_path(walk, batch, index, len(moves), first)
     return 1
 

@@ -97,6 +97,15 @@ def new_tree(
         ) from None
 
 
+def wipe(tree: Tree) -> None:
+    """Make it empty again, which is quicker than having the system provide new pages."""
+    for names, taken in zip((NODE_ARRAYS, EDGE_ARRAYS), used(tree), strict=True):
+        for name in names:
+            np.asarray(getattr(tree, name)[:taken]).view(np.uint8).fill(0)
+    tree.table.fill(0)
+    tree.usage[0] = ROOT + 1, 0, False, 0
+
+
 def used(tree: Tree) -> tuple[int, int]:
     """How many nodes and edges are taken. The counters overshoot when the tree fills up."""
     nodes, edges, *_ = tree.usage[0].item()

@@ -6,7 +6,8 @@ from typing import Any
 
 from mcts.engine.analysis import Analysis
 from mcts.engine.budget import BUDGETS, Budget
-from mcts.engine.judging import EVALUATOR, Evaluator
+from mcts.engine.judging import Evaluator
+from mcts.engine.parameters import EVALUATOR
 from mcts.engine.searcher import Search
 from mcts.engine.variants import ignored, resolve
 from mcts.position import Position
@@ -18,10 +19,10 @@ def search(
     position: Position, variant: str = "uct", *, evaluator: Evaluator | None = None, **parameters: Any
 ) -> Analysis:
     """Search a position. Give `iterations` or `seconds`, and any other field of `Parameters`."""
-    if isinstance(parameters.get("network"), os.PathLike | None):
-        parameters["network"] = os.fspath(parameters.get("network") or "")
+    if isinstance(parameters.get("network"), os.PathLike):
+        parameters["network"] = os.fspath(parameters["network"])
     if evaluator is not None:
-        if parameters["network"] or not callable(evaluator):
+        if parameters.get("network") or not callable(evaluator):
             raise ValueError("give either a function as evaluator, or a file as network")
         parameters["network"] = EVALUATOR
     if not isinstance(position, Position):

@@ -11,11 +11,12 @@ from mcts.engine.rules.rule import PRIOR, Rule, Term
 from mcts.schema import about
 
 MAX_THREADS = 64
+BUILT_IN = "built-in"
+"""What the parameter `network` calls the one that comes with the game."""
+EVALUATOR = "(evaluator)"
+"""And what it says of a search that has an evaluator."""
 WITHOUT_GUMBEL = ("rave", "prior_bias", "bonus_visits", "expansion", "threads")
-WITHOUT_NETWORK = (
-    *("rave", "expansion", "expand_after", "spot_wins", "examine_after", "threads"),
-    *("playouts", "policy", "temperature", "playout_depth"),
-)
+WITHOUT_NETWORK = ("rave", "expansion", "expand_after", "spot_wins", "playouts", "policy", "playout_depth")
 """These go back to their defaults in such a search."""
 
 if TYPE_CHECKING:
@@ -154,7 +155,8 @@ class Parameters(msgspec.Struct, frozen=True, kw_only=True):
         str,
         _simulation(
             "Network",
-            "The file of a learned network, whose values replace playouts and give the priors.",
+            "A learned network's file, or built-in for the game's own. It gives the priors, and its values replace "
+            "playouts.",
             suffix=".npz",
         ),
     ] = ""
@@ -212,6 +214,11 @@ class Parameters(msgspec.Struct, frozen=True, kw_only=True):
         return self.rule.terms + (self.final.terms if isinstance(self.final, OwnRule) else ())
 
     @property
+    def own_network(self) -> str:
+        """The path of the user's network file, if there is one."""
+        return "" if self.network in (BUILT_IN, EVALUATOR) else self.network
+
+    @property
     def uses_priors(self) -> bool:
         return bool(PRIOR in self.terms or self.network or (self.prior_bias and not self.rule.instead))
 
@@ -234,6 +241,7 @@ class Parameters(msgspec.Struct, frozen=True, kw_only=True):
             (self.selection != "gumbel", ("candidates", "horizon"), "only the gumbel rule halves"),
             (self.selection == "gumbel", WITHOUT_GUMBEL, "the gumbel rule takes its own turns"),
             (self.network, WITHOUT_NETWORK, "the network takes the place of playouts"),
+            (self.network == EVALUATOR, ("threads", "parallel"), "an evaluator is called from one thread"),
             (not self.network, ("batch",), "there is no network"),
             (self.threads == 1, ("parallel",), "there is one thread"),
         )

@@ -77,9 +77,10 @@ class Phases:
         )
 
     def _priors(self) -> tuple[tuple[str, float], ...]:
-        if (rounds := self._search.rounds) is None:
+        if not self._search.rounds:
             return ()
-        batch, count = rounds.batch, int(rounds.batch.leaves["count"][0])
+        batch = self._search.rounds[0].batch
+        count = int(batch.leaves["count"][0])
         names = map(self._search._name, batch.moves[:count].tolist())
         return tuple(
             sorted(zip(names, batch.priors[:count].tolist(), strict=True), key=lambda pair: -pair[1])
@@ -107,12 +108,12 @@ class Phases:
     def _run(self, phase: int) -> tuple[int, int, int]:
         search = self._search
         if search.rounds:
-            reached = search.rounds.run_phase(
+            reached = search.rounds[0].run_phase(
                 self._walk, search.judge, phase, self._handed[0], search.compiled
             )
             if phase == SIMULATE:
-                self._walk.rewards[: search.position.facts.width] = search.rounds.batch.values[0]
-            self._handed = NONE if phase >= SIMULATE else reached, search.position.facts.width, 0
+                self._walk.rewards[: search.position.facts.width] = search.rounds[0].batch.values[0]
+            self._handed = NONE if phase == SIMULATE else reached, search.position.facts.width, 0
             return self._handed
         run = for_game(run_phase, search.game).form(search.compiled)
         handed = run(search.game, search.trees[0], self._walk, search.settings, phase, *self._handed)

@@ -18,13 +18,13 @@ from mcts.engine.extensions import halving, proofs, reuse
 from mcts.engine.extensions.examine import examine, examine_roots
 from mcts.engine.guest import ROOT_SLOT, for_game
 from mcts.engine.host import Host
-from mcts.engine.judging import EVALUATOR, Evaluator, Rounds, evaluator_judge, network_judge
+from mcts.engine.judging import Evaluator, Judge, Rounds, evaluator_judge, network_judge, plain_judge
 from mcts.engine.memory import megabytes, new_tree
-from mcts.engine.parameters import Parameters
+from mcts.engine.parameters import EVALUATOR, Parameters
 from mcts.engine.scoring import Scoring
 from mcts.engine.settings import UNLIMITED, settings_for
 from mcts.engine.timing import recent_timings
-from mcts.engine.tree import NONE, ROOT, Tree
+from mcts.engine.tree import MOST_PENDING, NONE, ROOT, Tree
 from mcts.engine.variants import in_effect
 from mcts.engine.view import Node
 from mcts.engine.walk import Walk, new_walk
@@ -114,19 +114,22 @@ class Search:
         self._reused = sum(int(tree.nodes[ROOT].visits) for tree in self.trees)
 
     def _call_judge(self) -> None:
-        """With a network or an evaluator, `rounds` take the place of the loop."""
-        p, position, name = self.parameters, self.position, self._name
-        self.rounds: Rounds | None = None
-        if p.network:
-            self.rounds = rounds = Rounds(
-                position, self.game, self.host, self.trees[0], self.settings, p.batch
-            )
-            rounds.plant([position.state])
-            self.judge = (
-                evaluator_judge(self._evaluator, position, functools.partial(rounds.lines, name))
-                if self._evaluator
-                else network_judge(p.network, position)
-            )
+        """With a network or an evaluator, each thread's `rounds` take the place of the loop."""
+        p, position, self.rounds = self.parameters, self.position, list[Rounds]()
+        for thread in range(p.threads if p.network else 0):
+            tree, size = self.trees[thread % len(self.trees)], min(p.batch, MOST_PENDING // p.threads)
+            self.rounds.append(Rounds(position, self.game, self.host, tree, self.settings, size))
+            self.rounds[-1].plant([position.state])
+        self._network = network_judge(p.network, position) if p.network and not self._evaluator else None
+
+    @property
+    def judge(self) -> Judge:
+        if self._network:
+            return plain_judge(self._network) if self.warming_up else self._network
+        assert self._evaluator
+        return evaluator_judge(
+            self._evaluator, self.position, functools.partial(self.rounds[0].lines, self._name)
+        )
 
     @property
     def tree(self) -> Node:
@@ -167,8 +170,8 @@ class Search:
 
     @property
     def provisional(self) -> bool:
-        """Whether it will start again once compiled, having left out the game's analysis or cut an iteration short."""
-        return self.warming_up and bool(self.settings.examine_after or self._cut_short)
+        """Whether it will start again once compiled, since plain Python has not done quite the same."""
+        return self.warming_up and bool(self.settings.examine_after or self._network or self._cut_short)
 
     def warm_up(self, *, exact: bool = False, urgent: bool = False) -> None:
         """Where another process does the compiling, go on as plain Python until it has done.
@@ -211,7 +214,8 @@ class Search:
 
     @property
     def _has_long_iterations(self) -> bool:
-        return bool(self.settings.examine_after or self.settings.simulate_all or self.settings.playouts > 1)
+        settings = self.settings
+        return bool(self._network or settings.examine_after or settings.simulate_all or settings.playouts > 1)
 
     @property
     def _compiles(self) -> bool:
@@ -229,6 +233,7 @@ class Search:
             self.trees[0],
             self.crew.walks[0],
             self.in_phases,
+            self._network,
         )
 
     def _open_root(self) -> None:
@@ -289,9 +294,9 @@ class Search:
         game, tree = self.game, self.trees[thread % len(self.trees)]
         walk, watch = self.crew.walks[thread], self.crew.watches[thread]
         if self.rounds:
-            self.rounds.search(walk, watch, self.judge, limits, self.compiled)
-            return
-        due = for_game(loop.run, game).form(self.compiled)(game, tree, walk, self.settings, watch, limits)
+            due = self.rounds[thread].search(walk, watch, self.judge, limits, self.compiled)
+        else:
+            due = for_game(loop.run, game).form(self.compiled)(game, tree, walk, self.settings, watch, limits)
         if due != NONE and not self.provisional:
             examine(game, tree, walk, self.settings, due)
 

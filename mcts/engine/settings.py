@@ -164,7 +164,8 @@ _SWITCHES = Settings._fields[Settings._fields.index("rule") :]
 
 
 _WITH_A_JUDGE = (
-    "rule gumbel guess_untried prior_bias variance transpositions proofs solver backups best_backup"
+    *("rule", "gumbel", "guess_untried", "prior_bias", "variance", "transpositions", "examine_after"),
+    *("proofs", "solver", "backups", "best_backup"),
 )
 
 
@@ -172,11 +173,10 @@ def settings_for(position: Position, parameters: Parameters) -> Settings:
     """The two commonest searches of a game get a loop with only what they use, and all with a judge share one."""
     settings = Settings.of(parameters, position.facts)
     if parameters.network:
-        wanted: dict[str, Any] = dict.fromkeys(_WITH_A_JUDGE.split(), True) | {
-            "cycles": settings.cycles is not None
-        }
+        wanted: dict[str, Any] = dict.fromkeys(_WITH_A_JUDGE, True) | {"cycles": settings.cycles is not None}
         # A walk alone needs no virtual loss, and stepping would read it into the scores.
-        return trimmed(settings, settings._replace(**wanted))._replace(shared=parameters.batch > 1)
+        together = parameters.batch > 1 or parameters.threads > 1
+        return trimmed(settings, settings._replace(**wanted))._replace(shared=together)
     builds = (Settings.of(resolve(position.spec, name), position.facts) for name in ("uct", "strongest"))
     return trimmed(settings, *builds)
 

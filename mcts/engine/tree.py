@@ -27,6 +27,7 @@ NONE, ROOT = 0, 1  # node 0 is never used, so a zero means "no node"
 NO_EDGE = -1
 EXPANDING = -1  # a node's edge count while a thread is making its edges
 OPEN, PROVEN, RULED_OUT = range(3)  # an edge's status
+MOST_PENDING = 2**15 - 1
 FOREVER = 1e18  # the count of an edge that is not open: with so many visits, its bonus is nothing
 
 # Indices are unsigned, which spares compiled code Python's test for an index from the end.
@@ -45,7 +46,7 @@ EDGE = record(
     visits="i8",
     total="f8",  # the sum of rewards, for the player who makes this move
     child="u4",
-    pending="i1",  # threads now below this edge; each counts as a virtual loss
+    pending="i2",  # walks now below this edge; each counts as a virtual loss
     status="i1",
 )
 USAGE = record(nodes="i8", edges="i8", full="i8", beside="i8")

@@ -11,6 +11,7 @@ from mcts.engine import leaves, loop, report
 from mcts.engine.budget import Budget
 from mcts.engine.extensions import examine, reuse
 from mcts.engine.guest import for_game
+from mcts.engine.judging import Judge, kernels_of
 from mcts.engine.parameters import Parameters
 from mcts.engine.settings import Settings
 from mcts.engine.stepping import run_phase
@@ -40,13 +41,15 @@ class Kernels:
         tree: Tree,
         walk: Walk,
         phases: bool,
+        network: Judge | None,
     ) -> None:
         self._position, self._settings, self._walk = position, settings, walk
         self._game, self._tree, self._judged = game, tree, bool(parameters.network)
         self._uses = phases, parameters.reuse, bool(settings.transpositions), bool(settings.examine_after)
         build = tuple(value is None for value in settings)
         kinds = type(game), position.facts, type(settings)
-        self._key: tuple[object, ...] = *kinds, build, self._uses, settings.shared, self._judged
+        self._key: tuple[object, ...] = *kinds, build, self._uses, settings.shared, parameters.network
+        self._network = network
 
     @property
     def at_hand(self) -> bool:
@@ -80,6 +83,9 @@ class Kernels:
         calls.append(
             report.look.call(tree, self._settings, 0, walk.scores, walk.scores, walk.moves, walk.trail)
         )
+        if self._network:
+            judging = kernels_of(self._network, self._position)
+            calls += [call._replace(preparation=partial(give_defaults, type(self._game))) for call in judging]
         if reuses:
             calls.append(reuse.renumber.call(tree, 0, tree, walk.nodes, walk.nodes, walk.nodes))
         if shares:

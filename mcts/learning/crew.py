@@ -101,8 +101,9 @@ class Crew:
         orders, self._rounds = [self._submit(*job) for _ in range(self.size)], min(MOST_ROUNDS, games)
 
         def result() -> Played:
-            parts: list[Played] = [order.result()[0] for order in orders]
-            self._games[course] = _enough(games, time.monotonic() - ordered, seconds)
+            parts, times = zip(*(order.result() for order in orders), strict=True)
+            if all(times):  # a process's first games say nothing of its pace
+                self._games[course] = _enough(games, time.monotonic() - ordered, seconds)
             lessons = Lessons(*map(np.concatenate, zip(*(part.lessons for part in parts), strict=True)))
             return parts[0]._replace(lessons=lessons, games=sum(part.games for part in parts))
 
@@ -136,7 +137,7 @@ def _enough(games: int, took: float, seconds: float) -> int:
         for count in (GENERATIONS, FEWEST_GENERATIONS)
     )
     wanted = max(usual, min(ENOUGH_GAMES, most))
-    return round(np.clip(wanted, (games + 1) // 2, min(2 * games, MOST_GAMES)))
+    return round(np.clip(wanted, (games + 1) // 2, min(4 * games, MOST_GAMES)))
 
 
 @contextmanager

@@ -1,5 +1,6 @@
 """What a network sees of a game: states as arrays of numbers, and moves as places in its output."""
 
+import math
 import re
 import time
 import zlib
@@ -186,10 +187,10 @@ def layout_of(start: Position, states: Sequence[Any]) -> Layout:
 
 
 def resized(layout: Layout, start: Position) -> Layout:
-    """For the board of this position."""
-    rows, columns = Encoding(start, layout).unchecked([start.state], np.zeros(1, np.int64)).shape[1:3]
-    moves = layout.moves + rows * columns - layout.cells
-    return msgspec.structs.replace(layout, shape=(rows, columns, layout.shape[2]), moves=moves)
+    """For the rhombus of this position."""
+    size = math.isqrt(start.facts.moves - (layout.moves - layout.cells))
+    moves = layout.moves + size**2 - layout.cells
+    return msgspec.structs.replace(layout, shape=(size, size, layout.shape[2]), moves=moves)
 
 
 def is_hexagonal(start: Position) -> bool:

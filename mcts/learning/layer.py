@@ -139,7 +139,8 @@ def byte_layer(
 ) -> None:
     """`layer` with its ReLU, several times as fast: the weights are `rounded`, and so is each board of inputs.
 
-    Each board is one row, with no negative number. `room` is zeros: a byte for each input of a board and two more cells.
+    Each board is one row, with no negative number. `room` is zeros, a byte for each input of a board
+    and of two more cells.
     """
     scale = np.maximum(inputs.max(axis=1, keepdims=True), 2.0**-63) / np.float32(TOP)
     boards = np.floor(inputs * (1 / scale) + 0.5).reshape(len(inputs), len(near), -1)

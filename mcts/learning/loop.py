@@ -42,7 +42,6 @@ def learn(
         raise ValueError("give workers or a scheduler, not both: a cluster has its own workers")
     require_learnable(start, Path(output))
     extras.require("learn", "optax", "learning needs JAX and Optax")
-    clock = _Clock(60 * chosen.minutes)
     network, courses = plan_for(start, run.path, chosen)
     store = Store(*(Encoding(each.start, layout_for(network.about, each.start)) for each in courses))
     before = network.about.training
@@ -50,14 +49,14 @@ def learn(
 
     with run.held(), hire(start, courses, chosen.workers, scheduler, seed) as crew:
         run.begin(network, store)
-        games = crew.play(network, clock.limit)
+        games = crew.play(network, seconds := 60 * chosen.minutes)
         from mcts.learning.training import Trainer  # JAX takes seconds to load, so the games go first
 
-        trainer, goes_on = Trainer(network, seed), True
+        trainer, clock, goes_on = Trainer(network, seed), _Clock(seconds), True
         while goes_on:
             played, goes_on = games(), clock.allows_another()
             if goes_on:
-                games = crew.play(network, clock.limit)  # the next ones, while these are learned
+                games = crew.play(network, seconds)  # the next ones, while these are learned
             if not played.lessons.size:
                 continue
             store.add(played.lessons)
@@ -83,12 +82,14 @@ def _next(
 
 
 class _Clock:
+    """It starts when it is first read, after the first games: the first time, compiling can take a minute."""
+
     def __init__(self, limit: float) -> None:
-        self.limit, self._began = limit, time.monotonic()
-        self._lap = 0.0
+        self.limit, self._began, self._lap = limit, 0.0, 0.0
 
     @property
     def seconds(self) -> float:
+        self._began = self._began or time.monotonic()
         return time.monotonic() - self._began
 
     def spent(self) -> float:
@@ -97,4 +98,4 @@ class _Clock:
     def allows_another(self) -> bool:
         """Asked once in each generation: whether there is time to learn these games, and as many again."""
         earlier, self._lap = self._lap, self.seconds
-        return self._lap + 1.5 * (self._lap - earlier) * bool(earlier) < self.limit
+        return self._lap + 1.5 * (self._lap - earlier) < self.limit

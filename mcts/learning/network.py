@@ -11,7 +11,7 @@ from mcts.learning.encoding import SPARE_MOVES, Encoding, Layout, encodes_itself
 from mcts.learning.files import About, Network, read
 from mcts.learning.layer import BOARDS, Steps, byte_layer, layer, neighbours, rounded
 from mcts.learning.model import ALONE, forward
-from mcts.native import Singles
+from mcts.native import Singles, plainly
 from mcts.position import Position
 from mcts.schema import fields
 
@@ -130,9 +130,10 @@ def require_fit(about: About, position: Position, path: str | os.PathLike[str]) 
         raise ValueError(f"{changed}: it has {layout.players} players, not {len(position.facts.players)}")
     if layout.moves != (moves := outputs(position) or len(layout.names) + SPARE_MOVES):
         raise ValueError(f"{changed}: it has {layout.moves} moves, not {moves}")
-    if position.to_move not in (None, CHANCE):
+    if position.to_move not in (None, CHANCE) and not about.model.any_size:
         try:
-            Encoding(position, layout).boards([position.state], np.array([position.to_move]))
+            with plainly():  # so that nothing has to be compiled yet
+                Encoding(position, layout).boards([position.state], np.array([position.to_move]))
         except (ValueError, IndexError) as error:
             raise ValueError(f"{changed}: {error}") from error
 

@@ -114,7 +114,7 @@ def _player(player: Player, plan: Plan) -> str:
     if player.searches:
         usual = Parameters().to_dict() | {"exploration": None} | limits | {**swept}
         changed = {name: value for name, value in parameters.to_dict().items() if value != usual[name]}
-        changed |= {"network": network_names(plan)[parameters.network]} if parameters.network else {}
+        changed |= {"network": network_names(plan)[parameters.network]} if parameters.own_network else {}
         kind = f"Level {player.level.capitalize()}" if player.level else VARIANTS[player.variant].title
         parts = [kind, budget and f"{budget} a decision", _listed(changed)]
     elif player.looks_ahead:

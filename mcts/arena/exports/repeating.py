@@ -71,7 +71,7 @@ def _portable(plan: Plan) -> tuple[Experiment, dict[str, str]]:
 
     def parameters(player: Player) -> dict[str, Any]:
         found = player.parameters | _retuned(player, plan, today)
-        return found | ({"network": networks[found["network"]]} if found.get("network") else {})
+        return found | ({"network": networks[found["network"]]} if found.get("network") in networks else {})
 
     players = tuple(
         replace(

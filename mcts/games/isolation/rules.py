@@ -7,8 +7,8 @@ import msgspec
 import numpy as np
 
 from mcts.game import OVER, Calibration, Facts, Floats, GameSpec, Ints, Level, two_player_rewards
-from mcts.games.cells import Symmetry, cell_name, cell_number, mover_first, symmetries
-from mcts.native import jitable
+from mcts.games.cells import Symmetry, cell_name, cell_number, symmetries
+from mcts.native import Singles, jitable, kernel
 from mcts.schema import about
 
 # The state: each queen's square, whose turn it is, then 1 for each square that is taken or has a queen on it.
@@ -83,16 +83,9 @@ class Isolation(NamedTuple):
 
     def encode(self, states: Ints) -> Any:
         """For a network: the free squares, then each queen and where she can go, the mover's first."""
-        free, each = states[:, BLOCKED:] == 0, np.arange(len(states))[:, None]
-        planes = np.zeros((*free.shape, 5), np.bool_)
-        planes[:, :, 0] = free
-        for side, queens in enumerate(mover_first(states[:, :TURN], states[:, TURN])):
-            planes[each, queens[:, None], 1 + 2 * side] = True
-            squares = self.steps[queens]
-            while (going := free[each, squares]).any():
-                planes[each, squares, 2 + 2 * side] = going
-                squares = np.where(going, self.steps[squares * going, np.arange(8)], self.size**2)
-        return planes[:, :-1].reshape(-1, self.size, self.size, 5)
+        planes = np.zeros((len(states), self.size**2, 5), np.float32)
+        _draw(self.steps, np.array(states), np.zeros(self.size**2, np.int64), planes)
+        return planes.reshape(-1, self.size, self.size, 5)
 
     def symmetries(self) -> list[Symmetry]:
         return symmetries(self.size)
@@ -109,6 +102,19 @@ def queen_moves(steps: Ints, state: Ints, origin: int, moves: Ints) -> int:
             count += 1
             square = steps[square, direction]
     return count
+
+
+@kernel
+def _draw(steps: Ints, states: Ints, moves: Ints, planes: Singles) -> None:
+    for index in range(len(states)):
+        state, board = states[index], planes[index]
+        for square in range(len(board)):
+            board[square, 0] = 1 - state[BLOCKED + square]
+        for side in range(2):
+            queen = state[state[TURN] ^ side]
+            board[queen, 1 + 2 * side] = 1
+            for i in range(queen_moves(steps, state, queen, moves)):
+                board[moves[i], 2 + 2 * side] = 1
 
 
 class Options(msgspec.Struct, frozen=True):
