@@ -122,7 +122,7 @@ def test_memory_and_disk_are_bounded_and_a_torn_checkpoint_is_passed_over(tmp_pa
     with files_.held():
         files_.begin(network, ring := Store(encoding))
         for number in range(1, 19):
-            lessons = Lessons.room(encoding, 5_000)
+            lessons = Lessons.room(encoding, 6_000)
             lessons.values[:] = number
             ring.add(lessons)
             network = network.trained(network.weights, generation=number, positions=ring.added)
