@@ -9,7 +9,7 @@ allocate. No field may share a name with one of them.
 import functools
 import math
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from random import Random
 from typing import Any, NamedTuple, Protocol, TypeAlias, cast
 
@@ -269,6 +269,21 @@ class NoOptions(msgspec.Struct, frozen=True):
     """The options of a game that has none."""
 
 
+BUILT_IN_NETWORK = "built-in"
+"""What the parameter `network` calls the one that comes with the game."""
+PATTERNS = {
+    "rave": 1000.0,
+    "exploration": 0.0,
+    "prior_bias": 2.5,
+    "expand_after": 5,
+    "policy": "expert",
+    "examine_after": 400,
+    "solver": True,
+    "reuse": True,
+}
+"""The variant `patterns`. Where a game's `strongest` has a network, this is the strongest search without it."""
+
+
 @dataclass(frozen=True)
 class Level:
     """A plain difficulty: a variant with settings, its budget among them."""
@@ -329,10 +344,17 @@ class GameSpec:
     prover: str = ""
     """Likewise, what makes a `Prover`, which may remember its work from one position of a game to the next."""
     calibration: Callable[[Mapping[str, Any]], Calibration] | None = None
-    """Of `strongest` with these options, fitted on self-play. A review shows its values through it."""
+    """Of the strongest search that has playouts, fitted on self-play. A review shows its values through it."""
     network: str = ""
     """The resource that holds its built-in network, if it has one."""
     syllabus: str = ""
     """As `notation`, its `teaching.exercises.syllabus.Syllabus`: its own kinds of exercise."""
     picture: str = ""
     """As `notation`, what draws a position in a notebook: it returns SVG elements, their width and height."""
+
+    def without_network(self) -> "GameSpec":
+        """The same, with a `strongest` and levels that use the heuristic and playouts."""
+        if not self.network:
+            return self
+        levels = (replace(each, settings={**each.settings, "network": ""}) for each in self.levels)
+        return replace(self, strongest=PATTERNS, levels=tuple(levels))

@@ -9,7 +9,8 @@ from typing import Any
 from mcts.engine import BUDGETS, VARIANTS, Budget, Parameters, resolve
 from mcts.engine.budget import overlay
 from mcts.engine.rules.own import is_own
-from mcts.game import GameSpec, Level, Script
+from mcts.engine.variants import wants_playouts
+from mcts.game import BUILT_IN_NETWORK, GameSpec, Level, Script
 from mcts.position import Position
 from mcts.schema import fields
 
@@ -42,7 +43,14 @@ class SearchSettings:
     @property
     def title(self) -> str:
         network = self.overrides.get("network")
-        return self.level or VARIANTS[self.variant].title + (f" with {Path(network).stem}" if network else "")
+        name = "the network" if network == BUILT_IN_NETWORK else Path(network or "").stem
+        return self.level or VARIANTS[self.variant].title + (f" with {name}" if network else "")
+
+    @property
+    def own_judge(self) -> dict[str, Any]:
+        """The overrides that seat the user's own network, if there is one."""
+        own = self.overrides.get("network") not in (None, "", BUILT_IN_NETWORK)
+        return {name: value for name, value in self.overrides.items() if own and name in _JUDGE}
 
     def parameters(self, spec: GameSpec, *, must_end: bool = False) -> Parameters:
         """Checked. Without a budget a search runs until it is stopped, which `must_end` refuses."""
@@ -55,13 +63,21 @@ class SearchSettings:
         return SearchSettings(self.variant, {**self.overrides, **overrides})
 
     def overlaid(self, overrides: Mapping[str, Any]) -> "SearchSettings":
-        """Like `changed`, but a budget among the overrides replaces the present one, of whatever kind."""
-        return SearchSettings(self.variant, overlay(self.overrides, overrides))
+        """Like `changed`, but a budget among the overrides replaces the present one, of whatever kind.
+
+        A level that is given a parameter of playouts gives up its network for them.
+        """
+        dropped = (
+            {"network": ""}
+            if self.level and "network" in self.overrides and wants_playouts(overrides)
+            else {}
+        )
+        return SearchSettings(self.variant, overlay({**self.overrides, **dropped}, overrides))
 
     def with_variant(self, variant: str) -> "SearchSettings":
-        """A network stays too, and so does a plug-in's rule, which takes the place of any variant's."""
-        own = {name: value for name, value in self.overrides.items() if name in _JUDGE or is_own(value)}
-        return self.as_variant(variant).changed(**own)
+        """The user's own network stays too, and so does a plug-in's rule, which takes the place of any variant's."""
+        own = {name: value for name, value in self.overrides.items() if is_own(value)}
+        return self.as_variant(variant).changed(**own, **self.own_judge)
 
     def as_variant(self, variant: str) -> "SearchSettings":
         """Like `with_variant`, and with that variant's own rules and playouts."""

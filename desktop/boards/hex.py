@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QWidget
 
 from desktop.session.controller import Controller
 from desktop.session.preferences import like
+from desktop.session.seats import ENGINE, PERSON, Lineup
 from desktop.ui.board import Board
 from desktop.ui.cells import Cells
 from desktop.ui.editor import PositionEditor
@@ -18,6 +19,7 @@ from desktop.ui.theme import Theme, appearance, blend, translucent
 from desktop.ui.view import GameView, size_choice
 from desktop.ui.widgets import Action, button, tool_button
 from mcts import Position
+from mcts.game import GameSpec
 from mcts.games.cells import cell_name
 from mcts.players import SearchSettings
 
@@ -161,6 +163,10 @@ def _rounded_corner(
 class HexView(GameView):
     board_class = HexBoard
     board: HexBoard
+
+    @classmethod
+    def default_lineup(cls, spec: GameSpec) -> Lineup:
+        return Lineup((PERSON, ENGINE), SearchSettings.level_named(spec, "Medium"))
 
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)

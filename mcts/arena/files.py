@@ -12,7 +12,7 @@ import tomli_w
 from mcts.arena.experiment import Experiment
 from mcts.arena.referee import PlayedGame, Side
 from mcts.arena.results import Results
-from mcts.engine import BUILT_IN
+from mcts.game import BUILT_IN_NETWORK
 from mcts.locations import resource
 from mcts.storage import decode, write_atomically, write_table
 
@@ -74,7 +74,7 @@ def experiment_from(settings: Mapping[str, Any], folder: Path) -> Experiment:
 def with_network_in(folder: Path, parameters: dict[str, Any]) -> dict[str, Any]:
     """With the whole path of any network, which may be given from this folder."""
     network = parameters.get("network")
-    if isinstance(network, str) and network not in ("", BUILT_IN):
+    if isinstance(network, str) and network not in ("", BUILT_IN_NETWORK):
         return parameters | {"network": str((folder / Path(network).expanduser()).resolve())}
     return parameters
 

@@ -259,7 +259,7 @@ def _pairings(
             for values in itertools.product(*swept[player.name].values())
         )
         plugin = plugins.get(player.plugin or experiment.plugin or "")
-        seen = plugin.adapt(start) if plugin and plugin.rules else start
+        seen = plugin.adapt(start) if plugin and (plugin.rules or start.spec.network) else start
         entrants = (_entrant(player, seen, experiment.budget, cell) for cell in cells)
         return list({entrant.label: entrant for entrant in entrants}.values())
 

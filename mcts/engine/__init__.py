@@ -6,7 +6,7 @@ from mcts.engine.forest import Forest, Found
 from mcts.engine.judging import Evaluator, Judge, network_file, network_judge
 from mcts.engine.loop import BACKPROPAGATE, EXPAND, SELECT, SIMULATE
 from mcts.engine.once import search
-from mcts.engine.parameters import BUILT_IN, Parameters
+from mcts.engine.parameters import Parameters
 from mcts.engine.phases import Phases, Playout
 from mcts.engine.report import MoveAnalysis
 from mcts.engine.rules.rule import Term
@@ -18,7 +18,6 @@ from mcts.engine.view import Node
 __all__ = [
     "BACKPROPAGATE",
     "BUDGETS",
-    "BUILT_IN",
     "EXPAND",
     "NO_BUDGET",
     "PHASES",

@@ -12,12 +12,12 @@ from mcts.engine.extensions import examine
 from mcts.engine.guest import for_game
 from mcts.engine.host import Host
 from mcts.engine.loop import BACKPROPAGATE, SIMULATE, Limits
-from mcts.engine.parameters import BUILT_IN, EVALUATOR
+from mcts.engine.parameters import EVALUATOR
 from mcts.engine.settings import Settings
 from mcts.engine.timing import Stopwatch, note
 from mcts.engine.tree import NONE, ROOT, Tree
 from mcts.engine.walk import Walk
-from mcts.game import Game, GameSpec
+from mcts.game import BUILT_IN_NETWORK, Game, GameSpec
 from mcts.locations import resource
 from mcts.native import Call, Kernel, nanoseconds, plainly
 from mcts.position import Position
@@ -36,15 +36,17 @@ _OPEN_NETWORK = "mcts.learning.network:open_for"
 
 def network_file(network: str, spec: GameSpec) -> str:
     """The path that the parameter `network` stands for."""
-    if network == BUILT_IN and not spec.network:
+    if network == BUILT_IN_NETWORK and not spec.network:
         raise ValueError(f"{spec.title} has no built-in network; `mcts learn` makes a file of one")
-    return str(resource(spec.network)) if network == BUILT_IN else network
+    return str(resource(spec.network)) if network == BUILT_IN_NETWORK else network
 
 
-def network_judge(network: str, position: Position) -> Judge:
+def network_judge(network: str, position: Position, seed: int | None = None) -> Judge:
+    """A built-in network turns its boards by the `seed`, so that games and a review's samples are not all alike."""
     if network == EVALUATOR:
         raise ValueError("these parameters are of a search with an evaluator: give it again, as evaluator=")
-    judge: Judge = pkgutil.resolve_name(_OPEN_NETWORK)(network_file(network, position.spec), position)
+    path, seed = network_file(network, position.spec), seed if network == BUILT_IN_NETWORK else None
+    judge: Judge = pkgutil.resolve_name(_OPEN_NETWORK)(path, position, seed)
     return judge
 
 
@@ -62,8 +64,9 @@ def kernels_of(judge: Judge, position: Position) -> list[Call]:
     """Those that it calls for this position."""
     legal = position.rules.moves(position.state)
     states, moves = [position.state], [[*legal.values()] if position.facts.numbered else [*legal]]
+    batch: Any = np.array if position.facts.numbered else list
     with plainly() as called:
-        judge(*(map(np.array, (states, moves)) if position.facts.numbered else (states, moves)), [len(legal)])
+        judge(batch(states), batch(moves), [len(legal)])
     calls = (kernel.call(*arguments) for kernel, arguments in called)
     return [*{call[:2]: call for call in calls}.values()]
 

@@ -224,7 +224,9 @@ def _turn_back(tree: Tree, walk: Walk) -> None:
     threads.take_back_virtual_losses(tree, walk)
     for step in range(walk.depth()):
         if not tree.is_chance(walk.nodes[step]):
+            threads.lock(tree, walk.nodes[step])
             tree.refresh(walk.edges[step])
+            threads.unlock(tree, walk.nodes[step])
 
 
 @jitable

@@ -8,13 +8,12 @@ import msgspec
 from mcts.engine.rules import RULES
 from mcts.engine.rules.own import OwnRule
 from mcts.engine.rules.rule import PRIOR, Rule, Term
+from mcts.game import BUILT_IN_NETWORK
 from mcts.schema import about
 
 MAX_THREADS = 64
-BUILT_IN = "built-in"
-"""What the parameter `network` calls the one that comes with the game."""
 EVALUATOR = "(evaluator)"
-"""And what it says of a search that has an evaluator."""
+"""What the parameter `network` says of a search that has an evaluator."""
 WITHOUT_GUMBEL = ("rave", "prior_bias", "bonus_visits", "expansion", "threads")
 WITHOUT_NETWORK = ("rave", "expansion", "expand_after", "spot_wins", "playouts", "policy", "playout_depth")
 """These go back to their defaults in such a search."""
@@ -216,7 +215,7 @@ class Parameters(msgspec.Struct, frozen=True, kw_only=True):
     @property
     def own_network(self) -> str:
         """The path of the user's network file, if there is one."""
-        return "" if self.network in (BUILT_IN, EVALUATOR) else self.network
+        return "" if self.network in (BUILT_IN_NETWORK, EVALUATOR) else self.network
 
     @property
     def uses_priors(self) -> bool:

@@ -120,7 +120,9 @@ class Search:
             tree, size = self.trees[thread % len(self.trees)], min(p.batch, MOST_PENDING // p.threads)
             self.rounds.append(Rounds(position, self.game, self.host, tree, self.settings, size))
             self.rounds[-1].plant([position.state])
-        self._network = network_judge(p.network, position) if p.network and not self._evaluator else None
+        self._network = (
+            network_judge(p.network, position, self.seed) if p.network and not self._evaluator else None
+        )
 
     @property
     def judge(self) -> Judge:

@@ -8,7 +8,7 @@ import msgspec
 
 from mcts.engine.parameters import WITHOUT_GUMBEL, WITHOUT_NETWORK, Parameters
 from mcts.engine.rules.own import INSTALLED, STATISTICS, OwnRule, is_own
-from mcts.game import Game, GameSpec
+from mcts.game import PATTERNS, Game, GameSpec
 from mcts.position import Position
 from mcts.rules import ObjectRules
 from mcts.schema import validate
@@ -57,6 +57,11 @@ VARIANTS = {
         "The root's best candidates take turns, and half drop out each round. Made for a network and few iterations.",
         {"selection": "gumbel", "exploration": 1.0},
     ),
+    "patterns": Variant(
+        "Patterns",
+        "All that the game knows short of a network, as in MoHex: priors, expert playouts and proofs, with RAVE.",
+        PATTERNS,
+    ),
     "strongest": Variant("Strongest", "The best measured combination for this game.", {}),
 }
 
@@ -66,8 +71,17 @@ def resolve(spec: GameSpec, variant: str = "uct", /, **overrides: Any) -> Parame
     if not isinstance(variant, str) or variant not in VARIANTS:
         raise ValueError(f"unknown variant {variant!r}; there are: {', '.join(VARIANTS)}")
     tuned = {"strongest": spec.strongest, **spec.tuning}.get(variant, {})
+    if tuned.get("network") and wants_playouts(overrides):
+        tuned = PATTERNS
     own = {name: value for name, value in spec.defaults.items() if isinstance(value, OwnRule)}
     return checked({**spec.defaults, **VARIANTS[variant].settings, **tuned, **own, **overrides}, own.values())
+
+
+def wants_playouts(overrides: Mapping[str, Any]) -> bool:
+    """Whoever gives a parameter of playouts to a game's `strongest` means the strongest search that has some."""
+    if "network" in overrides:
+        return not overrides["network"]
+    return bool(overrides.keys() & {*WITHOUT_NETWORK, "prior_bias"})
 
 
 def checked(values: Mapping[str, Any], rules: Iterable[OwnRule] = ()) -> Parameters:
@@ -153,7 +167,8 @@ def _lacks(position: Position) -> Mapping[str, str]:
 
 def ignored(position: Position, variant: str, overrides: Mapping[str, Any]) -> list[str]:
     """A sentence for each change to a variant that can have no effect."""
-    usual, asked = resolve(position.spec, variant), resolve(position.spec, variant, **overrides)
+    spec = position.spec.without_network() if wants_playouts(overrides) else position.spec
+    usual, asked = resolve(spec, variant), resolve(spec, variant, **overrides)
     flat = _lacks(position).get("weights") if asked.uses_priors and not asked.network else None
     return [f"every move has the same prior: {flat}"] * bool(flat) + [
         f"{name} has no effect: {reason}"

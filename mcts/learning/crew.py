@@ -105,7 +105,8 @@ class Crew:
             if all(times):  # a process's first games say nothing of its pace
                 self._games[course] = _enough(games, time.monotonic() - ordered, seconds)
             lessons = Lessons(*map(np.concatenate, zip(*(part.lessons for part in parts), strict=True)))
-            return parts[0]._replace(lessons=lessons, games=sum(part.games for part in parts))
+            shown = parts[0] if course.start == self._start else parts[0]._replace(moves=(), opening=0)
+            return shown._replace(lessons=lessons, games=sum(part.games for part in parts))
 
         return result
 

@@ -91,7 +91,7 @@ class Encoding:
         )
 
     def unpacked(self, packed: Any) -> Singles:
-        return self.boards(packed, self.movers(packed)) if self.start.facts.numbered else np.float32(packed)
+        return self.boards(packed, self.movers(packed)) if self.start.facts.numbered else packed.astype("f")
 
     def room(self, count: int) -> Any:
         """For so many packed states."""
@@ -194,7 +194,7 @@ def resized(layout: Layout, start: Position) -> Layout:
 
 
 def is_hexagonal(start: Position) -> bool:
-    return start.facts.numbered and encodes_itself(start) and getattr(start.game, "hexagonal", False)
+    return start.facts.numbered and encodes_itself(start) and getattr(start.game, "hexagonal", bool)()
 
 
 def outputs(start: Position) -> int | None:

@@ -38,7 +38,7 @@ def load(_: Any, array: Any, index: Any) -> Any:
     """The lanes that start at array.flat[index]."""
 
     def build(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        return builder.load(_address(context, builder, array, *values, _FLOATS), align=4)
+        return builder.load(_address(context, builder, _FLOATS, array, *values), align=4)
 
     return _VECTOR(array, index), build
 
@@ -48,7 +48,7 @@ def store(_: Any, array: Any, index: Any, vector: Any, adds: Any, floor: Any) ->
     """Write max(floor, vector) from array.flat[index] on. With `adds`, what is there is first added to the vector."""
 
     def build(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        address = _address(context, builder, array, *values[:2], _FLOATS)
+        address = _address(context, builder, _FLOATS, array, *values[:2])
         total = builder.select(values[3], builder.fadd(values[2], builder.load(address, align=4)), values[2])
         lowest = _spread(builder, context.cast(builder, values[4], floor, types.float32))
         highest = builder.select(builder.fcmp_ordered(">", total, lowest), total, lowest)
@@ -62,7 +62,7 @@ def add_product(_: Any, total: Any, vector: Any, array: Any, index: Any) -> Any:
     """total + vector * array.flat[index]"""
 
     def build(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        factor = builder.load(_address(context, builder, array, *values[2:], ir.FloatType()))
+        factor = builder.load(_address(context, builder, ir.FloatType(), array, *values[2:]))
         product = builder.fmul(values[1], _spread(builder, factor), flags=["contract"])
         return builder.fadd(values[0], product, flags=["contract"])
 
@@ -74,7 +74,7 @@ def add_dots(_: Any, total: Any, vector: Any, array: Any, index: Any) -> Any:
     """In whole numbers: each lane of total + that lane's four signed bytes · four bytes below 128 of the array."""
 
     def build(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        four = _spread(builder, builder.load(_address(context, builder, array, *values[2:], _INT), align=1))
+        four = _spread(builder, builder.load(_address(context, builder, _INT, array, *values[2:]), align=1))
         features = context.codegen().magic_tuple()[2].split(",")
         dot, width = (
             (_dot_vnni, 16) if "+avx512vnni" in features else (_dot_avx2 if "+avx2" in features else _dot, 8)
@@ -134,7 +134,7 @@ def _pick(builder: Any, places: range, vector: Any, following: Any = None) -> An
     return builder.shuffle_vector(vector, following or vector, ir.VectorType(_INT, len(places))([*places]))
 
 
-def _address(context: Any, builder: Any, kind: Any, array: Any, index: Any, of: Any) -> Any:
+def _address(context: Any, builder: Any, of: Any, kind: Any, array: Any, index: Any) -> Any:
     address = builder.gep(context.make_array(kind)(context, builder, array).data, [index])
     return builder.bitcast(address, of.as_pointer())
 

@@ -85,6 +85,11 @@ def random_weights(model: Model, layout: Layout, seed: int) -> Weights:
     return weights
 
 
+def in_tower(name: str) -> bool:
+    """Whether these weights are a block's matrix."""
+    return name.endswith(("first", "second"))
+
+
 def _has_cells(model: Model, layout: Layout) -> bool:
     return model.kind != "dense" and layout.moves_are_cells
 

@@ -2,15 +2,18 @@
 
 import functools
 import os
+from random import Random
 from typing import Any
+from zlib import crc32
 
 import numpy as np
 
+from mcts.engine import network_file
 from mcts.game import CHANCE, Floats
 from mcts.learning.encoding import SPARE_MOVES, Encoding, Layout, encodes_itself, outputs, resized
 from mcts.learning.files import About, Network, read
 from mcts.learning.layer import BOARDS, Steps, byte_layer, layer, neighbours, rounded
-from mcts.learning.model import ALONE, forward
+from mcts.learning.model import ALONE, forward, in_tower
 from mcts.native import Singles, plainly
 from mcts.position import Position
 from mcts.schema import fields
@@ -21,20 +24,22 @@ _CACHED = 2**16  # numbers in a layer's outputs; so many stay in the processor's
 class Judge:
     """What a search calls for a batch of states: each one's priors, and each player's value from 0 to 1."""
 
-    def __init__(self, network: Network, start: Position) -> None:
+    def __init__(self, network: Network, start: Position, seed: int | None = None) -> None:
+        """With a seed, each batch is seen through a symmetry of its own."""
         self.network, self.encoding = network, Encoding(start, layout_for(network.about, start))
+        self._seed, self._turns = seed, [] if seed is None else self.encoding.symmetries()
         self._amend = getattr(start.game, "amend", None) if start.facts.numbered else None
         model, cells = network.about.model, self.encoding.layout.cells
-        in_tower = [name for name in network.weights if name.endswith(("first", "second"))]
-        self._rounded = {name: rounded(network.weights[name]) for name in in_tower if model.kind != "dense"}
-        self._part = BOARDS * max(4, _CACHED // (BOARDS * model.width * (cells if self._rounded else 1)))
+        wide = [] if model.kind == "dense" else filter(in_tower, network.weights)
+        self._rounded = {name: rounded(network.weights[name]) for name in wide}
+        self._part = BOARDS * max(8, _CACHED // (BOARDS * model.width * (cells if self._rounded else 1)))
 
     def __call__(self, states: Any, moves: Any, counts: Any) -> tuple[Floats, Floats]:
-        movers, parts = self.encoding.movers(states), range(0, len(states), self._part)
-        boards = (
-            self.encoding.boards(states[at : at + self._part], movers[at : at + self._part]) for at in parts
+        boards = self.encoding.boards(states, movers := self.encoding.movers(states))
+        parts = (
+            self._turned_logits(boards[at : at + self._part]) for at in range(0, len(boards), self._part)
         )
-        logits, values = map(np.concatenate, zip(*map(self.logits, boards), strict=True))
+        logits, values = map(np.concatenate, zip(*parts, strict=True))
         slots, each = self.encoding.slots(states, moves, counts), np.arange(len(movers))[:, None]
         legal = np.arange(slots.shape[1]) < np.asarray(counts)[:, None]
         logits = np.where(legal, logits.take(slots + each * logits.shape[1]), -np.inf)
@@ -45,6 +50,15 @@ class Judge:
         if self._amend:
             self._amend(np.asarray(states), np.where(legal, moves[:, : legal.shape[1]], -1), priors, shares)
         return priors, shares
+
+    def _turned_logits(self, boards: Singles) -> tuple[Singles, Singles]:
+        # Drawn by the board, and not in turn, so that a copy of a search goes on as the original does.
+        number = len(self._turns) and Random(f"{self._seed} {crc32(boards[0])}").randrange(len(self._turns))
+        if not number:
+            return self.logits(boards)
+        cells, origins = self._turns[number]
+        moves, values = self.logits(boards.reshape(len(boards), -1).take(cells, 1).reshape(boards.shape))
+        return moves.take(np.argsort(origins), 1), values
 
     def logits(self, boards: Singles) -> tuple[Singles, Singles]:
         """Of every move, and of each player's value from the mover on."""
@@ -73,7 +87,7 @@ def layout_for(about: About, position: Position) -> Layout:
     return resized(about.layout, position) if about.model.any_size else about.layout
 
 
-def open_for(path: str | os.PathLike[str], position: Position) -> Judge:
+def open_for(path: str | os.PathLike[str], position: Position, seed: int | None = None) -> Judge:
     """The network in this file, for this position's game. Raises a ValueError if it is damaged or does not fit."""
     try:
         status = os.stat(path)
@@ -82,12 +96,12 @@ def open_for(path: str | os.PathLike[str], position: Position) -> Judge:
     else:
         network = _remembered(os.fspath(path), status.st_ino, status.st_mtime_ns, status.st_size)
     require_fit(network.about, position, path)
-    return Judge(network, position)
+    return Judge(network, position, seed)
 
 
 def opinion(path: str | os.PathLike[str], position: Position) -> tuple[dict[str, float], tuple[float, ...]]:
     """What the network alone thinks: each move's prior, and each player's value from 0 to 1."""
-    judge = open_for(path, position)
+    judge = open_for(network_file(os.fspath(path), position.spec), position)
     if position.to_move in (None, CHANCE):
         raise ValueError("a network only judges positions in which a player is to move")
     priors, values = ask(judge, [position.state])

@@ -36,7 +36,7 @@ class Generation(msgspec.Struct, frozen=True):
     policy_loss: float
     value_loss: float
     moves: tuple[str, ...]
-    """One of its games, with the dice."""
+    """One of its games, with the dice; or nothing, if they were on another size of board."""
     opening: int
     """How many of those moves came before the first search."""
 

@@ -12,7 +12,7 @@ import optax
 from mcts.learning.convolution import convolve
 from mcts.learning.files import Network
 from mcts.learning.layer import Steps
-from mcts.learning.model import ALONE, Weights, forward
+from mcts.learning.model import ALONE, Weights, forward, in_tower
 from mcts.learning.store import ILLEGAL, Lessons, Store
 
 BATCH = 128
@@ -21,14 +21,17 @@ RATE, LAST_RATE = 3e-3, 0.02  # it falls to that share of itself as the time run
 WARM_UP = 30  # steps
 DECAY = 0.05
 VALUE_WEIGHT = 2.0
+EVEN_STEP = 8.0
 
 
 class Trainer:
     def __init__(self, network: Network, seed: int) -> None:
         self._about, self._weights = network.about, jax.tree.map(jnp.asarray, network.weights)
+        deep = {name: network.about.model.any_size and in_tower(name) for name in network.weights}
+        muon = optax.chain(optax.trace(0.9, nesterov=True), optax.stateless_with_tree_map(_evened))
         self._optimiser = optax.chain(
             optax.clip_by_global_norm(1.0),
-            optax.scale_by_adam(b2=0.99),
+            optax.partition({True: muon, False: optax.scale_by_adam(b2=0.99)}, deep),
             optax.add_decayed_weights(DECAY),
         )
         self._moments, self._steps = self._optimiser.init(self._weights), 0
@@ -78,6 +81,16 @@ def logits(network: Network, boards: Any) -> tuple[Any, Any]:
         return jax.nn.relu(x) if relu else x
 
     return forward(network.about.model, network.about.layout, layer, boards)
+
+
+def _evened(change: Any, _weights: Any) -> Any:
+    """Muon (Jordan and others, 2024): a step of about one size in every direction, from which a deep tower learns
+    sooner than from Adam's. Each round of the iteration brings the singular values nearer to 1."""
+    change /= jnp.linalg.norm(change) + 1e-12
+    for _ in range(5):
+        square = change.T @ change
+        change = 3.4445 * change + change @ (2.0315 * square @ square - 4.775 * square)
+    return EVEN_STEP * change
 
 
 def _divergence(target: Any, log_guess: Any) -> Any:

@@ -98,6 +98,8 @@ class Plugin(msgspec.Struct, frozen=True):
         return bool(self.hooks) and any(self._hooks_called(parameters)[hook] for hook in self.hooks)
 
     def _hooks_called(self, parameters: Parameters) -> dict[str, bool]:
+        if parameters.network:
+            return dict.fromkeys(_CALLERS, False)
         rules = type(Position.start(self.spec(), {}).game)
         cut_off, expert = parameters.playout_depth is not None, parameters.policy == "expert"
         # An expert playout that the game lacks is drawn by the weights.
@@ -178,7 +180,7 @@ def _spec(plugin: Plugin) -> GameSpec:
     if not (plugin.new_game or plugin.hooks):
         return base
     return dataclasses.replace(
-        base,
+        base.without_network(),  # which would take the place of the hooks, and knows no new rules
         create=lambda options: with_hooks(base.create(options), plugin.path, plugin.source, plugin.hooks),
         compiled=base.compiled and plugin.compiled,
     )

@@ -31,7 +31,7 @@ def match_arguments(description, size, seconds, games):
     return parser
 
 
-def play(opponents, arguments):
+def play(opponents, arguments, ours=OURS):
     def show(progress):
         if progress.done:
             row = next(row for row in reversed(progress.results.rows) if row.games)
@@ -39,7 +39,7 @@ def play(opponents, arguments):
 
     experiment = arena.Experiment(
         "hex",
-        (OURS, *opponents),
+        (ours, *opponents),
         arguments.games,
         options={"size": arguments.size},
         budget={"seconds": arguments.seconds},

@@ -16,6 +16,7 @@ from mcts.arena.report import percent
 from mcts.games.shutthebox import exact_values
 from mcts.learning import selfplay
 from mcts.learning.network import Judge
+from mcts.learning.plan import Settings, plan_for
 from mcts.locations import resource
 from mcts.plugins import load
 
@@ -108,17 +109,20 @@ def profile(start, path):
 
     def timed(method):
         def run(*arguments):
-            began = time.perf_counter()
+            began = time.thread_time()
             result = method(*arguments)
-            spent[method.__name__] += time.perf_counter() - began
+            spent[method.__name__] += time.thread_time() - began
             return result
 
         return run
 
+    opening = plan_for(start, path, Settings(1)).courses[0].opening
     selfplay.play(start, network, 4, 0, None, 0)  # compiles
     originals = Judge.logits, Judge.__call__
     Judge.logits, Judge.__call__ = map(timed, originals)
-    positions = timed(selfplay.play)(start, network, 128, 8, None, 1).lessons.size
+    positions = timed(selfplay.play)(
+        start, network, max(256, 8192 // (1 + opening)), opening, None, 1
+    ).lessons.size
     Judge.logits, Judge.__call__ = originals
     layers, judge = (spent[name] / spent["play"] for name in ("logits", "__call__"))
     rate = positions / spent["play"]
@@ -133,6 +137,7 @@ if __name__ == "__main__":
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--games", type=int, default=200, help="of each match")
     parser.add_argument("--network", type=Path, help="measure this file if it exists, or else learn into it")
+    parser.add_argument("--profile", action="store_true", help="only time self-play")
     arguments = parser.parse_args()
     if arguments.game == "connectfour":
         if not arguments.positions:
@@ -146,5 +151,6 @@ if __name__ == "__main__":
             )
         load_average = os.getloadavg()[1] if hasattr(os, "getloadavg") else float("nan")
         print(f"{learning.read(path).about.training}; load {load_average:.1f}", flush=True)
-        globals()[arguments.game](str(path), arguments)
+        if not arguments.profile:
+            globals()[arguments.game](str(path), arguments)
         profile(start, path)

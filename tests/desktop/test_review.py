@@ -180,14 +180,14 @@ def test_hex_is_analysed_by_the_strongest_search_unless_the_user_says_otherwise(
     tab = window.show_game("hex")
     controller, controls, level = tab.controller, tab.side.controls, tab.controller.lineup.settings
     window.commands.analyse.trigger()
-    assert controller.live.request.parameters.policy == "expert"
+    assert controller.live.request.parameters.examine_after
     assert (controls.variant.value, controller.lineup.settings) == ("strongest", level)
     window.commands.analyse.trigger()
-    assert (controls.variant.value, controls.level.value) == ("uct", "Medium")
+    assert (controls.variant.value, controls.level.value) == ("gumbel", "Medium")
 
     window.commands.analyse.trigger()
     controller.set_settings(SearchSettings.level_named(tab.spec, "Easy"))
-    assert controller.live.request.parameters.policy == "random"
+    assert controller.live.request.parameters.selection == "gumbel"
     window.commands.analyse.trigger()
     hurry(tab, "flat")
     window.commands.analyse.trigger()

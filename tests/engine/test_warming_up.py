@@ -8,7 +8,7 @@ import psutil
 import pytest
 
 import mcts
-from mcts.engine import Budget, warmup
+from mcts.engine import Budget, leaves, warmup
 from mcts.games import BUILT_IN
 from mcts.native import Kernel
 from tests.engine.test_search import small
@@ -50,10 +50,11 @@ def test_threads_take_turns_until_they_are_compiled(cold):
     assert search.tree.visits == 300
 
 
+@pytest.mark.parametrize("variant", ["patterns", "strongest"])
 @pytest.mark.parametrize(("size", "features"), [(13, {}), (7, {"swap": True})])
-def test_nothing_is_left_to_compile_once_a_search_is_ready(monkeypatch, size, features):
+def test_nothing_is_left_to_compile_once_a_search_is_ready(monkeypatch, size, features, variant):
     position = mcts.new_game("hex", size=size, **features)
-    search = begin(position, "strongest", iterations=600, examine_after=50, transpositions=True, threads=2)
+    search = begin(position, variant, iterations=600, examine_after=50, transpositions=True, threads=2)
     loaded, load, call = set(), Kernel.load, Kernel.__call__
     monkeypatch.setattr(warmup, "_loaded", set())
     monkeypatch.setattr(Kernel, "load", lambda self, types: loaded.add((self, types)) or load(self, types))
@@ -66,7 +67,8 @@ def test_nothing_is_left_to_compile_once_a_search_is_ready(monkeypatch, size, fe
     search.advance(position.play(search.finish().snapshot().line[0]))
     search.advance(search.position.play(search.finish().snapshot().line[0]))
     search.finish()
-    assert called == ready
+    by_their_entries = {each for each in ready if each[0] in (leaves.gather, leaves.commit)}
+    assert called | by_their_entries == ready == loaded
 
 
 def test_small_searches_add_up_to_a_compilation(monkeypatch):

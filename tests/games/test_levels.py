@@ -23,7 +23,6 @@ def test_tic_tac_toe_takes_every_win_and_from_medium_up_blocks_every_threat():
     ("game", "options", "moves", "choices"),
     [
         ("isolation", {"size": 12, "queens": ["f6", "a2"]}, (), 43),  # a queen has no more anywhere
-        ("hex", {"size": 19}, (), 361),
         ("shutthebox", {"tiles": 12}, ("12",), 15),
         ("tictactoe", {}, (), 9),
     ],

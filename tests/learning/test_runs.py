@@ -19,6 +19,7 @@ from mcts.learning.encoding import Encoding
 from mcts.learning.plan import Course
 from mcts.learning.store import Lessons, Store
 from tests.adapters import games
+from tests.games.hex.exhaustive import winner
 from tests.learning.networks import untrained
 
 
@@ -207,6 +208,11 @@ def test_a_cluster_plays_a_class_that_it_cannot_import(small, tmp_path):
         ("tictactoe --kind deep", "kind must be one of"),
         ("tictactoe --workers 1 --scheduler here", "not both"),
         ("shutthebox --kind convolutional", "needs a board"),
+        ("tictactoe --kind hexagonal", "needs a board of hexagons"),
+        ("isolation --size 5", "plays on only one size"),
+        ("hex --size 20", "size must be"),
+        ("hex --teacher socrates", "unknown variant"),
+        ("tictactoe --teacher uct", "has no teacher"),
         ("tictactoe -o x=a1,b1,c1", "nothing to learn"),
         ("kuhnpoker --plugin EXAMPLES/kuhn_poker.py", "has hidden information"),
         ("tictactoe --plugin rule.py", "learning never calls rule.py"),
@@ -251,3 +257,29 @@ def test_a_search_values_a_position_by_its_best_move_and_not_by_all_that_it_trie
     found = selfplay.forest_for(start, 1, 6, 1).search([start.state], judge)
     assert found.moves[0][found.chosen[0]] == "3"
     assert found.values[0] == pytest.approx([0.9], abs=0.02)
+
+
+def test_one_network_learns_from_a_teacher_on_two_sizes_and_goes_on_alone_on_a_third(small, tmp_path):
+    start, path = mcts.new_game("hex", size=4), tmp_path / "hex.npz"
+    quick = {"workers": 0, "blocks": 1, "opening": 0.5}
+    learn_for(2, start, path, sizes=(3, 4), teacher="patterns", iterations=30, seed=1, **quick)
+    learn_for(3, start, path, sizes=(5,), iterations=4, **quick)
+    assert [start.play(*each.moves).is_over for each in learning.Run(path).generations()] == [
+        False,
+        True,
+        False,
+    ]
+    position = mcts.new_game("hex", size=6, swap=True).play("c3", "a1")
+    assert [*learning.opinion(path, position)[0]] == position.legal_moves()
+
+
+@pytest.mark.parametrize("teacher", [None, "patterns"])
+def test_a_game_is_stopped_only_with_its_true_result(teacher, tmp_path, monkeypatch):
+    monkeypatch.setattr(selfplay, "LOPSIDED", 0)
+    monkeypatch.setattr(selfplay, "PLAYED_OUT", 1_000)
+    start = mcts.new_game("hex", size=3)
+    played = selfplay.play(start, untrained(start, tmp_path, iterations=8), 40, 4, teacher, 1)
+    assert played.lessons.size < 40 + 9
+    for state, values in zip(played.lessons.boards[1:40], played.lessons.values[1:40], strict=True):
+        board = start.game.describe(state)
+        assert values[0] == (winner(3, board["black"], board["white"], board["to_move"]) == board["to_move"])

@@ -130,8 +130,10 @@ class PlayerDialog(QDialog):
                 timeout=self._first.timeout,
             )
         settings = self.editor.settings
-        usual = resolve(self._spec, settings.variant)
-        changed = {key: value for key, value in settings.overrides.items() if value != getattr(usual, key)}
+        shown, changed = settings.parameters(self._spec), dict(settings.overrides)
+        for key in settings.overrides:  # keep only those that make a difference
+            rest = {other: value for other, value in changed.items() if other != key}
+            changed = rest if resolve(self._spec, settings.variant, **rest) == shown else changed
         for each in plugins.installed():  # a rule that was picked from the list comes with its file
             if each.parameters.items() & changed.items():
                 plugin = plugin or each.path

@@ -71,7 +71,10 @@ class SelfPlay(QWidget):
         self._show(after, caption)
 
     def _wanted(self) -> Generation | None:
-        return next((each for each in self._session.generations if each.number >= self._session.chosen), None)
+        games = [each for each in self._session.generations if each.moves]  # not those of other sizes
+        return next(
+            (each for each in games if each.number >= self._session.chosen), games[-1] if games else None
+        )
 
     def _begin(self) -> None:
         game = self.game = self._wanted()

@@ -95,7 +95,7 @@ class FileBox(QWidget):
 
     def _browse(self) -> None:
         field, ours = self._field, data_folder() / f"{self._field.name}s"
-        start = self._path or (str(ours) if ours.is_dir() else "")
+        start = self._path if Path(self._path).is_file() else (str(ours) if ours.is_dir() else "")
         kinds = f"{field.title} files (*{field.suffix});;All files (*)"
         if path := QFileDialog.getOpenFileName(self, field.title, start, kinds)[0]:
             self.chosen.emit(path)

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QScrollArea, QWidget
 
 from desktop.ui.panels.form import Form
 from desktop.ui.widgets import Action, Choice, column, describe, label, row, tool_button
-from mcts.engine import VARIANTS, Parameters, Scoring, ignored, network_judge
+from mcts.engine import VARIANTS, Parameters, Scoring, ignored, network_file, network_judge
 from mcts.engine.rules.own import INSTALLED
 from mcts.game import GameSpec
 from mcts.players import SearchSettings
@@ -124,7 +124,7 @@ class ParametersEditor(QWidget):
     def _start_for(self, network: str) -> Position:
         from mcts.learning import read  # slow to load
 
-        about = read(network).about
+        about = read(network_file(network, self._spec)).about
         return Position.start(self._spec, about.options) if about.game == self._spec.name else self._start
 
     def _edit(self, settings: SearchSettings) -> None:

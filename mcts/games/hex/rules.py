@@ -16,7 +16,6 @@ from mcts.game import (
     Ints,
     Verdict,
     hash_of,
-    ladder,
     two_player_rewards,
 )
 from mcts.games.cells import Symmetry, cell_name, set_up
@@ -38,6 +37,7 @@ from mcts.games.hex.board import (
     touching,
 )
 from mcts.games.hex.fill import fill_at_random
+from mcts.games.hex.levels import LEVELS, STRONGEST
 from mcts.games.hex.policy.expert import SCRATCH, fill_by_patterns
 from mcts.games.hex.policy.heuristics import move_weights, stones_needed
 from mcts.games.hex.policy.patterns import Patterns, patterns_for
@@ -131,7 +131,8 @@ class Hex(NamedTuple):
         rows = zip(stones(state, self.size, BLACK), stones(state, self.size, WHITE), strict=True)
         return ["".join(".BW"[(b >> c & 1) + 2 * (w >> c & 1)] for c in range(self.size)) for b, w in rows]
 
-    hexagonal = True  # type: ignore[misc]
+    def hexagonal(self) -> bool:
+        return True
 
     def encode(self, states: Ints) -> Any:
         return planes(states, self.size)
@@ -223,19 +224,11 @@ SPEC = GameSpec(
     "and becomes White's, and Black moves again. So Black should open with a move that is only just fair.",
     create=create,
     options=Options,
-    strongest={
-        "rave": 1000.0,
-        "exploration": 0.0,
-        "prior_bias": 2.5,
-        "expand_after": 5,
-        "policy": "expert",
-        "examine_after": 400,
-        "solver": True,
-        "reuse": True,
-    },
+    strongest=STRONGEST,
+    network="hex/network.npz",
     tuning={"rave": {"exploration": 0.02}},  # the order of moves hardly matters, so RAVE can be trusted
     examining=lambda game: hsearch.kernels(game.size),
-    levels=ladder(1_000, 30_000, 10_000),
+    levels=LEVELS,
     notation="mcts.games.hex.formats:NOTATION",
     external="mcts.games.hex.gtp.client:Engine",
     syllabus="mcts.games.hex.teaching:SYLLABUS",

@@ -22,8 +22,15 @@ def true_winner(position):
     return board["winner"] or winner(board["size"], board["black"], board["white"], board["to_move"])
 
 
-def best(position, iterations=2_000, seed=1):
-    return mcts.search(position, "strongest", iterations=iterations, seed=seed).best
+@pytest.fixture(params=[("patterns", 1), ("strongest", 10)], ids=["patterns", "network"])
+def best(request):
+    """In about the same time for both."""
+    variant, cost = request.param
+
+    def choose(position, iterations=2_000, seed=1):
+        return mcts.search(position, variant, iterations=max(20, iterations // cost), seed=seed).best
+
+    return choose
 
 
 def test_pruning_never_changes_the_exhaustive_value(monkeypatch):
@@ -59,7 +66,7 @@ def test_the_shortest_route_is_the_fewest_stones_that_join_the_edges():
             assert (needed, set(board.named(cells))) == (len(across[0]), set().union(*across))
 
 
-def test_a_won_game_is_finished_without_a_wasted_move():
+def test_a_won_game_is_finished_without_a_wasted_move(best):
     """A chain of bridges lacks four stones, whatever White does."""
     for seed in range(6):
         rng = random.Random(seed)
@@ -70,7 +77,7 @@ def test_a_won_game_is_finished_without_a_wasted_move():
         assert position.play(best(position)).rewards == (1, 0)
 
 
-def test_a_lost_game_is_resisted_by_threats_that_must_be_answered():
+def test_a_lost_game_is_resisted_by_threats_that_must_be_answered(best):
     position = mcts.new_game("hex", size=7, black=["e2", "d4", "c6"], white=["a1", "g7"], to_move="white")
     assert best(position) in {"e1", "f1", "d3", "e3", "c5", "d5", "b7", "c7"}
 
@@ -109,13 +116,13 @@ def test_a_win_that_is_thrown_away_is_not_inherited():
 
 
 @pytest.mark.parametrize(("opening", "swaps"), [("c3", True), ("b4", True), ("a1", False), ("c1", False)])
-def test_white_swaps_exactly_the_winning_openings(opening, swaps):
+def test_white_swaps_exactly_the_winning_openings(best, opening, swaps):
     assert (opening in json.loads((DATA / "winning-openings.json").read_text())["5"]) == swaps
     position = mcts.new_game("hex", size=5, swap=True).play(opening)
     assert (best(position, 10_000) == "swap") == swaps
 
 
-def test_white_judges_the_clear_openings_on_a_board_too_large_to_prove():
+def test_white_judges_the_clear_openings_on_a_board_too_large_to_prove(best):
     winning = json.loads((DATA / "winning-openings.json").read_text())["8"]
     for opening in ("e4", "d4", "g2", "a1", "c1", "e2"):
         position = mcts.new_game("hex", size=8, swap=True).play(opening)
@@ -130,7 +137,7 @@ def test_the_rules_of_thumb_agree_with_the_solved_openings(size):
 
 
 @pytest.mark.parametrize("size", [9, 11, 19])
-def test_even_a_short_search_makes_no_plain_mistake_under_the_swap_rule(size):
+def test_even_a_short_search_makes_no_plain_mistake_under_the_swap_rule(best, size):
     start, middle = mcts.new_game("hex", size=size, swap=True), size // 2 + 1
     for seed in range(3):
         assert best(start.play(f"e{middle}"), 20, seed) == "swap"
@@ -140,7 +147,7 @@ def test_even_a_short_search_makes_no_plain_mistake_under_the_swap_rule(size):
     assert ruled_out.isdisjoint({"a2", "c2", "f3", f"a{middle}", f"a{size}"})
 
 
-def test_a_sample_of_the_solved_positions():
+def test_a_sample_of_the_solved_positions(best):
     for line in (DATA / "solved.jsonl").read_text().splitlines()[::10]:
         options = json.loads(line)
         winning = options.pop("winning_moves")

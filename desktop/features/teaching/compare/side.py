@@ -99,7 +99,7 @@ class Side(QWidget):
 
     def use(self, settings: SearchSettings) -> None:
         """Start again with these settings; `run` says how far."""
-        self._network = str(settings.overrides.get("network") or "")
+        self._network = str(settings.own_judge.get("network", ""))
         self._begin(settings)
 
     def run(self, iterations: int) -> None:
@@ -142,7 +142,7 @@ class Side(QWidget):
 
     def _choose_variant(self, name: str) -> None:
         """A plug-in's rule would take the place of the variant's, so it goes. A network stays."""
-        judge = {key: value for key, value in self.settings.overrides.items() if key in ("network", "batch")}
+        judge = self.settings.own_judge
         self._edit(self.settings.as_variant(name).changed(**judge))
 
     def _switch_network(self, on: bool) -> None:

@@ -18,7 +18,7 @@ class Thinker:
 
     def __init__(self, start: Position, parameters: Parameters) -> None:
         self._start, self._parameters = start, parameters
-        self._hasty = replace(parameters, examine_after=None, playouts=1)
+        self._hasty = replace(parameters, examine_after=None, playouts=1, batch=1)
         self._searches: dict[Parameters, Search] = {}
         self._overrun: float | None = None
         """The most by which a step of the search, such as finding virtual connections, has run over."""
