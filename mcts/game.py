@@ -281,7 +281,7 @@ PATTERNS = {
     "solver": True,
     "reuse": True,
 }
-"""The variant `patterns`. Where a game's `strongest` has a network, this is the strongest search without it."""
+"""The variant `patterns`. It is also Hex's `strongest`."""
 
 
 @dataclass(frozen=True)
@@ -344,7 +344,7 @@ class GameSpec:
     prover: str = ""
     """Likewise, what makes a `Prover`, which may remember its work from one position of a game to the next."""
     calibration: Callable[[Mapping[str, Any]], Calibration] | None = None
-    """Of the strongest search that has playouts, fitted on self-play. A review shows its values through it."""
+    """Of `strongest` with these options, fitted on self-play. A review shows its values through it."""
     network: str = ""
     """The resource that holds its built-in network, if it has one."""
     syllabus: str = ""
@@ -353,8 +353,8 @@ class GameSpec:
     """As `notation`, what draws a position in a notebook: it returns SVG elements, their width and height."""
 
     def without_network(self) -> "GameSpec":
-        """The same, with a `strongest` and levels that use the heuristic and playouts."""
+        """The same, with levels that use the heuristic and playouts."""
         if not self.network:
             return self
         levels = (replace(each, settings={**each.settings, "network": ""}) for each in self.levels)
-        return replace(self, strongest=PATTERNS, levels=tuple(levels))
+        return replace(self, levels=tuple(levels))

@@ -177,8 +177,7 @@ def settings_for(position: Position, parameters: Parameters) -> Settings:
         # A walk alone needs no virtual loss, and stepping would read it into the scores.
         together = parameters.batch > 1 or parameters.threads > 1
         return trimmed(settings, settings._replace(**wanted))._replace(shared=together)
-    spec = position.spec.without_network()
-    builds = (Settings.of(resolve(spec, name), position.facts) for name in ("uct", "strongest"))
+    builds = (Settings.of(resolve(position.spec, name), position.facts) for name in ("uct", "strongest"))
     return trimmed(settings, *builds)
 
 

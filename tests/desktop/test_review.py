@@ -180,7 +180,7 @@ def test_hex_is_analysed_by_the_strongest_search_unless_the_user_says_otherwise(
     tab = window.show_game("hex")
     controller, controls, level = tab.controller, tab.side.controls, tab.controller.lineup.settings
     window.commands.analyse.trigger()
-    assert controller.live.request.parameters.examine_after
+    assert controller.live.request.parameters.policy == "expert"
     assert (controls.variant.value, controller.lineup.settings) == ("strongest", level)
     window.commands.analyse.trigger()
     assert (controls.variant.value, controls.level.value) == ("gumbel", "Medium")
