@@ -21,7 +21,8 @@ RATE, LAST_RATE = 3e-3, 0.02  # it falls to that share of itself as the time run
 WARM_UP = 30  # steps
 DECAY = 0.05
 VALUE_WEIGHT = 2.0
-EVEN_STEP = 8.0
+EVEN_STEP = 5.0
+AVERAGED = 200  # steps. Muon's are large, and the mean of its recent weights plays far better than the last do
 
 
 class Trainer:
@@ -35,6 +36,7 @@ class Trainer:
             optax.add_decayed_weights(DECAY),
         )
         self._moments, self._steps = self._optimiser.init(self._weights), 0
+        self._mean, self._fresh = self._weights, 1 / AVERAGED if any(deep.values()) else 1.0
         self._random, self._step = np.random.default_rng(seed), jax.jit(self._descend)
 
     def train(
@@ -46,7 +48,9 @@ class Trainer:
             self._steps += 1
             rate = RATE * min(1, self._steps / WARM_UP) * max(LAST_RATE, min(1, 1.5 * (1 - spent())))
             batch = store.sample(BATCH, self._random)
-            self._weights, self._moments, loss = self._step(self._weights, self._moments, batch, rate)
+            self._weights, self._mean, self._moments, loss = self._step(
+                self._weights, self._mean, self._moments, batch, rate
+            )
             losses.append(np.asarray(loss))
             if spent() >= 1:
                 break
@@ -55,12 +59,13 @@ class Trainer:
             raise ValueError(
                 "training broke down: keep the numbers that `encode` gives near the range 0 to 1"
             )
-        return jax.tree.map(np.array, self._weights), (policy_loss, value_loss)
+        return jax.tree.map(np.array, self._mean), (policy_loss, value_loss)
 
-    def _descend(self, weights: Any, moments: Any, batch: Lessons, rate: Any) -> tuple[Any, Any, Any]:
+    def _descend(self, weights: Any, mean: Any, moments: Any, batch: Lessons, rate: Any) -> tuple[Any, ...]:
         slopes, losses = jax.grad(self._loss, has_aux=True)(weights, batch)
         changes, moments = self._optimiser.update(slopes, moments, weights)
-        return jax.tree.map(lambda weight, change: weight - rate * change, weights, changes), moments, losses
+        weights = jax.tree.map(lambda weight, change: weight - rate * change, weights, changes)
+        return weights, optax.incremental_update(weights, mean, self._fresh), moments, losses
 
     def _loss(self, weights: Any, batch: Lessons) -> tuple[Any, Any]:
         """How far the network is from its targets, as Kullback-Leibler divergences: 0 if it agrees."""
