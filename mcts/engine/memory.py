@@ -1,6 +1,8 @@
 """Making a tree's arrays, within the memory cap."""
 
-from typing import Any
+import math
+from itertools import accumulate
+from typing import Any, TypeAlias
 
 import numpy as np
 
@@ -16,6 +18,9 @@ ENTRY_BYTES = 300  # about what a host's tables take for a move, or for a state 
 _LINK = record(key="i8", next="u4")  # a state's key, and the next node in its bucket of the table
 _BUCKET = record(node="u4")
 _MOST_BUCKETS = 2**20
+_LINE = 64  # bytes of a cache line
+
+Shapes: TypeAlias = dict[str, tuple[tuple[int, ...], np.dtype[Any]]]
 
 # Each array's type, and the setting without which it stays empty. REWARDS is a number for each player.
 REWARDS, MOVE = "rewards", "move"
@@ -51,22 +56,20 @@ def new_tree(
     The system provides the pages of a large array only as they are written.
     """
 
-    def arrays(kinds: dict[str, tuple[Any, str]], length: int) -> dict[str, Any]:
-        made: dict[str, Any] = {}
+    def shapes(kinds: dict[str, tuple[Any, str]], length: int) -> Shapes:
+        made: Shapes = {}
         for name, (kind, setting) in kinds.items():
             rows = length if not setting or getattr(settings, setting) else 0
             if kind is REWARDS:
-                made[name] = np.zeros((rows, facts.width))
+                made[name] = (rows, facts.width), np.dtype("f8")
             elif kind is MOVE:  # moves that are numbered as they are met may be many
-                made[name] = np.zeros(rows, "u2" if facts.numbered else "u4")
+                made[name] = (rows,), np.dtype("u2" if facts.numbered else "u4")
             else:  # scoring reads a few singles past a node's last edge
-                made[name] = np.zeros(rows + LANES * (kind == "f4" and rows > 1), kind)
+                made[name] = (rows + LANES * (kind == "f4" and rows > 1),), np.dtype(kind)
         return made
 
     p, facts = parameters, position.facts
-    node_bytes, edge_bytes = (
-        sum(array.nbytes for array in arrays(kinds, 1).values()) for kinds in (NODE_ARRAYS, EDGE_ARRAYS)
-    )
+    node_bytes, edge_bytes = (sum(_sizes(shapes(kinds, 1))) for kinds in (NODE_ARRAYS, EDGE_ARRAYS))
     cap = int(p.memory_mb * MEGABYTE) // (p.threads if p.parallel == "independent" else 1)
     root_bytes = (node_bytes + edge_bytes) * facts.moves
     if not facts.numbered:
@@ -88,13 +91,23 @@ def new_tree(
             edge_bytes=edge_bytes,
             room=cap - _BUCKET.itemsize * buckets,
             table=np.zeros(buckets, _BUCKET),
-            **arrays(NODE_ARRAYS, nodes),
-            **arrays(EDGE_ARRAYS, edges),
+            **_in_one_block(shapes(NODE_ARRAYS, nodes) | shapes(EDGE_ARRAYS, edges)),
         )
     except MemoryError:
         raise ValueError(
             f"this machine cannot set {p.memory_mb:,g} MB aside for the tree: lower memory_mb"
         ) from None
+
+
+def _sizes(shapes: Shapes) -> list[int]:
+    return [math.prod(shape) * kind.itemsize for shape, kind in shapes.values()]
+
+
+def _in_one_block(shapes: Shapes) -> dict[str, Any]:
+    """NumPy asks for huge pages for a large block. Faulting in small ones takes a sixth of a short search's time."""
+    starts = [0, *accumulate(size - size % -_LINE for size in _sizes(shapes))]
+    block = np.zeros(starts[-1], np.uint8)
+    return {name: np.ndarray(*shapes[name], block, start) for name, start in zip(shapes, starts, strict=False)}
 
 
 def wipe(tree: Tree) -> None:

@@ -25,6 +25,7 @@ def select(game: Game, tree: Tree, walk: Walk, settings: Settings) -> int:
 @jitable
 def choose(tree: Tree, walk: Walk, settings: Settings, node: int) -> int:
     """The edge to take: a roll of the dice, or a move not yet tried, or the move with the highest score."""
+    tree.look_ahead(node)
     if tree.is_chance(node):
         return tree.roll(node, walk.random)
     first, count = tree.nodes[node].first_edge, tree.nodes[node].edge_count

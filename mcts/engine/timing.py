@@ -14,6 +14,7 @@ UNTIMED = -1
 _ALL_AT_FIRST = 256
 _ONE_IN = 61  # a prime, so that the samples do not keep step with a board's number of moves
 _SLOW_NANOSECONDS = 20_000
+_SAMPLING = record(timed="i8", slow="i8")
 
 
 @with_methods
@@ -46,7 +47,7 @@ class Stopwatch(NamedTuple):
 
 
 def new_stopwatch() -> Stopwatch:
-    return Stopwatch(np.zeros((KEPT, 6), np.int64), np.zeros(8, record(timed="i8", slow="i8")))
+    return Stopwatch(np.zeros((KEPT, 6), np.int64), np.zeros(8, _SAMPLING))
 
 
 def note(watch: Stopwatch, iteration: int, phases: Sequence[float]) -> None:

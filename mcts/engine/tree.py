@@ -16,6 +16,7 @@ from mcts.native import (
     Stream,
     add,
     observe,
+    prefetch,
     publish,
     random_fraction,
     record,
@@ -119,6 +120,13 @@ class Tree(NamedTuple):
         return (
             leaf.player != OVER and leaf.visits >= visits_needed and not (leaf.proven or self.usage[0].full)
         )
+
+    def look_ahead(self, node: int) -> None:
+        """In a large tree, selection waits for memory. So send for a node's first edges while one is chosen."""
+        first = self.nodes[node].first_edge
+        prefetch(self.move, first)
+        for edge in range(0, 8, 2):
+            prefetch(self.edges, first + edge)
 
     def roll(self, node: int, random: Stream) -> int:
         """Dice are not chosen: each visit draws an edge afresh, by its probability."""

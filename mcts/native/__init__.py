@@ -29,7 +29,7 @@ from mcts.native.randomness import (
     shuffle,
 )
 from mcts.native.references import by_reference
-from mcts.native.vectors import LANES, Singles, argmax, copy, padded
+from mcts.native.vectors import LANES, Singles, argmax, copy, padded, prefetch
 
 __all__ = [
     "HAS_CLOCK",
@@ -56,6 +56,7 @@ __all__ = [
     "observe",
     "padded",
     "plainly",
+    "prefetch",
     "publish",
     "random_below",
     "random_bits",

@@ -3,6 +3,10 @@
 from typing import Any, TypeAlias
 
 import numpy as np
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic
 from numpy.typing import NDArray
 
 from mcts.native.compiler import compiled_as
@@ -35,6 +39,23 @@ def _native_argmax(values: Singles, count: int) -> int:
 def argmax(values: Singles, count: int) -> int:
     """The index of the first highest of the first `count` values. The array is `padded`."""
     return int(np.argmax(values[:count]))
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def _prefetch(_: Any, array: Any, index: Any) -> Any:
+    def build(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        item = builder.gep(context.make_array(array)(context, builder, values[0]).data, [values[1]])
+        # For reading, into every level of the cache, as data.
+        arguments = builder.bitcast(item, cgutils.voidptr_t), *map(ir.IntType(32), (0, 3, 1))
+        kind = ir.FunctionType(ir.VoidType(), [each.type for each in arguments])
+        builder.call(cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0"), arguments)
+
+    return types.none(array, types.int64), build
+
+
+@compiled_as(lambda array, index: _prefetch(array, index))
+def prefetch(array: NDArray[Any], index: int) -> None:
+    """Start to bring an item into the processor's cache. An index past the end does no harm."""
 
 
 def _native_copy(source: NDArray[Any], target: NDArray[Any]) -> None:

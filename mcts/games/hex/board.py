@@ -75,6 +75,8 @@ def flood(own: Ints, reached: Ints, colour: int) -> bool:
     size, row, columns = len(own), 0, 0
     while row < size:
         found = reached[row] = runs(touching(reached, row, colour), own[row])
+        if colour == BLACK and not found:  # nothing below can be reached
+            return False
         columns |= found
         leads_back_up = row > 0 and (found | found << 1) & own[row - 1] & ~reached[row - 1] != 0
         row += -1 if leads_back_up else 1
