@@ -33,7 +33,7 @@ def recall(path: str, source: str) -> Verdict | None:
         seal, _, body = _file(path, source).read_bytes().partition(b"\n")
         verdict = msgspec.json.decode(body, type=Verdict)
         return verdict if seal == _seal(body, _stamps(verdict.files)) else None
-    except (OSError, ValueError, msgspec.DecodeError):
+    except (OSError, ValueError):
         return None
 
 

@@ -68,7 +68,7 @@ class Progress:
             return msgspec.convert(data, _File, strict=False).attempts
         except (FileNotFoundError, NotADirectoryError):
             pass
-        except (OSError, ValueError, RecursionError, msgspec.DecodeError) as error:
+        except (OSError, ValueError, RecursionError) as error:
             self.problem = f"Your progress cannot be read, so it starts anew: {describe_error(error)}."
             with contextlib.suppress(OSError):
                 self.problem += f" The file is kept as {set_aside(self.path)}"
