@@ -9,6 +9,7 @@ import os
 import signal
 import subprocess
 import sys
+from pathlib import Path
 from typing import Any
 
 APART: dict[str, Any] = {
@@ -16,6 +17,12 @@ APART: dict[str, Any] = {
     "creationflags": getattr(subprocess, "CREATE_NO_WINDOW", 0),
 }
 """How the child must be started: in a group of its own, which Ctrl+C does not reach."""
+
+
+def child_environment(**variables: str) -> dict[str, str]:
+    """Ours with these, for a Python that must import this very package and whatever we can."""
+    path = os.pathsep.join([str(Path(__file__).parents[1]), *filter(None, sys.path)])
+    return {**os.environ, "PYTHONPATH": path, **variables}
 
 
 class Keeper:

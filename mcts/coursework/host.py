@@ -1,7 +1,6 @@
 """The caller's end of the process in which a user's search runs. Whatever that does, the caller goes on."""
 
 import contextlib
-import os
 import pickle
 import queue
 import subprocess
@@ -9,20 +8,16 @@ import sys
 import threading
 from collections import deque
 from collections.abc import Callable
-from pathlib import Path
+from concurrent.futures import CancelledError
 from typing import IO
 
 from mcts.coursework.messages import Fault, Reply, Request
 from mcts.coursework.watchdog import loop_around
-from mcts.keeper import APART, Keeper
+from mcts.keeper import APART, Keeper, child_environment
 from mcts.plugins.errors import line_in
 
 _POLL_SECONDS = 0.05
 _KEPT_LINES = 400  # of what it prints; a dumped stack has up to 100 for each thread
-
-
-class CancelledError(ValueError):
-    pass
 
 
 class Host:
@@ -65,12 +60,10 @@ class Host:
 
 class _Process:
     def __init__(self, echo: bool) -> None:
-        environment = {
-            **os.environ,
-            "PYTHONPATH": os.pathsep.join([str(Path(__file__).parents[2]), *filter(None, sys.path)]),
-            "PYTHONIOENCODING": "utf-8",
-            "PYTHONHASHSEED": "0",  # or a search that keeps its moves in a set would not repeat
-        }
+        environment = child_environment(
+            PYTHONIOENCODING="utf-8",
+            PYTHONHASHSEED="0",  # or a search that keeps its moves in a set would not repeat
+        )
         command, pipe = [sys.executable, "-P", "-m", "mcts.coursework.guest"], subprocess.PIPE
         self._popen = subprocess.Popen(
             command, env=environment, stdin=pipe, stdout=pipe, stderr=pipe, **APART

@@ -12,6 +12,7 @@ from pathlib import Path
 
 import msgspec
 
+from mcts.keeper import child_environment
 from mcts.plugins import loops, neighbours, verdicts
 from mcts.plugins.errors import PluginError, line_in
 from mcts.plugins.plugin import Plugin
@@ -100,11 +101,7 @@ def read_source(path: str) -> str:
 
 
 def _watch(folder: Path, passed: Callable[[str], object], cancel: threading.Event) -> tuple[Outcome, int]:
-    environment = {
-        **os.environ,
-        "PYTHONPATH": os.pathsep.join([str(Path(__file__).parents[2]), *filter(None, sys.path)]),
-        "NUMBA_BOUNDSCHECK": "1",
-    }
+    environment = child_environment(NUMBA_BOUNDSCHECK="1")
     command = [sys.executable, "-P", "-m", "mcts.plugins.subject", str(folder)]
     silent = subprocess.DEVNULL
     outcome, deadline = Outcome(), time.monotonic() + _LONGEST

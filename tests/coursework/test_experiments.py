@@ -1,11 +1,16 @@
 """A search of one's own as a player in an experiment."""
 
+import threading
+from concurrent.futures import CancelledError
+
 import pytest
 
 from mcts import arena
 from mcts.arena import Experiment, Player, store
 from mcts.arena.exports.repeating import recipe
 from mcts.cli import main
+from mcts.coursework.host import Host
+from mcts.coursework.messages import Request
 from tests.coursework.planting import styles
 
 CLASSIC = styles()["classic"]
@@ -54,3 +59,10 @@ def test_a_setting_that_it_would_ignore_is_refused(player, words):
     players = Player("Me", **{"search": CLASSIC.path, **player}), Player("UCT")
     with pytest.raises(ValueError, match=words):
         arena.Plan.of(Experiment("tictactoe", players, budget={"iterations": 5}))
+
+
+def test_a_stopped_search_gives_way_as_other_cancelled_work_does():
+    stopped = threading.Event()
+    stopped.set()
+    with Host() as host, pytest.raises(CancelledError):
+        host.ask(Request(CLASSIC, None), cancel=stopped)
