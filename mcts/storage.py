@@ -11,6 +11,8 @@ from pathlib import Path
 from typing import Any
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+_DRAFT = ".mcts-lab.tmp"
+_ABANDONED_SECONDS = 3600
 
 
 def decode(data: bytes) -> str:
@@ -25,6 +27,14 @@ def decode(data: bytes) -> str:
     return data.decode(found["encoding"], "replace")
 
 
+def require_writable(path: Path, example: str) -> None:
+    """For before long work. `example` is a name to suggest in place of a folder's."""
+    if path.is_dir():
+        raise ValueError(f"{path} is a folder; name a file, such as {example}")
+    if not path.parent.is_dir() or not os.access(path.parent, os.W_OK):
+        raise ValueError(f"cannot write {path}: its folder is missing or read-only")
+
+
 @contextlib.contextmanager
 def replacing(path: str | os.PathLike[str]) -> Iterator[Path]:
     """A draft to write beside the file. It takes the file's place only once it is safely on the disk."""
@@ -32,11 +42,12 @@ def replacing(path: str | os.PathLike[str]) -> Iterator[Path]:
         yield Path(path)
         return
     target = Path(os.path.realpath(path))  # a link to the file stays a link
-    draft = target.with_name(f".{target.name[:40]}.{secrets.token_hex(4)}.tmp")
+    draft = target.with_name(f".{target.name[:40]}.{secrets.token_hex(4)}{_DRAFT}")
     try:
         if target.exists() and not os.access(target, os.W_OK):
             raise PermissionError(errno.EACCES, "The file is read-only")
         draft.touch(exist_ok=False)
+        _remove_abandoned(draft)
         yield draft
         with draft.open("r+b") as file:
             os.fsync(file.fileno())
@@ -48,6 +59,17 @@ def replacing(path: str | os.PathLike[str]) -> Iterator[Path]:
     finally:
         with contextlib.suppress(OSError):
             draft.unlink()
+
+
+def _remove_abandoned(draft: Path) -> None:
+    """The drafts that killed programs left beside this new one. A recent one may still be being written."""
+    with contextlib.suppress(OSError):
+        now = draft.stat().st_mtime  # a file server has its own clock
+        for name in os.listdir(draft.parent):
+            if name.endswith(_DRAFT):
+                with contextlib.suppress(OSError):
+                    if (other := draft.with_name(name)).stat().st_mtime < now - _ABANDONED_SECONDS:
+                        other.unlink()
 
 
 def write_atomically(path: str | os.PathLike[str], data: bytes) -> None:

@@ -14,10 +14,10 @@ from mcts.arena.referee import PlayedGame, Side
 from mcts.arena.results import Results
 from mcts.game import BUILT_IN_NETWORK
 from mcts.locations import resource
+from mcts.records.json_format import MAX_DEPTH, depth_of
 from mcts.storage import decode, write_atomically, write_table
 
 FORMAT = 1
-_DEEPEST = 20
 _NONE = "none"
 """TOML has no null, so this word switches off a limit that a variant sets."""
 
@@ -31,7 +31,7 @@ def read_experiment(path: str | Path) -> Experiment:
     path = Path(path)
     try:
         settings = tomllib.loads(re.sub(r"\r\n?", "\n", decode(path.read_bytes())))
-        if _depth(settings) > _DEEPEST:  # dotted keys nest without troubling the parser
+        if depth_of(settings) > MAX_DEPTH:  # dotted keys nest without troubling the parser
             raise RecursionError
         if (version := str(settings.pop("version", FORMAT))) != str(FORMAT):
             raise ValueError(f"it is in experiment format {version}; this program reads format {FORMAT}")
@@ -100,12 +100,6 @@ def plain_value(word: str) -> Any:
 
 def plain_values(text: str) -> tuple[Any, ...]:
     return tuple(map(plain_value, re.findall(r"[^\s,;]+", text.lower())))
-
-
-def _depth(data: Any) -> int:
-    if isinstance(data, dict | list):
-        return 1 + max(map(_depth, data.values() if isinstance(data, dict) else data), default=0)
-    return 0
 
 
 def _swap(data: Any, old: Any, new: Any) -> Any:

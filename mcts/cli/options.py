@@ -5,7 +5,7 @@ import inspect
 import sys
 from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -15,6 +15,9 @@ from mcts.engine import VARIANTS, Parameters, resolve
 from mcts.plugins import installed, load
 from mcts.position import Position
 from mcts.schema import Field, fields
+
+if TYPE_CHECKING:
+    from mcts.records import Record
 
 Source = Annotated[
     str, typer.Argument(metavar="GAME", help=f"{', '.join(games.BUILT_IN)}, or a saved game's file.")
@@ -53,7 +56,7 @@ def position_from(
     elif options:
         raise ValueError("--option is for a new game; a file brings its own options")
     else:
-        position = _from_file(Path(source), number)
+        position = read_games(Path(source), number)[number].position
     if loaded:
         position = loaded.adapt(position)
     return position.play(*position.moves_in(",".join(moves or [])))
@@ -82,15 +85,17 @@ def assigned(assignments: Iterable[str], noun: str) -> dict[str, str]:
     return values
 
 
-def _from_file(path: Path, number: int) -> Position:
+def read_games(path: Path, number: int | None) -> dict[int, "Record"]:
+    """The games of a file by their numbers, or only this one."""
     from mcts.records import read_collection
 
     collection = read_collection(path)
     for problem in collection.problems:
         print(f"mcts: skipped: {problem}", file=sys.stderr)
-    if number > len(collection.records):
-        raise ValueError(f"there is no game {number} in {path}: it has {len(collection.records)}")
-    return collection.records[number - 1].position
+    records = dict(enumerate(collection.records, 1))
+    if number is not None and number not in records:
+        raise ValueError(f"there is no game {number} in {path}: it has {len(records)}")
+    return records if number is None else {number: records[number]}
 
 
 def with_parameter_flags(command: Callable[..., None]) -> Callable[..., None]:

@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from mcts import games
+from mcts.adapters import openspiel
 from mcts.adapters.plain import spec_of
 from mcts.arena.machine import cores
 from mcts.arena.runner import MAX_WORKERS
@@ -52,7 +53,7 @@ class Subject(NamedTuple):
 
         plugins = tuple(plugin for plugin in installed() if plugin.game == start.name)
         built_in = start.name in games.BUILT_IN and start.facts.numbered
-        if plugins or built_in or start.name.startswith("openspiel:"):
+        if plugins or built_in or start.name.startswith(openspiel.PREFIX):
             return cls(start.name, pickle.dumps(start.options), start.history, plugins, None)
         if start.facts.numbered:
             raise ValueError(f"workers cannot know {start.name}: load it as a plug-in, or use workers=0")

@@ -1,6 +1,5 @@
 """What a run starts from: its settings, checked, and the network in its file or a random one."""
 
-import os
 import secrets
 from pathlib import Path
 from statistics import fmean
@@ -18,6 +17,7 @@ from mcts.learning.network import require_fit, rule_options
 from mcts.learning.teacher import require_teachable
 from mcts.position import Position
 from mcts.schema import about
+from mcts.storage import require_writable
 
 ITERATIONS = 32
 USUAL = {"dense": (128, 2), "convolutional": (32, 3), "hexagonal": (32, 5)}  # width and blocks
@@ -62,10 +62,7 @@ class Plan(NamedTuple):
 def require_learnable(start: Position, path: Path) -> None:
     if start.hides:
         raise ValueError(f"{start.spec.title} has hidden information, and a network would see all of it")
-    if path.is_dir():
-        raise ValueError(f"{path} is a folder; name a file, such as network.npz")
-    if not path.parent.is_dir() or not os.access(path.parent, os.W_OK):
-        raise ValueError(f"cannot write {path}: its folder is missing or read-only")
+    require_writable(path, "network.npz")
     if path.exists():
         require_fit(files.read(path).about, start, path)
 

@@ -45,7 +45,7 @@ def review_file(
     """Find the mistakes in a game, or in each game of a collection."""
     if loaded := plugin and load(plugin):
         loaded.install()
-    records = _read(file, game_number)
+    records = options.read_games(file, game_number)
     if loaded and any(record.game != loaded.game for record in records.values()):
         raise ValueError(f"--plugin {plugin}: a review takes only the game of {file}, or a heuristic for it")
     saver = output and _Saver(output, file, records)
@@ -71,16 +71,6 @@ def review_file(
             print(*_as_text(record, found, number if len(records) > 1 else None), sep="\n", flush=True)
     if as_json:
         print(json.dumps(printed if len(printed) > 1 else printed[0]))
-
-
-def _read(file: Path, number: int | None) -> dict[int, Record]:
-    collection = read_collection(file)
-    for problem in collection.problems:
-        print(f"mcts: skipped: {problem}", file=sys.stderr)
-    records = dict(enumerate(collection.records, 1))
-    if number is not None and number not in records:
-        raise ValueError(f"there is no game {number} in {file}: it has {len(records)}")
-    return records if number is None else {number: records[number]}
 
 
 class _Saver:

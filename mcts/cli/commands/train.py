@@ -1,13 +1,13 @@
 """`mcts train`."""
 
 import json
-import os
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from mcts.cli import options
+from mcts.storage import require_writable
 
 
 def register(app: typer.Typer) -> None:
@@ -36,7 +36,9 @@ def train(
     from mcts.games.hex.policy.network import CHOSEN_FILE, save
     from mcts.games.hex.training import selfplay
 
-    _check_writable(file, overwrite)
+    require_writable(file, "patterns.npz")
+    if file.exists() and not overwrite:
+        raise ValueError(f"{file} exists; add --overwrite to replace it")
     given = {"generations": generations, "positions": positions, "iterations": iterations, "seed": seed}
     chosen = {**given, "sizes": tuple(size) if size else None}
     plan = selfplay.Plan(**{name: value for name, value in chosen.items() if value is not None})  # type: ignore[arg-type]
@@ -59,13 +61,3 @@ def train(
             print(json.dumps({"generation": number, **figures}) if as_json else words, flush=True)
     if not as_json:
         print(f"Wrote {file}. To play with it, set the environment variable {CHOSEN_FILE} to that path.")
-
-
-def _check_writable(file: Path, overwrite: bool) -> None:
-    """Now, rather than after minutes of training."""
-    if file.is_dir():
-        raise ValueError(f"{file} is a folder; name a file, such as patterns.npz")
-    if file.exists() and not overwrite:
-        raise ValueError(f"{file} exists; add --overwrite to replace it")
-    if not file.parent.is_dir() or not os.access(file.parent, os.W_OK):
-        raise ValueError(f"cannot write {file}: its folder is missing or read-only")

@@ -11,14 +11,14 @@ from mcts.position import IllegalMoveError, Position
 
 Rewards = tuple[float, ...]
 X_WINS, DRAW, O_WINS = (1.0, 0.0), (0.5, 0.5), (0.0, 1.0)
-NAMES, DIE = "XOY", "?"
+NAMES = "XOY"
 _KEPT_GAMES = 3_000
 
 
 @dataclass(frozen=True)
 class Toy:
     turns: str
-    """Who moves at each ply, as letters of NAMES or DIE. They repeat until the game ends."""
+    """Who moves at each ply, as letters of NAMES, or ? for a die. They repeat until the game ends."""
     length: int
     results: tuple[Rewards, ...] = (DRAW,)
     """One for each choice at the decisive ply, or one for every game."""
@@ -30,9 +30,8 @@ class Toy:
 
     @cached_property
     def movers(self) -> list[int]:
-        return [
-            NAMES.find(self.turns[ply % len(self.turns)]) for ply in range(self.length)
-        ]  # DIE gives CHANCE
+        turns = (self.turns[ply % len(self.turns)] for ply in range(self.length))
+        return [CHANCE if turn == "?" else NAMES.index(turn) for turn in turns]
 
     @cached_property
     def moves(self) -> list[list[str]]:
