@@ -1,4 +1,4 @@
-"""Experiments as TOML, the shipped presets, and games as CSV."""
+"""Experiments as TOML, and the shipped presets."""
 
 import re
 import tomllib
@@ -10,12 +10,10 @@ import msgspec
 import tomli_w
 
 from mcts.arena.experiment import Experiment
-from mcts.arena.referee import PlayedGame, Side
-from mcts.arena.results import Results
 from mcts.game import BUILT_IN_NETWORK
 from mcts.locations import resource
 from mcts.records.json_format import MAX_DEPTH, depth_of
-from mcts.storage import decode, write_atomically, write_table
+from mcts.storage import decode, write_atomically
 
 FORMAT = 1
 _NONE = "none"
@@ -108,31 +106,3 @@ def _swap(data: Any, old: Any, new: Any) -> Any:
     if isinstance(data, list | tuple):
         return tuple(_swap(value, old, new) for value in data)
     return new if data == old else data
-
-
-def write_csv(results: Results, path: str | Path) -> None:
-    """A row per game."""
-    plan = results.plan
-    seats = ["first_", "second_", *(f"seat{seat + 1}_" for seat in range(2, len(plan.seats)))]
-    per_seat = [prefix + name for prefix in ([""] if plan.solo else seats) for name in Side.__struct_fields__]
-    swept = [sweep.parameter for sweep in plan.experiment.sweeps]
-    header = ["game", "row", "number", "pair", *(f"swept_{name}" for name in swept), *per_seat]
-    header += ["ending", "reason", "opening_seed", "dice_seed", "opening", "moves"]
-
-    def row(game: PlayedGame) -> list[Any]:
-        return [
-            plan.experiment.game,
-            game.pairing + 1,
-            game.number + 1,
-            game.pair + 1,
-            *(results.rows[game.pairing].swept.get(name) for name in swept),
-            *(value for side in game.sides for value in msgspec.structs.astuple(side)),
-            game.ending,
-            game.reason,
-            game.opening_seed,
-            game.dice_seed,
-            " ".join(game.moves[: game.opening]),
-            " ".join(game.moves),
-        ]
-
-    write_table(path, [header, *(row(game) for games in results.by_pairing for game in games)])

@@ -6,7 +6,8 @@ import pytest
 
 from mcts import arena
 from mcts.arena import Experiment, Plan, Player, Sweep
-from mcts.arena.files import presets, read_experiment, write_csv, write_experiment
+from mcts.arena.exports import write_games
+from mcts.arena.files import presets, read_experiment, write_experiment
 
 TEXT = """game = "hex"
 budget = {iterations = 100}
@@ -68,7 +69,7 @@ def test_a_bad_file_names_the_cause(tmp_path, text, message):
 def test_csv_has_a_row_per_game_and_names_stay_text(tmp_path):
     players = (Player("=1+1", script="random"), Player('Zoë, "the bold"', script="random"))
     results = arena.run(Experiment("tictactoe", players, 4))
-    write_csv(results, tmp_path / "games.csv")
+    write_games(results, tmp_path / "games.csv")
     with (tmp_path / "games.csv").open(encoding="utf-8-sig", newline="") as file:
         rows = list(csv.DictReader(file))
     assert [row["first_player"] for row in rows] == ["'=1+1", 'Zoë, "the bold"'] * 2

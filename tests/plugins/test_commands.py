@@ -39,7 +39,7 @@ def test_search_takes_a_game_written_as_an_ordinary_class(tmp_path, capsys):
 def test_a_heuristic_that_would_do_nothing_is_never_passed_over(monkeypatch, capsys):
     source = resource("examples/dungeon_heuristic.py").read_text("utf-8")
     tried = replace(identify("mine.py", source), obstacle="a test")
-    for module in ("options", "experimenting"):
+    for module in ("options", "planning"):
         monkeypatch.setattr(f"mcts.cli.{module}.load", lambda path: tried)
 
     def said(line, code):

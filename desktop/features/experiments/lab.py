@@ -310,7 +310,7 @@ class ExperimentsWindow(QWidget):
 
     def _export_games(self) -> None:
         if results := self.view.results:
-            self._write("Export the games", pictures.TABLES, lambda path: files.write_csv(results, path))
+            self._write("Export the games", pictures.TABLES, lambda path: exports.write_games(results, path))
 
     def _export_plots(self) -> None:
         self._write(

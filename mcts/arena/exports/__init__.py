@@ -1,4 +1,4 @@
-"""An experiment's results as files to hand in: a report, its table and its plots. A name's ending says how."""
+"""An experiment's results as files to hand in: a report, tables and plots. A name's ending says how."""
 
 from collections.abc import Mapping
 from pathlib import Path
@@ -39,6 +39,11 @@ def write_table(results: Results, path: str | Path) -> None:
         write_csv(path, tables.numbers(results))
     else:
         write_atomically(path, (tables.markdown if kind == ".md" else tables.latex)(results).encode())
+
+
+def write_games(results: Results, path: str | Path) -> None:
+    """CSV with a row for each game, whatever the name's ending."""
+    write_csv(path, tables.games(results))
 
 
 def write_plots(results: Results, path: str | Path) -> list[Path]:

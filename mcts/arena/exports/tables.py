@@ -1,8 +1,11 @@
-"""The table of results as numbers, Markdown and LaTeX. Whatever a name holds stays text."""
+"""The table of results as numbers, Markdown and LaTeX, and that of the games. Whatever a name holds stays text."""
 
 import re
 from typing import Any
 
+from msgspec.structs import astuple
+
+from mcts.arena.referee import PlayedGame, Side
 from mcts.arena.report import cells, one_line
 from mcts.arena.results import Results, Row
 
@@ -46,6 +49,33 @@ def numbers(results: Results) -> list[list[Any]]:
 
     rows = [named(row) for row in (*results.rows, *results.standings)]
     return [list(rows[0]), *(list(row.values()) for row in rows)]
+
+
+def games(results: Results) -> list[list[Any]]:
+    plan = results.plan
+    seats = ["first_", "second_", *(f"seat{seat + 1}_" for seat in range(2, len(plan.seats)))]
+    per_seat = [prefix + name for prefix in ([""] if plan.solo else seats) for name in Side.__struct_fields__]
+    swept = [sweep.parameter for sweep in plan.experiment.sweeps]
+    header = ["game", "row", "number", "pair", *(f"swept_{name}" for name in swept), *per_seat]
+    header += ["ending", "reason", "opening_seed", "dice_seed", "opening", "moves"]
+
+    def row(game: PlayedGame) -> list[Any]:
+        return [
+            plan.experiment.game,
+            game.pairing + 1,
+            game.number + 1,
+            game.pair + 1,
+            *(results.rows[game.pairing].swept.get(name) for name in swept),
+            *(value for side in game.sides for value in astuple(side)),
+            game.ending,
+            game.reason,
+            game.opening_seed,
+            game.dice_seed,
+            " ".join(game.moves[: game.opening]),
+            " ".join(game.moves),
+        ]
+
+    return [header, *(row(game) for played in results.by_pairing for game in played)]
 
 
 def markdown(results: Results) -> str:

@@ -1,4 +1,4 @@
-"""`mcts match` and `mcts sweep`: their arguments. The work is in `mcts.cli.experimenting`."""
+"""`mcts match` and `mcts sweep`: their arguments. The work is in `mcts.cli.planning` and `experimenting`."""
 
 import inspect
 from collections.abc import Callable
