@@ -1,5 +1,6 @@
 """Experiments as TOML, and the shipped presets."""
 
+import os
 import re
 import tomllib
 from collections.abc import Mapping
@@ -9,15 +10,15 @@ from typing import Any
 import msgspec
 import tomli_w
 
+from mcts import games
 from mcts.arena.experiment import Experiment
+from mcts.arena.options import NONE, swap, understood
 from mcts.game import BUILT_IN_NETWORK
 from mcts.locations import resource
 from mcts.records.json_format import MAX_DEPTH, depth_of
 from mcts.storage import decode, write_atomically
 
 FORMAT = 1
-_NONE = "none"
-"""TOML has no null, so this word switches off a limit that a variant sets."""
 
 
 def presets() -> dict[str, Experiment]:
@@ -25,7 +26,7 @@ def presets() -> dict[str, Experiment]:
 
 
 def read_experiment(path: str | Path) -> Experiment:
-    """Plug-ins and networks that the file names are looked for beside it."""
+    """Plug-ins, networks and maps that the file names are looked for beside it."""
     path = Path(path)
     try:
         settings = tomllib.loads(re.sub(r"\r\n?", "\n", decode(path.read_bytes())))
@@ -52,28 +53,47 @@ def experiment_from(settings: Mapping[str, Any], folder: Path) -> Experiment:
     if any(player.function is not None for player in experiment.players):
         raise ValueError("a player can be a function only in Python; use script, plugin, search or command")
 
-    def located(file: str | None) -> str | None:
-        return file and str((folder / Path(file).expanduser()).resolve())
-
     replace = msgspec.structs.replace
     players = [
         replace(
             player,
-            plugin=located(player.plugin),
-            search=located(player.search),
-            parameters=with_network_in(folder, _swap(player.parameters, _NONE, None)),
+            plugin=located(folder, player.plugin),
+            search=located(folder, player.search),
+            parameters=with_network_in(folder, swap(player.parameters, NONE, None)),
         )
         for player in experiment.players
     ]
-    sweeps = [replace(sweep, values=_swap(sweep.values, _NONE, None)) for sweep in experiment.sweeps]
-    return replace(experiment, players=tuple(players), plugin=located(experiment.plugin)).with_sweeps(sweeps)
+    sweeps = [replace(sweep, values=swap(sweep.values, NONE, None)) for sweep in experiment.sweeps]
+    return replace(
+        experiment,
+        players=tuple(players),
+        options=_options(experiment, folder),
+        budget=swap(experiment.budget, NONE, None),
+        plugin=located(folder, experiment.plugin),
+    ).with_sweeps(sweeps)
+
+
+def _options(experiment: Experiment, folder: Path) -> dict[str, Any]:
+    """Reading runs no plug-in, so the options of a game that one makes wait until it is loaded."""
+    if experiment.options and experiment.game in games.names():
+        try:
+            return understood(games.spec(experiment.game), experiment.options, folder)
+        except ValueError:
+            if not experiment.plugin:  # whose game may take this one's name
+                raise
+    return experiment.options
+
+
+def located(folder: Path, file: str | None) -> str | None:
+    """The whole path of a file that is given from this folder, or from a home."""
+    return file and str((folder / os.path.expanduser(file)).resolve())
 
 
 def with_network_in(folder: Path, parameters: dict[str, Any]) -> dict[str, Any]:
     """With the whole path of any network, which may be given from this folder."""
     network = parameters.get("network")
     if isinstance(network, str) and network not in ("", BUILT_IN_NETWORK):
-        return parameters | {"network": str((folder / Path(network).expanduser()).resolve())}
+        return parameters | {"network": located(folder, network)}
     return parameters
 
 
@@ -84,25 +104,17 @@ def write_experiment(experiment: Experiment, path: str | Path) -> None:
 def as_toml(experiment: Experiment) -> str:
     if any(player.function is not None for player in experiment.players):
         raise ValueError("a player that is a Python function cannot be saved")
-    settings = _swap(msgspec.to_builtins(experiment), None, _NONE)
+    settings = swap(msgspec.to_builtins(experiment), None, NONE)
     return tomli_w.dumps({"version": FORMAT, **settings}, multiline_strings=True)
 
 
 def plain_value(word: str) -> Any:
     """What a person means by typing this: a number, true, false, none, or else the text."""
     try:
-        return None if word == _NONE else msgspec.json.decode(word, type=bool | int | float)
+        return None if word == NONE else msgspec.json.decode(word, type=bool | int | float)
     except msgspec.DecodeError:
         return word
 
 
 def plain_values(text: str) -> tuple[Any, ...]:
     return tuple(map(plain_value, re.findall(r"[^\s,;]+", text.lower())))
-
-
-def _swap(data: Any, old: Any, new: Any) -> Any:
-    if isinstance(data, dict):
-        return {key: _swap(value, old, new) for key, value in data.items()}
-    if isinstance(data, list | tuple):
-        return tuple(_swap(value, old, new) for value in data)
-    return new if data == old else data

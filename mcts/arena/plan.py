@@ -7,9 +7,12 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
+import msgspec
+
 from mcts import alphabeta, games
 from mcts.arena.experiment import Experiment, Player
 from mcts.arena.networks import read_network
+from mcts.arena.options import understood
 from mcts.arena.sweeps import grids
 from mcts.coursework import SearchFile
 from mcts.engine import BUDGETS, Budget, Parameters, ignored, in_effect, network_judge
@@ -81,12 +84,16 @@ class Plan:
         """Raises a ValueError that names what is wrong. Plug-ins not yet `loaded` are read and tried,
         and so are files that are not among the `networks`.
 
-        An experiment that is `stored` with its results opens even if it has an idle plug-in.
+        An experiment that is `stored` with its results opens even if it has an idle plug-in,
+        and its options never name a file.
         """
         plugins = {
             path: (loaded or {}).get(path) or _load(path, experiment) for path in experiment.plugin_paths
         }
         _check_plugins(experiment, plugins)
+        if not stored:
+            options = understood(_spec(experiment, plugins), experiment.options)
+            experiment = msgspec.structs.replace(experiment, options=options)
         start = _start(experiment, plugins)
         seats = tuple(start.facts.players[seat] for seat in open_seats(start))
         _check(experiment, start, len(seats))

@@ -10,6 +10,7 @@ from msgspec.structs import asdict, replace
 
 from mcts import alphabeta, games
 from mcts.arena import Experiment, Plan, Player, Sweep, files, store
+from mcts.arena.options import understood
 from mcts.arena.plan import open_seats
 from mcts.cli.options import assigned, game_options
 from mcts.cli.request import Request
@@ -31,6 +32,9 @@ def plan_from(request: Request, sweeps: Sequence[Mapping[str, Any]] | None) -> t
         plugin = loaded[experiment.plugin] = loaded.get(experiment.plugin) or load(experiment.plugin)
         if plugin.new_game:
             plugin.install()
+        if not stored:
+            options = understood(games.spec(experiment.game), experiment.options, Path(request.source).parent)
+            experiment = replace(experiment, options=options)
     resumed = path is not None and not (request.players or request.plugin)
     experiment = _amended(experiment, request)
     experiment = experiment if sweeps is None else _swept(experiment, sweeps)
@@ -82,10 +86,11 @@ def _amended(experiment: Experiment, request: Request) -> Experiment:
         del external["timeout"]
     if external and not any(player.command for player in players):
         raise ValueError(f"--{min(external)} is for an external engine, and no player is one")
+    options = understood(games.spec(experiment.game), game_options(experiment.game, request.option or ()))
     return replace(
         experiment,
         players=tuple(players),
-        options={**experiment.options, **game_options(experiment.game, request.option or ())},
+        options={**experiment.options, **options},
         budget=budget or experiment.budget,
         openings=() if "opening_moves" in changes else experiment.openings,
         **changes,
@@ -106,10 +111,10 @@ def _player(text: str, game: str) -> Player:
         Path(), {key: files.plain_value(value) for key, value in written.items()}
     )
     plugin, spec = parameters.pop("plugin", None), games.spec(game)
-    player = Player(name or rest, parameters=parameters, plugin=plugin and str(Path(str(plugin)).resolve()))
+    player = Player(name or rest, parameters=parameters, plugin=plugin and files.located(Path(), str(plugin)))
     if kind.endswith(".py"):
         short = name or ",".join([Path(kind).stem, *assignments])
-        return replace(player, name=short, search=str(Path(kind).expanduser().resolve()))
+        return replace(player, name=short, search=files.located(Path(), kind))
     kinds: dict[str, Collection[str]] = {
         "variant": VARIANTS,
         "script": [*scripts(spec), alphabeta.NAME],

@@ -1,14 +1,19 @@
 import csv
+import dataclasses
 import re
 from pathlib import Path
+from typing import Literal
 
+import msgspec
 import pytest
 
-from mcts import arena
+from mcts import arena, games, new_game
 from mcts.arena import Experiment, Plan, Player, Sweep
 from mcts.arena.exports import write_games
 from mcts.arena.files import presets, read_experiment, write_experiment
+from mcts.arena.options import understood
 
+RANDOMS = Player("A", script="random"), Player("B", script="random")
 TEXT = """game = "hex"
 budget = {iterations = 100}
 [[players]]
@@ -85,3 +90,29 @@ def test_the_manuals_examples_run(tmp_path):
     (tmp_path / "example.toml").write_text(blocks["toml"], encoding="utf-8")
     plan = Plan.of(read_experiment(tmp_path / "example.toml"))
     assert [player.swept["exploration"] for player, _ in plan.pairings] == [0.05, 0.2, 0.8]
+
+
+def test_none_survives_saving_in_options_and_budget(tmp_path):
+    options = new_game("isolation").options
+    assert None in options.values()
+    experiment = Experiment("isolation", RANDOMS, 2, options, {"iterations": 5, "seconds": None})
+    write_experiment(experiment, tmp_path / "saved.toml")
+    assert read_experiment(tmp_path / "saved.toml") == experiment
+
+
+@pytest.mark.parametrize(
+    ("kind", "written", "meant"),
+    [
+        (int | None, "none", None),
+        (str | None, "none", None),
+        (Literal["a"] | None, "none", None),
+        (tuple[int | None, ...], [1, "none"], (1, None)),
+        (str, "none", "none"),
+        (tuple[str, ...], ["none"], ["none"]),
+        (Literal["none", "a"], "none", "none"),
+        (Literal["none", "a"] | None, "none", "none"),
+    ],
+)
+def test_the_word_none_stays_where_an_option_means_the_word(kind, written, meant):
+    spec = dataclasses.replace(games.spec("tictactoe"), options=msgspec.defstruct("Options", [("x", kind)]))
+    assert understood(spec, {"x": written}) == {"x": meant}
