@@ -9,7 +9,7 @@ from typing import Any
 import msgspec
 
 from mcts import alphabeta
-from mcts.arena.networks import as_file
+from mcts.arena.networks import as_file, is_shipped
 from mcts.arena.plan import Entrant, Plan
 from mcts.coursework import SearchFile
 from mcts.coursework.host import Host
@@ -17,7 +17,7 @@ from mcts.coursework.messages import PATIENCE, Replay, Reply, Request
 from mcts.coursework.player import PEEKS, Hosts, consult
 from mcts.engine import Search
 from mcts.external import EngineError, ExternalEngine
-from mcts.game import CHANCE, GameSpec, Script
+from mcts.game import BUILT_IN_NETWORK, CHANCE, GameSpec, Script
 from mcts.players import script_named
 from mcts.plugins import Plugin, PluginError
 from mcts.position import Position
@@ -60,11 +60,19 @@ class AlphaBetaAgent(Agent):
 
 class SearchAgent(Agent):
     def __init__(self, entrant: Entrant, seed: int, plugin: Plugin | None, network: bytes | None) -> None:
-        self._adapt = plugin.adapt if plugin else lambda position: position
-        self._files = ExitStack()
-        path = self._files.enter_context(as_file(network)) if network else entrant.parameters.network
-        self._parameters = msgspec.structs.replace(entrant.parameters, seed=seed, network=path)
+        """`network` is the contents of the file to search with, unless that is the one shipped."""
+        self._plugin, self._files = plugin, ExitStack()
+        self._copy = self._files.enter_context(as_file(network)) if network else ""
+        named = self._copy if entrant.parameters.own_network else entrant.parameters.network
+        self._parameters = msgspec.structs.replace(entrant.parameters, seed=seed, network=named)
         self._search: Search | None = None
+
+    def _adapt(self, position: Position) -> Position:
+        seen = self._plugin.adapt(position) if self._plugin else position
+        if self._copy and self._parameters.network == BUILT_IN_NETWORK:
+            # As a parameter the copy would play otherwise: only a built-in network turns its boards.
+            return replace(seen, spec=replace(seen.spec, network=self._copy))
+        return seen
 
     def prepare(self, position: Position) -> None:
         if self._search is None:
@@ -170,6 +178,8 @@ def agent_for(plan: Plan, entrant: Entrant, spec: GameSpec, seed: int) -> Agent:
     player = entrant.player
     if player.searches:
         network = plan.networks.get(entrant.parameters.network)
+        if network and not entrant.parameters.own_network and is_shipped(network, spec):
+            network = None
         return SearchAgent(entrant, seed, plan.plugins.get(player.plugin or ""), network)
     if entrant.depth is not None:
         return AlphaBetaAgent(entrant.depth, seed, plan.plugins.get(player.plugin or ""))

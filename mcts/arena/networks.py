@@ -6,14 +6,20 @@ from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from mcts.engine import network_judge
+from mcts.engine import network_file, network_judge
+from mcts.game import BUILT_IN_NETWORK, GameSpec
 from mcts.position import Position
 
 
-def read_network(path: str, start: Position) -> bytes:
+def read_network(network: str, start: Position) -> bytes:
     """Raises a ValueError if the file is missing, damaged or for another game."""
-    network_judge(path, start)
-    return Path(path).read_bytes()
+    network_judge(network, start)
+    return Path(network_file(network, start.spec)).read_bytes()
+
+
+def is_shipped(network: bytes, spec: GameSpec) -> bool:
+    """Whether these are the weights of the game's built-in network here."""
+    return bool(spec.network) and Path(network_file(BUILT_IN_NETWORK, spec)).read_bytes() == network
 
 
 def checksum(network: bytes) -> str:

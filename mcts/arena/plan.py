@@ -15,7 +15,7 @@ from mcts.arena.networks import read_network
 from mcts.arena.options import understood
 from mcts.arena.sweeps import grids
 from mcts.coursework import SearchFile
-from mcts.engine import BUDGETS, Budget, Parameters, ignored, in_effect, network_judge
+from mcts.engine import BUDGETS, Budget, Parameters, ignored, in_effect
 from mcts.external import split_command
 from mcts.game import GameSpec
 from mcts.players import SearchSettings, script_named
@@ -70,7 +70,7 @@ class Plan:
     plugins: Mapping[str, Plugin]
     """With their source, by the path that the experiment gives."""
     networks: Mapping[str, bytes] = field(default_factory=dict, repr=False)
-    """The contents of each network's file, by its path."""
+    """The contents of each network's file, by its path, or by "built-in"."""
 
     @classmethod
     def of(
@@ -287,10 +287,8 @@ def _networks(
     networks: dict[str, bytes] = {}
     for entrant in itertools.chain(*pairings):
         try:
-            if path := entrant.parameters.own_network:
+            if path := entrant.parameters.network:
                 networks[path] = networks.get(path) or at_hand.get(path) or read_network(path, start)
-            elif entrant.parameters.network:
-                network_judge(entrant.parameters.network, start)
         except ValueError as error:
             raise ValueError(f"player {entrant.player.name!r}: {error}") from None
     return networks

@@ -13,11 +13,12 @@ import msgspec
 
 import mcts
 from mcts.arena.experiment import Experiment, Player
-from mcts.arena.networks import checksum
+from mcts.arena.networks import checksum, read_network
 from mcts.arena.plan import Entrant, Plan
 from mcts.arena.referee import PlayedGame
 from mcts.arena.results import Results
 from mcts.engine import checked
+from mcts.game import BUILT_IN_NETWORK
 from mcts.locations import data_folder
 from mcts.plugins import Plugin
 
@@ -38,6 +39,8 @@ _SCHEMA = f"""
     );
     COMMIT;
 """
+_BUILT_IN = f"{BUILT_IN_NETWORK}, "
+"""Before the checksum of a built-in network, which plays otherwise than a file with the same weights."""
 _NETWORKS = "CREATE TABLE IF NOT EXISTS networks (path TEXT PRIMARY KEY, contents BLOB NOT NULL)"
 """Only a file whose players have networks has this table."""
 
@@ -169,12 +172,29 @@ def _continued(connection: sqlite3.Connection, path: Path, plan: Plan) -> Plan:
         if not same:
             return entrant
         kept, path = searches[entrant.label], entrant.parameters.own_network
-        return replace(entrant, parameters=msgspec.structs.replace(kept, network=path or kept.network))
+        network = path or (BUILT_IN_NETWORK if kept.network.startswith(_BUILT_IN) else kept.network)
+        return replace(entrant, parameters=msgspec.structs.replace(kept, network=network))
 
     plan = replace(plan, pairings=tuple(tuple(map(as_stored, pairing)) for pairing in plan.pairings))
+    plan = replace(plan, networks=_networks_in_use(connection, plan))
+    for values in resolved["players"].values():
+        if values.get("network") == BUILT_IN_NETWORK and BUILT_IN_NETWORK in plan.networks:
+            values["network"] = _identity(BUILT_IN_NETWORK, plan)  # the file does not say which weights
     if change := _first_change(resolved, msgspec.json.decode(_json(_resolved(plan)))):
         raise ValueError(f"{path} holds another experiment ({change}); choose a new results file")
     return plan
+
+
+def _networks_in_use(connection: sqlite3.Connection, plan: Plan) -> dict[str, bytes]:
+    """With its stored parameters, a variant may lack the built-in network that it has today, or the reverse."""
+    used = (entrant.parameters.network for entrant in plan.entrants)
+    return {
+        name: plan.networks.get(name)
+        or _stored_networks(connection).get(name)
+        or read_network(name, plan.start())
+        for name in used
+        if name in plan.networks or name == BUILT_IN_NETWORK
+    }
 
 
 def _described(player: Player, experiment: Experiment) -> tuple[object, ...]:
@@ -231,9 +251,8 @@ def _resolved(plan: Plan) -> dict[str, Any]:
         return {"search": digest(path), "iterations": entrant.parameters.iterations} if path else {}
 
     def network(entrant: Entrant) -> dict[str, Any]:
-        """It is known by its contents, wherever its file is."""
-        path = entrant.parameters.own_network
-        return {"network": checksum(plan.networks[path])} if path else {}
+        name = entrant.parameters.network
+        return {"network": _identity(name, plan)} if name in plan.networks else {}
 
     players = {
         entrant.label: entrant.parameters.to_dict() | network(entrant)
@@ -251,6 +270,11 @@ def _resolved(plan: Plan) -> dict[str, Any]:
         "players": players,
         "plug-ins": [digest(experiment.plugin), *(digest(player.plugin) for player in experiment.players)],
     }
+
+
+def _identity(network: str, plan: Plan) -> str:
+    """A network is known by its contents, wherever its file is."""
+    return (_BUILT_IN if network == BUILT_IN_NETWORK else "") + checksum(plan.networks[network])
 
 
 def _first_change(old: Any, new: Any, name: str = "") -> str | None:

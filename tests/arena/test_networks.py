@@ -2,10 +2,14 @@
 
 import pickle
 import re
+import sqlite3
+from contextlib import closing
+from dataclasses import replace
 
+import msgspec
 import pytest
 
-from mcts import arena
+from mcts import arena, games
 from mcts.arena import Experiment, Plan, Player, store
 from mcts.arena.exports.repeating import recipe
 from mcts.arena.files import read_experiment
@@ -62,6 +66,62 @@ def test_a_results_file_knows_a_network_by_its_contents_and_keeps_it(network, tm
     (tmp_path / "nets" / "moved.npz").write_bytes(first)
     (tmp_path / "match.toml").write_text(SETTINGS.replace("Mine", "moved"))
     assert main(run) == 0
+
+
+BUILT_IN = {"network": "built-in", "selection": "puct"}
+STRONGEST = Experiment(
+    "tictactoe", (Player("S", "strongest"), Player("R", script="random")), 2, budget={"iterations": 8}
+)
+
+
+@pytest.fixture
+def ship(network):
+    """Makes Tic-tac-toe a version with these built-in weights, and this `strongest`."""
+    spec = games.spec("tictactoe")
+
+    def version(seed, strongest=BUILT_IN):
+        path = random_network(network.with_name(f"{seed}.npz"), seed=seed)
+        games.register(replace(spec, network=path, strongest=strongest, compiled=False))
+
+    yield version
+    games.unregister("tictactoe")
+
+
+def test_so_it_does_a_built_in_network(ship, tmp_path, outcomes):
+    path, longer = tmp_path / "results.sqlite", msgspec.structs.replace(STRONGEST, games=8)
+    ship(1)
+    whole, usual = arena.run(longer), store.usual_path(Plan.of(STRONGEST))
+    assert "built-in" not in repr(recipe(arena.run(STRONGEST, store=path).plan))
+
+    ship(2)
+    assert outcomes(arena.run(longer)) != outcomes(whole)
+    assert store.usual_path(Plan.of(STRONGEST)) != usual
+    with pytest.raises(ValueError, match=r"S network was 'built-in, SHA-256 \w+', not 'built-in, SHA"):
+        arena.run(longer, store=path)
+    assert main(["match", str(path), "--workers", "0", "--games", "8"]) == 0
+    assert outcomes(arena.read_results(path)) == outcomes(whole)
+
+
+@pytest.mark.parametrize(("then", "now"), [({}, BUILT_IN), (BUILT_IN, {})], ids=["gained", "lost"])
+def test_a_file_keeps_its_parameters_when_a_variant_gains_or_loses_the_network(ship, tmp_path, then, now):
+    path = tmp_path / "results.sqlite"
+    ship(1, then)
+    with store.open_store(path, began := Plan.of(STRONGEST)):
+        pass
+    ship(2, now)
+    with store.open_store(path, Plan.of(STRONGEST)) as file:
+        assert file.plan == arena.read_results(path).plan == began
+
+
+def test_a_file_that_has_no_checksum_of_the_built_in_network_goes_on(ship, tmp_path):
+    path = tmp_path / "results.sqlite"
+    ship(1)
+    with store.open_store(path, plan := Plan.of(STRONGEST)):
+        pass
+    with closing(sqlite3.connect(path)) as file, file:
+        file.execute("UPDATE experiment SET resolved = json_set(resolved, '$.players.S.network', 'built-in')")
+        file.execute("DROP TABLE networks")
+    assert arena.read_results(path).plan == plan
 
 
 @pytest.mark.parametrize(

@@ -16,6 +16,7 @@ from mcts.arena.plan import Plan
 from mcts.arena.store import fingerprint
 from mcts.arena.sweeps import grid
 from mcts.engine import BUDGETS, VARIANTS
+from mcts.game import BUILT_IN_NETWORK
 from mcts.players import scripts
 
 SETTINGS = "experiment.toml"
@@ -53,9 +54,9 @@ def recipe(plan: Plan) -> Recipe | None:
 
 
 def network_names(plan: Plan) -> dict[str, str]:
-    """By its path, what each network is called in the folder where the command runs."""
+    """By its path, what each network of the user's is called in the folder where the command runs."""
     names: dict[str, str] = {}
-    for number, path in enumerate(plan.networks, 1):
+    for number, path in enumerate((path for path in plan.networks if path != BUILT_IN_NETWORK), 1):
         names[path] = f"{number}-{Path(path).name}" if Path(path).name in names.values() else Path(path).name
     return names
 
