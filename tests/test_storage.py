@@ -1,8 +1,9 @@
 import os
+import time
 
 import pytest
 
-from mcts.storage import decode, replacing, write_table
+from mcts.storage import decode, replacing, write_atomically, write_table
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"])
@@ -42,6 +43,20 @@ def test_a_failure_while_writing_leaves_the_old_file_and_no_draft(tmp_path):
     with pytest.raises(OSError, match="it"):
         write()
     assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
+
+
+def test_a_save_removes_the_drafts_of_old_kills_and_nothing_else(tmp_path):
+    with replacing(tmp_path / "game") as abandoned:
+        pass
+    with replacing(tmp_path / "slow") as unfinished:
+        unfinished.write_text("whole")
+        foreign = tmp_path / ".game.0123abcd.tmp"
+        for path, minutes in ((abandoned, 61), (foreign, 61), (tmp_path / "game", 61), (unfinished, 50)):
+            path.touch()
+            os.utime(path, (time.time() - 60 * minutes,) * 2)
+        write_atomically(tmp_path / "other", b"")
+    assert {path.name for path in tmp_path.iterdir()} == {"game", "slow", "other", foreign.name}
+    assert (tmp_path / "slow").read_text() == "whole"
 
 
 @pytest.mark.skipif(os.name == "nt", reason="named pipes are POSIX's")
