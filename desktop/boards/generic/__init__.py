@@ -14,7 +14,6 @@ from desktop.ui.view import GameView
 from desktop.ui.widgets import boxed, button, column, describe, label
 from mcts.schema import fields
 
-LETTERS_PER_ROW = 72
 ROWS_SHOWN = 3
 
 
@@ -65,8 +64,8 @@ class GenericView(GameView):
 
     @contained
     def resizeEvent(self, event: QResizeEvent) -> None:
-        """Keep the buttons under their columns."""
-        if self.board.habits.drops:
+        self._place_buttons(0)
+        if self.board.habits.drops:  # keep the buttons under their columns
             cells = self.board.cells
             margin = round(cells.frame.left() + cells.radius * 0.5)
             self._grid.setContentsMargins(margin, 0, margin, 0)
@@ -87,15 +86,19 @@ class GenericView(GameView):
             move: button(move.replace("&", "&&"), f"Play {move}", partial(self.controller.play, move))
             for move in moves
         }
-        per_row = max(1, LETTERS_PER_ROW // (max(map(len, moves), default=0) + 5))
-        height = round(pixels() * 2.5)
-        for index, each in enumerate(self.buttons.values()):
+        self._place_buttons(self._area.height())  # never shrinks in play, so the board stays put
+
+    def _place_buttons(self, least_height: int) -> None:
+        buttons, gap, height = self.buttons.values(), self._grid.spacing(), round(pixels() * 2.5)
+        room = self.width() - self._area.verticalScrollBar().sizeHint().width()
+        widest = max((each.sizeHint().width() for each in buttons), default=1)
+        per_row = max(1, len(buttons) if self.board.habits.drops else (room + gap) // (widest + gap))
+        for index, each in enumerate(buttons):
             each.setFixedHeight(height)
             self._grid.addWidget(each, *divmod(index, per_row))
             each.show()
-        rows = min(-(-len(moves) // per_row), ROWS_SHOWN)
-        needed = rows * height + (rows - 1) * self._grid.spacing()
-        self._area.setFixedHeight(max(self._area.height(), needed))  # never shrinks, so the board stays put
+        rows = min(-(-len(buttons) // per_row), ROWS_SHOWN)
+        self._area.setFixedHeight(max(least_height, rows * (height + gap) - gap))
 
 
 VIEW = GenericView

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QRadialGradient
 
-from desktop.boards.generic.reading import EMPTY, Habits, Square, landing, marks, name_of, targets
+from desktop.boards.generic.reading import EMPTY, Habits, Square, marks, name_of, targets
 from desktop.boards.generic.text import paint_block
 from desktop.session.controller import Controller
 from desktop.session.status import seen_name
@@ -28,6 +28,8 @@ NAMED_COLOURS = {"black": "#15181e", "white": "#f7f7f4", "red": "#d8403a", "yell
 class Grid(Cells):
     squares: dict[Square, QPointF] = field(default_factory=dict)
     by_column: bool = False
+    occupied: set[str] = field(default_factory=set)
+    """The moves whose squares already hold something."""
 
     def square(self, square: Square) -> QRectF:
         half = QPointF(self.radius, self.radius) / (2 * DISC)
@@ -60,7 +62,8 @@ class GridBoard(Board):
             (y, x): frame.topLeft() + QPointF(x + 0.5 + margin, y + 0.5 + margin) * step for y, x in squares
         }
         grid = Grid(frame, step * DISC, squares=centres, by_column=self.habits.drops)
-        for move, square in ({} if self.controller.situation.keeps_secret else targets(position)).items():
+        offered = {} if self.controller.situation.keeps_secret else targets(position, named=self.habits.named)
+        for move, square in offered.items():
             if square in centres:
                 outline = QPainterPath()
                 if self.habits.drops:
@@ -68,6 +71,8 @@ class GridBoard(Board):
                 else:
                     outline.addRect(grid.square(square))
                 grid.add(move, outline)
+                if squares[square] != EMPTY:
+                    grid.occupied.add(move)
         return grid
 
     def paint_position(self, painter: QPainter, cells: Cells, position: Position, theme: Theme) -> None:
@@ -102,7 +107,11 @@ class GridBoard(Board):
         if self.habits.lettered:
             _paint_coordinates(painter, cells, theme)
         node, viewers = self.controller.node, self.controller.situation.viewers
-        last = node.parent and position is node.position and landing(node.parent.position, position, viewers)
+        last = (
+            node.parent
+            and position is node.position
+            and self.habits.square(node.parent.position, position, viewers)
+        )
         if last and seen_name(self.controller, node) != UNSEEN and last in cells.squares:
             disc(painter, cells.squares[last], radius * 0.16, self.ink_on_piece(node.mover or 0, theme))
 
@@ -139,6 +148,11 @@ class GridBoard(Board):
             "black" if QColor(self.player_colour(player, theme)).lightness() > 140 else "white"
         ]
 
+    def paint_legal_move(self, painter: QPainter, cells: Cells, move: str, player: int, theme: Theme) -> None:
+        assert isinstance(cells, Grid)
+        if move not in cells.occupied:  # a dot would spoil the mark
+            super().paint_legal_move(painter, cells, move, player, theme)
+
     def paint_piece(self, painter: QPainter, cells: Cells, move: str, player: int, theme: Theme) -> None:
         _paint_token(painter, cells.centres[move], cells.radius, self.player_colour(player, theme))
 
@@ -152,7 +166,7 @@ class GridBoard(Board):
             if position.is_over:
                 break
             before, position = position, position.play(move)
-            if square := landing(before, position):
+            if square := self.habits.square(before, position):
                 ghosts[square] = number, before.to_move or 0
         for square, (number, player) in ghosts.items():
             if square in cells.squares:
