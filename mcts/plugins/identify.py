@@ -16,8 +16,9 @@ from mcts.plugins.plugin import HOOKS, Plugin
 from mcts.plugins.rules import FUNCTIONS, rule_of
 
 _NOTHING = (
-    "it needs a class with legal_moves and play, or SPEC = GameSpec(...), for a new game; "
-    'or GAME = "<its name>" for a heuristic, '
+    "it holds no game: that is a class with to_move, legal_moves(), play(move), which returns a new state, "
+    "and rewards, from 0 to 1 for each player. Otherwise it needs SPEC = GameSpec(...) for a compiled game, "
+    'GAME = "<its name>" for a heuristic, '
     f"or a function {' or '.join(FUNCTIONS.values())} for a rule. "
     "A search of your own has a function search, and is a player rather than a plug-in"
 )

@@ -21,6 +21,7 @@ SECONDS = loops.SECONDS
 """How long any one step of a trial may take, compilation apart."""
 GAMES = 5
 _POLL_SECONDS = 0.05
+_PRINTED_LINES, _PRINTED_BYTES = 3, 240
 _LONGEST = 900.0  # the trial stops itself long before this, unless it is stuck beyond its own watchdog
 
 
@@ -81,14 +82,15 @@ def _try(request: Request, passed: Callable[[str], object], cancel: threading.Ev
             return verdicts.Verdict(
                 outcome.plugin, outcome.passed, request.games, request.seconds, outcome.files
             )
+        printed = _last_printed(folder)
         if outcome.cause:
-            raise PluginError(outcome.path or name, outcome.cause, outcome.line)
+            raise PluginError(outcome.path or name, outcome.cause + printed, outcome.line)
         stack = (folder / "stack").read_text(errors="replace") if (folder / "stack").exists() else ""
     if stack.startswith("Timeout"):
         cause = f"stopped at the time limit while {outcome.step}; is there an endless loop?"
     else:
         cause = f"the trial crashed (exit status {status}) while {outcome.step}"
-    raise PluginError(name, cause, line_in(stack, name))
+    raise PluginError(name, cause + printed, line_in(stack, name))
 
 
 def read_source(path: str) -> str:
@@ -101,11 +103,14 @@ def read_source(path: str) -> str:
 
 
 def _watch(folder: Path, passed: Callable[[str], object], cancel: threading.Event) -> tuple[Outcome, int]:
-    environment = child_environment(NUMBA_BOUNDSCHECK="1")
+    environment = child_environment(NUMBA_BOUNDSCHECK="1", PYTHONIOENCODING="utf-8", PYTHONUNBUFFERED="1")
     command = [sys.executable, "-P", "-m", "mcts.plugins.subject", str(folder)]
     silent = subprocess.DEVNULL
     outcome, deadline = Outcome(), time.monotonic() + _LONGEST
-    with subprocess.Popen(command, env=environment, stdin=silent, stdout=silent, stderr=silent) as process:
+    with (
+        (folder / "printed").open("wb") as printed,
+        subprocess.Popen(command, env=environment, stdin=silent, stdout=printed, stderr=silent) as process,
+    ):
         try:
             while True:
                 status = process.poll()
@@ -118,6 +123,14 @@ def _watch(folder: Path, passed: Callable[[str], object], cancel: threading.Even
                     return Outcome(cause=f"the trial was stopped while {outcome.step}"), 0
         finally:
             process.kill()
+
+
+def _last_printed(folder: Path) -> str:
+    """For the end of an error's message, since a window may have no terminal."""
+    with (folder / "printed").open("rb") as file:
+        file.seek(max(0, file.seek(0, os.SEEK_END) - _PRINTED_BYTES))
+        lines = file.read().decode(errors="replace").strip().splitlines()[-_PRINTED_LINES:]
+    return f" (it last printed: {' | '.join(lines)})" if lines else ""
 
 
 def _latest(folder: Path) -> Outcome:

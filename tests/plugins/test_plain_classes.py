@@ -24,6 +24,11 @@ def test_the_class_is_found_and_start_chooses_the_first_state(tmp_path):
             start_of(tmp_path / "a.py", source)
 
 
+def test_a_file_with_no_game_is_told_all_that_a_game_needs():
+    with pytest.raises(PluginError, match=r"to_move, legal_moves.*play.*new state.*rewards, from 0 to 1"):
+        identify("empty.py", "class Chomp: pass")
+
+
 def test_each_plug_in_gets_its_own_neighbours_as_they_are_now(tmp_path):
     source = f"from sizes.heap import STONES\n{NIM}\nSTART = Nim(STONES)"
     for folder, stones in (("one", 3), ("two", 5), ("one", 70)):

@@ -50,6 +50,13 @@ def test_a_failure_in_play_stays_in_the_trial(file, body, message):
         load(file, seconds=2 if "while" in body else 60)
 
 
+@pytest.mark.parametrize("ending", ["1 / 0", "import os; os._exit(3)"])
+def test_a_failure_shows_what_was_last_printed(file, ending):
+    file.write_text(f"for row in range(999): print('règle', row)\n{ending}", "utf-8")
+    with pytest.raises(PluginError, match=r"\(it last printed: règle 996 \| règle 997 \| règle 998\)$"):
+        load(file)
+
+
 def test_a_trial_can_be_cancelled(file):
     file.write_text("while True: pass")
     cancel = threading.Event()
