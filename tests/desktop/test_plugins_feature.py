@@ -1,25 +1,32 @@
+import os
+import time
+
 import msgspec
 import pytest
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QFileDialog
 
 import mcts
 from desktop.boards.generic.board import GridBoard
 from desktop.boards.generic.reading import Habits, targets
 from desktop.features.files.opener import load
 from desktop.features.plugins.bar import PluginBar
-from desktop.features.plugins.menu import PluginMenu
+from desktop.features.plugins.menu import EXAMPLES, PluginMenu
 from desktop.session.seats import PERSON
 from desktop.ui.panels.parameters import ParametersEditor
 from desktop.ui.theme import PAPER
 from mcts.locations import resource
 from mcts.plugins import installed
 from mcts.plugins.identify import identify
+from mcts.plugins.trial import read_source
 from tests.desktop.driving import click, hurry, wait
+from tests.desktop.teaching import command
 from tests.plugins.test_tutorial import GAME as NIM
 
 CONNECT_FOUR = resource("examples/connect_four.py").read_text()
+CHOMP = resource("examples/chomp.py").read_text()
 HEURISTIC = 'GAME = "tictactoe"\ndef weights(game, state, moves, out, scratch):\n    out[:] = 1'
 
 
@@ -62,6 +69,114 @@ def test_a_file_is_loaded_reloaded_with_its_game_kept_and_unloaded(window, menu,
     window.tab.findChild(PluginBar).unload.trigger()
     assert "connectfour" not in window.game_names
     assert not installed()
+
+
+@pytest.fixture
+def files(menu, qtbot, tmp_path, monkeypatch):
+    """Writes a file and, unless told how to, loads it; without a trial."""
+
+    def write(name, source, how=None):
+        (tmp_path / name).write_text(source)
+        os.utime(tmp_path / name, (time.time(),) * 2)  # a file system's own clock may lag
+        how() if how else menu.manager.load(str(tmp_path / name))
+        wait(qtbot, lambda: not menu.manager.trying)
+
+    monkeypatch.setattr("mcts.plugins.load", lambda path, **_: identify(path, read_source(path)))
+    return write
+
+
+def test_a_copy_of_an_example_is_saved_loaded_and_clicked(window, menu, qtbot, tmp_path, monkeypatch):
+    assert all(resource(f"examples/{name}").is_file() for name in EXAMPLES.values())
+    monkeypatch.setattr(QFileDialog, "exec", lambda _: True)
+    monkeypatch.setattr(QFileDialog, "selectedFiles", lambda _: [str(tmp_path / "mine")])
+    assert not menu.stop.isVisible()
+    command(window, "A game: Chomp…").trigger()
+    assert menu.stop.isVisible()
+    wait(qtbot, lambda: not menu.manager.trying)
+    assert (tmp_path / "mine.py").read_text() == CHOMP
+    assert window.banner.text() == "Loaded mine.py. Edit it, then press F5."
+    board = window.tab.board
+    QTest.mouseClick(board, Qt.MouseButton.LeftButton, pos=board.cells.centres["(1, 2)"].toPoint())
+    assert window.tab.controller.position.state.rows == (5, 2, 2, 2)
+
+
+def test_the_notice_keeps_clear_of_the_new_tab(window, files):
+    files("a_long_name_that_takes_all_the_room_there_is.py", CHOMP)
+    banner, bar = window.banner, window.tab_bar
+    places = [each.rect().translated(each.mapTo(window, each.rect().topLeft())) for each in (banner, bar)]
+    assert bar.width() == bar.sizeHint().width()
+    assert not places[0].intersects(places[1])
+
+
+@pytest.mark.parametrize("button", [False, True])
+def test_reload_takes_the_file_that_is_being_worked_on(window, menu, files, button):
+    def reload():
+        (window.tab.findChild(PluginBar) if button else menu).reload.trigger()
+
+    files("other.py", CHOMP.replace("Chomp", "Other"))
+    files("chomp.py", "oops(")
+    files("chomp.py", "oops((", reload)
+    assert window.banner.text().startswith("chomp.py, line 1")
+    files("other.py", CHOMP.replace("Chomp", "Another"), reload)
+    assert window.tab.name == "another"
+    files("chomp.py", "oops(")
+    files("chomp.py", CHOMP, reload)
+    assert window.tab.name == "chomp"
+
+
+def test_it_is_said_while_an_old_version_plays(window, menu, files):
+    files("chomp.py", CHOMP)
+    files("chomp.py", "oops(", menu.reload.trigger)
+    assert window.banner.text().startswith("The old version stays in use. chomp.py, line 1")
+    assert "old version" in window.tab.findChild(PluginBar).line.text()
+    files("chomp.py", CHOMP, menu.reload.trigger)
+    assert "old version" not in window.tab.findChild(PluginBar).line.text()
+
+
+def test_moves_that_no_longer_fit_are_kept_with_a_notice(window, files, home):
+    files("chomp.py", CHOMP)
+    window.tab.controller.set_seat(1, PERSON)
+    window.tab.controller.play("(3, 4)")
+    files("chomp.py", CHOMP.replace("(5, 5, 5, 5)", "(5, 5)"))
+    assert window.banner.text().startswith("Loaded chomp.py. The old moves no longer fit Chomp.")
+    assert window.banner.property("role") == "notice"
+    (kept,) = (home / "data" / "autosave").glob("chomp.*.unreadable")
+    assert "(3, 4)" in kept.read_text()
+
+
+def test_after_a_restart_f5_is_offered_once(window, files, open_window, qtbot):
+    files("chomp.py", CHOMP)
+    window.close()
+    installed()[0].uninstall()
+    window = open_window()
+    assert (window.banner.text(), installed()) == ("Press F5 to load chomp.py again.", [])
+    window.close()
+    window = open_window()
+    assert window.banner.text() == ""
+    window.findChild(PluginMenu).reload.trigger()
+    wait(qtbot, lambda: window.tab.name == "chomp")
+
+
+def test_a_name_gives_a_square_only_if_the_move_changes_that_square():
+    def habits(source):
+        exec(source, held := {})
+        return Habits.of(mcts.from_state(held["Chomp"]()))
+
+    lettered = CHOMP.replace("[(row, column) for", "[f'{chr(97 + column)}{row + 1}' for").replace(
+        "= move", "= int(move[1]) - 1, ord(move[0]) - 97"
+    )
+    crossed = CHOMP.replace("[(row, column) for", "[(column, row) for").replace("= move", "= move[::-1]")
+    assert habits(CHOMP) == Habits({}, drops=False, named=True)
+    assert habits(lettered) == Habits({}, drops=False, named=True, lettered=True)
+    assert not habits(crossed).named
+
+
+def test_a_game_without_a_grid_is_told_of_one_and_shows_all_its_moves(window, files, qtbot):
+    files("chomp.py", CHOMP.replace("def grid", "def unused"))
+    assert "add grid()" in window.tab.findChild(PluginBar).line.text()
+    buttons = window.tab.view.buttons.values()
+    assert len(buttons) == 20
+    wait(qtbot, lambda: all(each.visibleRegion().boundingRect() == each.rect() for each in buttons))
 
 
 def test_a_click_anywhere_in_a_column_drops_a_disc(window, menu):

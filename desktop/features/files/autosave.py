@@ -11,8 +11,10 @@ from desktop.session.document import playable
 from desktop.session.tasks import Task, explain
 from desktop.shell.tab import GameTab
 from desktop.shell.window import MainWindow
+from mcts import games
 from mcts.locations import data_folder
 from mcts.plugins import faults
+from mcts.position import IllegalMoveError, UnknownMoveError
 from mcts.records import Record, read_collection
 from mcts.records.json_format import to_json
 
@@ -56,9 +58,15 @@ class Autosave(QObject):
                 record = _read(path, tab.name)
             except ValueError as error:
                 kept, cause = self.store.set_aside(path), str(error).removeprefix(f"{path}: ")
-                self._window.show_error(
-                    f"The last game of {tab.spec.title} cannot be brought back: {cause}. It is kept as {kept}"
-                )
+                if tab.name not in games.BUILT_IN and _is_about_a_move(error):  # its author changed the rules
+                    self._window.show_message(
+                        f"The old moves no longer fit {tab.spec.title}. That game is kept in {kept.parent}"
+                    )
+                else:
+                    self._window.show_error(
+                        f"The last game of {tab.spec.title} cannot be brought back: {cause}. "
+                        f"It is kept as {kept}"
+                    )
                 if kept == path:
                     return
             else:
@@ -96,6 +104,13 @@ class Autosave(QObject):
     def _close(self) -> None:
         self.save_now()
         self.store.close()
+
+
+def _is_about_a_move(error: BaseException | None) -> bool:
+    """The readers wrap an error in others, to say where it was."""
+    while error and not isinstance(error, IllegalMoveError | UnknownMoveError):
+        error = error.__context__
+    return error is not None
 
 
 @faults()

@@ -1,5 +1,7 @@
 """Loads, reloads and unloads plug-ins, and keeps the tabs in step with them."""
 
+import os
+import time
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -25,10 +27,13 @@ class PluginManager(QObject):
         super().__init__(window)
         self._window = window
         self.trying = ""  # the file that is on trial
+        self._wanted: dict[str, float] = {}  # files that wait for F5, as after a failure, and since when
         self._task = Task(self)
         self._task.progressed.connect(window.show_message)
         self._task.finished.connect(self.use)
         self._task.failed.connect(self._fail)
+        window.started.connect(self._offer_last)
+        window.closing.connect(self._note_last)
         window.for_each_tab(self._equip)
 
     @property
@@ -39,30 +44,30 @@ class PluginManager(QObject):
         ]
 
     def load(self, path: str) -> None:
-        self.trying = path
-        self._window.preferences.set("plugins", list(dict.fromkeys([path, *self.recent]))[:REMEMBERED])
+        self.trying = path = os.path.abspath(path)
+        self._remember(path)
         self._task.start(partial(_try, path))
         self.changed.emit()
 
     def reload(self) -> None:
-        """The files that the tab on show uses, seats included; or else the last asked for, even if it failed."""
+        """The tab's own searches, and the file being worked on: the tab's or one that waits, whichever is newer."""
         seats = self._window.tab.controller.lineup.reloadable
-        shown = [plugin.path for plugin in plugins.installed() if _is_for(plugin, self._window.tab)]
-        latest_first = [path for path in self.recent if path in shown]
         for reload in seats:
             reload()
-        if paths := [*latest_first, *shown, *([] if seats else self.recent)]:
-            self.load(paths[0])
+        paths = [path for path in self.recent[:1] if path in self._wanted]
+        paths += [plugin.path for plugin in plugins.installed() if _is_for(plugin, self._window.tab)]
+        if paths := paths or ([] if seats else self.recent[:1]):
+            self.load(max(paths, key=lambda path: max(_edited(path), self._wanted.get(path, 0))))
         elif not seats:
             self._window.show_message("There is no plug-in, and no search of your own, to reload.")
 
     def cancel(self) -> None:
         self._task.cancel()
-        self._end_trial()
+        self._window.banner.hide()
+        self._give_up()
 
     def use(self, plugin: Plugin) -> None:
         """Put a plug-in that has passed its trial to work. The game in its tab is saved and brought back."""
-        self._end_trial()
         for earlier in plugins.installed():
             same_file, same_game = earlier.path == plugin.path, earlier.game == plugin.game
             loses_rules = plugin.game and same_game and earlier.parameters.items() - plugin.parameters.items()
@@ -73,9 +78,13 @@ class PluginManager(QObject):
         except ValueError as error:
             self._fail(str(error))
             return
-        self._window.show_message(plugin.summary)
+        self.trying = ""
+        self._wanted.pop(plugin.path, None)
+        self.changed.emit()
+        self._window.banner.hide()
         controller = self._renew(plugin).controller
         controller.set_settings(settings_for(plugin, controller.lineup.settings, controller.position.spec))
+        self._announce(plugin)
 
     def unload(self, plugin: Plugin) -> None:
         for tab in self._window.tabs.values() if plugin.rules else ():
@@ -83,6 +92,7 @@ class PluginManager(QObject):
         if plugin.new_game:
             self._window.remove_game(plugin.game)
         plugin.uninstall()
+        self._wanted.pop(plugin.path, None)
         if not plugin.new_game:
             self._renew(plugin)
         self.changed.emit()
@@ -94,26 +104,63 @@ class PluginManager(QObject):
             self._window.reload_game(name)
         return self._window.reload_game(shown)
 
-    def _fail(self, message: str) -> None:
-        self._end_trial()
-        self._window.show_error(message)
+    def _announce(self, plugin: Plugin) -> None:
+        """With whatever the new tab had to say about its last game."""
+        window, banner = self._window, self._window.banner
+        could_compile = plugin.obstacle and window.tab.controller.position.facts.numbered
+        what, said = plugin.summary if could_compile else Path(plugin.path).name, banner.text()
+        if layout := window.centralWidget().layout():
+            layout.activate()  # the notice keeps clear of the tabs, so the new one needs its place first
+        banner.show_message(
+            f"Loaded {what}. {said or 'Edit it, then press F5.'}",
+            error=bool(said) and banner.property("role") == "alarm",
+        )
 
-    def _end_trial(self) -> None:
+    def _fail(self, message: str) -> None:
+        in_use = any(plugin.path == self.trying for plugin in plugins.installed())
+        self._give_up()
+        self._window.show_error("The old version stays in use. " * in_use + message)
+
+    def _remember(self, path: str) -> None:
+        self._window.preferences.set("plugins", list(dict.fromkeys([path, *self.recent]))[:REMEMBERED])
+
+    def _note_last(self) -> None:
+        in_use = {plugin.path for plugin in plugins.installed()}
+        self._window.preferences.set(
+            "last_plugin", next((path for path in self.recent if path in in_use), "")
+        )
+
+    def _offer_last(self) -> None:
+        path = self._window.preferences.get("last_plugin", "")
+        if os.path.isfile(path) and not self._window.banner.text():
+            self._remember(path)
+            self._wanted[path] = time.time()
+            self._window.show_message(f"Press F5 to load {Path(path).name} again.")
+
+    def _give_up(self) -> None:
+        self._wanted[self.trying] = time.time()
         self.trying = ""
         self.changed.emit()
 
     def _equip(self, tab: GameTab) -> None:
         for plugin in plugins.installed():
             if _is_for(plugin, tab):
-                tab.add_row(
-                    PluginBar(
-                        plugin, tab.controller, partial(self.load, plugin.path), partial(self.unload, plugin)
-                    )
+                bar = PluginBar(
+                    plugin, tab.controller, self.reload, partial(self.unload, plugin), self._wanted.keys()
                 )
+                self.changed.connect(bar.describe)
+                tab.add_row(bar)
 
 
 def _is_for(plugin: Plugin, tab: GameTab) -> bool:
     return plugin.game in ("", tab.name)
+
+
+def _edited(path: str) -> float:
+    try:
+        return os.path.getmtime(path)
+    except OSError:
+        return 0
 
 
 def _without(plugin: Plugin, lineup: Lineup) -> Lineup:
@@ -128,8 +175,8 @@ def _without(plugin: Plugin, lineup: Lineup) -> Lineup:
 
 
 def _try(path: str, job: Job) -> Plugin:
-    trying = f"Trying {Path(path).name} in a separate process…"
-    job.report(trying)
-    return plugins.load(
-        path, passed=lambda step: job.report(f"{trying} Done: {step}."), cancel=job.cancel_event
-    )
+    def report(_step: str = "") -> None:  # again at each step, since a notice goes by itself
+        job.report(f"Loading {Path(path).name}…")
+
+    report()
+    return plugins.load(path, passed=report, cancel=job.cancel_event)

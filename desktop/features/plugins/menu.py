@@ -6,17 +6,20 @@ from pathlib import Path
 from PySide6.QtWidgets import QFileDialog, QMenu
 
 from desktop.features.plugins.manager import PluginManager
+from desktop.session.tasks import explain
 from desktop.shell.window import MainWindow
+from desktop.ui.pictures import ask_path
 from desktop.ui.widgets import Action
 from mcts.locations import resource
+from mcts.storage import write_atomically
 
 EXAMPLES = {
-    "Example: &Nim, a plain class": "examples/nim.py",
-    "Example: &Kuhn poker": "examples/kuhn_poker.py",
-    "Example: &Connect Four": "examples/connect_four.py",
-    "Example: a &dungeon heuristic": "examples/dungeon_heuristic.py",
-    "Example: a &bigger dungeon": "examples/dungeon_camp.py",
-    "Example: a selection r&ule": "examples/own_rule.py",
+    "A &game: Chomp…": "chomp.py",
+    "A game with &hidden cards: Kuhn poker…": "kuhn_poker.py",
+    "A &compiled game: Connect Four…": "connect_four.py",
+    "A &dungeon heuristic…": "dungeon_heuristic.py",
+    "A &bigger dungeon…": "dungeon_camp.py",
+    "A selection &rule…": "own_rule.py",
 }
 
 
@@ -25,6 +28,11 @@ class PluginMenu(QMenu):
         super().__init__("&Plug-ins", window)
         self._window, self.manager = window, manager
         self.setToolTipsVisible(True)
+        examples = self.addMenu("&New from an example")
+        examples.setToolTipsVisible(True)
+        for title, name in EXAMPLES.items():
+            tip = f"Save a copy of {name} to edit, and load it"
+            examples.addAction(Action(self, title, tip, partial(self._copy, name)))
         tip = "Run a Python file that holds a game, a heuristic or a rule. Load only files that you trust"
         self.open = Action(self, "&Load…", tip, self._choose, icon="puzzle-outline")
         self.reload = Action(
@@ -35,23 +43,17 @@ class PluginMenu(QMenu):
             icon="refresh",
             shortcut="F5",
         )
-        self.stop = Action(self, "&Stop the trial", "Give up loading the file", manager.cancel, icon="stop")
+        self.stop = Action(self, "&Stop loading", "Give up loading the file", manager.cancel, icon="stop")
         self.addActions([self.open, self.reload, self.stop])
         self._recent = self.addMenu("R&ecent")
         self._recent.setToolTipsVisible(True)
         self._recent.aboutToShow.connect(self._list_recent)
-        self.addSeparator()
-        for title, name in EXAMPLES.items():
-            path = str(resource(name))
-            self.addAction(
-                Action(self, title, f"Load {path}; copy it to start your own", partial(manager.load, path))
-            )
         manager.changed.connect(self._enable)
         self._enable()
 
     def _enable(self) -> None:
         self._recent.setEnabled(bool(self.manager.recent))
-        self.stop.setEnabled(bool(self.manager.trying))
+        self.stop.setVisible(bool(self.manager.trying))
 
     def _list_recent(self) -> None:
         self._recent.clear()
@@ -60,6 +62,15 @@ class PluginMenu(QMenu):
             self._recent.addAction(
                 Action(self._recent, title, f"Load {path}", partial(self.manager.load, path))
             )
+
+    def _copy(self, name: str) -> None:
+        if path := ask_path(self._window, "Save your copy", name, {".py": "Python file"}):
+            try:
+                write_atomically(path, resource(f"examples/{name}").read_bytes())
+            except OSError as error:
+                self._window.show_error(explain(error))
+            else:
+                self.manager.load(str(path))
 
     def _choose(self) -> None:
         folder = str(Path(self.manager.recent[0]).parent) if self.manager.recent else ""
