@@ -5,6 +5,7 @@ import pkgutil
 from pathlib import Path
 
 from desktop.ui.view import GameView
+from mcts.game import GameSpec
 
 __path__.append(str(Path(__file__).parents[1] / "tabs"))  # an extension may keep its view there too
 
@@ -13,3 +14,8 @@ def view_class(game: str) -> type[GameView]:
     own = game in {module.name for module in pkgutil.iter_modules(__path__)}
     view: type[GameView] = importlib.import_module(f"{__name__}.{game if own else 'generic'}").VIEW
     return view
+
+
+def view_of(spec: GameSpec) -> type[GameView]:
+    """A game that extends another has that one's view."""
+    return view_class(spec.base or spec.name)

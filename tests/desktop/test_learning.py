@@ -1,6 +1,8 @@
 """The Learning window, on a run that is written here. A small program stands in for the training."""
 
+import os
 import sys
+from dataclasses import replace
 
 import msgspec
 import pytest
@@ -11,6 +13,7 @@ from PySide6.QtWidgets import QApplication, QFileDialog
 import mcts
 from desktop.boards.dungeon import board as dungeon_board
 from desktop.features.learning import process, shelf
+from desktop.features.learning.picture import Picture
 from desktop.features.learning.window import LearningWindow
 from desktop.features.plugins.manager import PluginManager
 from desktop.features.teaching.compare.dialog import CompareDialog
@@ -199,6 +202,26 @@ def test_it_follows_a_plug_in_that_is_loaded_reloaded_and_unloaded(window, load,
     assert lab.setup.game.findText("Nim") == -1
 
 
+def test_it_warns_of_a_network_that_is_older_than_the_rules(window, load, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "nim.py").write_text(NIM, "utf-8")
+    load(NIM)
+    lab = open_learning(window, "nim")
+    add_generation(lab.session.run, 1, "nim", ("1",))
+    for later in (-1, 1):
+        os.utime("nim.py", (lab.session.run.path.stat().st_mtime + later,) * 2)
+        lab.session.read()
+        assert ("nim.py has been edited since" in lab.status.text()) == (later > 0)
+
+
+def test_a_game_that_extends_the_dungeon_has_its_board(qtbot):
+    qtbot.addWidget(picture := Picture("Policy", "A tip"))
+    picture.show_position(
+        mcts.Position.start(replace(mcts.games.spec("dungeon"), name="camp", base="dungeon"), {})
+    )
+    assert picture.findChild(dungeon_board.DungeonBoard)
+
+
 def test_it_says_what_goes_on_after_the_time_is_up(lab, monkeypatch):
     monkeypatch.setattr(process, "learn", lambda job, *_: job.cancel_event.wait())
     lab.session.learn(0)
@@ -210,14 +233,13 @@ def test_it_says_what_goes_on_after_the_time_is_up(lab, monkeypatch):
 def test_the_list_shows_each_prior_as_a_bar(lab, qtbot):
     wait_for_priors(qtbot, lab, 2)
     moves = lab.policy.list
-    for prior in (0.25, 0.75):
-        moves.item(8).setData(Qt.ItemDataRole.UserRole, prior)
-        moves.item(8).setText("")
-        moves.setCurrentRow(-1)
-        image, box = moves.viewport().grab().toImage(), moves.visualItemRect(moves.item(8))
-        line = [image.pixel(x, box.center().y()) for x in range(box.width())]
-        assert line.count(line[0]) == pytest.approx(prior * box.width(), abs=2)
     assert moves.item(0).data(Qt.ItemDataRole.UserRole) == max(lab.policy.picture.priors.values())
+    for prior in (0.25, 0.75):
+        moves.item(0).setData(Qt.ItemDataRole.UserRole, prior)
+        moves.setCurrentRow(-1)
+        image, box = moves.viewport().grab().toImage(), moves.visualItemRect(moves.item(0))
+        line = [image.pixel(x, box.bottom()) for x in range(box.width())]
+        assert line.count(line[0]) == pytest.approx(prior * box.width(), abs=2)
 
 
 def test_the_value_and_the_slider_have_room_in_a_presentation(lab, qtbot):

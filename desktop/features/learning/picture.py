@@ -6,7 +6,7 @@ from PySide6.QtCore import QPointF, QRectF, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from desktop.boards import view_class
+from desktop.boards import view_of
 from desktop.session.controller import Controller
 from desktop.ui.board import Board
 from desktop.ui.cells import Cells
@@ -34,7 +34,7 @@ class Picture(QWidget):
         """Highest first."""
         self.cells: Cells | None = None
         self._board: Board | None = None
-        appearance.changed.connect(self._repaint_soon)
+        appearance.changed.connect(self.update)
 
     def show_position(self, position: Position, priors: Mapping[str, float] | None = None) -> None:
         if self._board is None or self._board.position.spec is not position.spec:
@@ -54,15 +54,12 @@ class Picture(QWidget):
         if self.cells is not None and (cell := self.cells.at(event.position())):
             self.clicked.emit(cell)
 
-    def _repaint_soon(self) -> None:
-        self.update()
-
     def _use_board_of(self, position: Position) -> None:
         """A board of its own, never shown, since a tab's may be flipped or closed."""
         if self._board is not None:
             self._board.controller.deleteLater()
             self._board.deleteLater()
-        view = view_class(position.name)
+        view = view_of(position.spec)
         self._board = view.board_class(Controller(position, view.default_lineup(position.spec), self))
         self._board.only_on_screen = True
         self._board.setParent(self)

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from pathlib import Path
 from random import Random
 
-from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRectF, QSignalBlocker, Qt, Signal
-from PySide6.QtGui import QFontMetrics, QPainter
+from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRectF, QSignalBlocker, QSize, Qt, Signal
+from PySide6.QtGui import QColor, QFontMetrics, QPainter
 from PySide6.QtWidgets import QListWidget, QSlider, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
 from desktop.features.learning.picture import Picture
@@ -13,26 +13,29 @@ from desktop.features.learning.session import Session
 from desktop.session.tasks import Task
 from desktop.ui.formatting import whose
 from desktop.ui.handlers import contained
-from desktop.ui.theme import appearance, font, translucent
+from desktop.ui.theme import appearance, font
 from desktop.ui.widgets import STRETCH, Action, column, describe, label, row, tool_button
 from mcts import CHANCE, Position
 from mcts.learning import opinion
 from mcts.learning.network import rule_options
 
-_LIST_WIDTH = 150
+_LIST_WIDTH, _BAR_HEIGHT = 150, 3
 _DIGIT_SPACE = "\u2007"
 
 
 class _Bars(QStyledItemDelegate):
-    """Each prior as a bar, which is all the heat map there is where moves have no cells."""
+    """Each prior as a bar under its line, which is all the heat map there is where moves have no cells."""
+
+    def sizeHint(self, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex) -> QSize:
+        return super().sizeHint(option, index) + QSize(0, 2 * _BAR_HEIGHT)
 
     def paint(
         self, painter: QPainter, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
     ) -> None:
-        bar = QRectF(option.rect).adjusted(0, 1, 0, -1)
+        bar = QRectF(option.rect).adjusted(0, option.rect.height() - _BAR_HEIGHT, 0, 0)
         bar.setWidth(bar.width() * (index.data(Qt.ItemDataRole.UserRole) or 0))
         super().paint(painter, option, index)
-        painter.fillRect(bar, translucent(appearance.theme.blue, 0.3))
+        painter.fillRect(bar, QColor(appearance.theme.blue))
 
 
 class Policy(QWidget):

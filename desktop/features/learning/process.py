@@ -18,22 +18,23 @@ _BEHIND = APART | {
 }
 
 
+def rules_files(start: Position) -> list[Path]:
+    """The plug-in that holds this game, if one does."""
+    return [Path(each.path) for each in plugins.installed() if each.new_game and each.game == start.name]
+
+
 def learn(job: Job, start: Position, path: Path, minutes: float) -> None:
     """Returns when the time is up or the job is cancelled. Raises a ValueError with the child's refusal."""
     job.report("Looking for JAX, which is installed when it is first needed…")
     extras.require("learn", "optax", "Learning needs JAX and Optax")
-    job.report("Getting ready. A game's first run compiles for about a minute…")
+    job.report("Getting ready. A game's first run takes longer, since it compiles…")
     path.parent.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory(prefix="mcts-lab-", ignore_cleanup_errors=True) as folder:
         game, log = Path(folder, "start.json"), Path(folder, "errors.txt")
         write_record(
             Record(Node.starting_at(start)), game
         )  # flags could not hold every option, such as a map
-        own = [
-            f"--plugin={each.path}"
-            for each in plugins.installed()
-            if each.new_game and each.game == start.name
-        ]
+        own = [f"--plugin={file}" for file in rules_files(start)]
         with log.open("wb") as errors:
             command = [*COMMAND, str(game), *own, f"--minutes={minutes}", f"--output={path}"]
             child = subprocess.Popen(

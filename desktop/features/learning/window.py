@@ -1,13 +1,15 @@
 """The Learning window: the set-up on the left, the two boards above, and the plots below."""
 
+from contextlib import suppress
 from functools import partial
+from math import ceil
 from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QFileDialog, QPushButton, QWidget
 
-from desktop.features.learning import graphs, shelf
+from desktop.features.learning import graphs, process, shelf
 from desktop.features.learning.policy import Policy
 from desktop.features.learning.selfplay import SelfPlay
 from desktop.features.learning.session import Session
@@ -17,11 +19,11 @@ from desktop.session.tasks import explain
 from desktop.shell.window import MainWindow
 from desktop.ui import pictures
 from desktop.ui.banner import Banner
-from desktop.ui.formatting import count
+from desktop.ui.formatting import count, duration
 from desktop.ui.panels.plots import PlotFigure
 from desktop.ui.theme import appearance
 from desktop.ui.widgets import STRETCH, Action, button, card, column, label, plain_tip, row
-from mcts import Position, games, plugins
+from mcts import Position, games
 from mcts.learning import files
 from mcts.learning.network import require_fit, rule_options
 from mcts.players import SearchSettings
@@ -134,7 +136,7 @@ class LearningWindow(QWidget):
     def _follow_game(self, name: str) -> None:
         """A run reads a plug-in's file for itself, so the window must not hold on to rules that are gone."""
         main, session = self._main, self.session
-        if name == session.start.name and any(p.new_game and p.game == name for p in plugins.installed()):
+        if name == session.start.name and process.rules_files(session.start):
             loaded, title, running = name in main.game_names, session.start.spec.title, session.running
             start = start_of((main.tab_of(name) if loaded else main.tab).controller.position)
             if start.spec is not session.start.spec:
@@ -258,7 +260,7 @@ class LearningWindow(QWidget):
         elif session.running and session.note:
             lines.append(session.note)
         elif session.running and session.seconds_left >= 1:
-            lines.append(f"Learning, with {_clock(session.seconds_left)} to go.")
+            lines.append(f"Learning, with {duration(ceil(session.seconds_left))} to go.")
         elif session.running:
             lines.append("The time is up. Finishing and measuring the last generation…")
         elif session.run.running:
@@ -266,10 +268,17 @@ class LearningWindow(QWidget):
         if (last := session.training) and last.generation:
             played = f"{count(last.games)} games and {count(last.positions)} positions"
             lines.append(
-                f"Generation {last.generation:,}, after {_clock(last.seconds)} of learning from {played}."
+                f"Generation {last.generation:,}, after {duration(ceil(last.seconds))} of learning from {played}."
             )
             if not session.generations:
                 lines.append("This file has no record of its games, losses or strength.")
+            for file in () if session.running else process.rules_files(session.start):
+                with suppress(OSError):
+                    if file.stat().st_mtime > session.run.path.stat().st_mtime:
+                        lines.append(
+                            f"{file.name} has been edited since. If the rules have changed, these results "
+                            "are for the old ones: press New network."
+                        )
         elif not session.start.hides:
             lines.append(_INTRODUCTION)
         if session.run.path.parent != shelf.folder():
@@ -299,8 +308,3 @@ def _figures() -> list[PlotFigure]:
             "",
         ),
     ]
-
-
-def _clock(seconds: float) -> str:
-    minutes, rest = divmod(round(seconds), 60)
-    return f"{minutes:,} min {rest} s" if minutes else f"{rest} s"

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from PySide6.QtCore import QLineF, QObject, QPointF, QRectF, Qt
 from PySide6.QtGui import QBrush, QColor, QFontDatabase, QFontMetricsF, QPainter
 
-from desktop.boards import view_class
+from desktop.boards import view_of
 from desktop.session.controller import Controller
 from desktop.ui.board import Board
 from desktop.ui.cells import Cells
@@ -106,7 +106,7 @@ class Easel(QObject):
 
     def _board(self, position: Position) -> Board:
         if position.name not in self._boards:
-            view = view_class(position.name)
+            view = view_of(position.spec)
             board = view.board_class(Controller(position, view.default_lineup(position.spec), self))
             self.destroyed.connect(board.deleteLater)
             self._boards[position.name] = board
