@@ -14,8 +14,8 @@ from mcts.review import wording
 from mcts.review.result import Review, ReviewedMove, Settings, Standing
 
 VERSION = 1
-BETTER = "A"
-"""The label on the better move."""
+BETTER = "best"
+"""The label on the better move: a word, since a letter or a shape would need a key."""
 _CELL = re.compile(r"[a-z]\d+")
 _OPTIONAL = {field.name for field in fields(ReviewedMove) if field.default is not MISSING}
 
@@ -36,8 +36,6 @@ class _Entry(msgspec.Struct, omit_defaults=True):
     comment: str = ""
     glyph: str = ""
     label: str = ""
-    mark: str = ""
-    circles: tuple[str, ...] = ()
 
 
 def keep(review: Review, record: Record, line: Sequence[Node] = ()) -> None:
@@ -51,8 +49,7 @@ def keep(review: Review, record: Record, line: Sequence[Node] = ()) -> None:
         entry = _Entry(index=index, standing=review.standings[index], move=moves.get(index))
         if index == 0:
             entry.version, entry.settings, entry.progress = VERSION, review.settings, review.progress
-            heading = f"Reviewed{' in part' * (review.progress < 1)} with {wording.budget(review.settings)}."
-            _comment(node, entry, "\n".join([heading, *wording.summaries(review)]))
+            _comment(node, entry, wording.overview(review))
         elif entry.move and entry.move.mistake:
             _mark_mistake(review, entry.move, node, entry)
             _add_variation(line[index - 1], entry.move.line)
@@ -96,6 +93,20 @@ def kept_line(root: Node) -> list[Node]:
     return line
 
 
+def own_comment(node: Node) -> str:
+    """A node's comment without what a review wrote there for other programs."""
+    return node.comment.replace(str(node.annotations.review.get("comment", "")), "", 1)
+
+
+def set_own_comment(node: Node, text: str) -> None:
+    """What a review wrote stays, after it."""
+    wrote = node.annotations.review
+    if own_comment(node) != node.comment:
+        wrote["comment"] = ("\n\n" if text else "") + str(wrote["comment"]).lstrip("\n")
+        text += wrote["comment"]
+    node.comment = text
+
+
 def _check(index: int, node: Node, entry: _Entry) -> None:
     if entry.standing and len(entry.standing.values) != len(node.position.facts.players):
         raise ValueError(f"position {index} needs one value for each player")
@@ -114,14 +125,9 @@ def _mark_mistake(review: Review, move: ReviewedMove, node: Node, entry: _Entry)
     notes = node.annotations
     if not notes.glyph:
         notes.glyph = entry.glyph = cast(Glyph, wording.GLYPHS[move.grade or ""])
-    if _CELL.fullmatch(move.move) and move.move not in notes.marks:
-        notes.marks[move.move], entry.mark = "triangle", move.move
     if move.best and _CELL.fullmatch(move.best) and move.best not in notes.labels:
         notes.labels[move.best], entry.label = BETTER, move.best
-    entry.circles = tuple(cell for cell in move.replies if _CELL.fullmatch(cell) and cell not in notes.marks)
-    notes.marks |= dict.fromkeys(entry.circles, "circle")
-    punished = f"It is punished by {' '.join(move.refutation)}." if move.refutation else ""
-    _comment(node, entry, " ".join(filter(None, (wording.remark(review, move), move.why, punished))))
+    _comment(node, entry, f"{wording.remark(review, move)} {wording.explanation(move)}".strip())
 
 
 def _comment(node: Node, entry: _Entry, text: str) -> None:
@@ -153,11 +159,12 @@ def _forget(root: Node, wanted: set[Node]) -> None:
     """Take away what the last review wrote. A variation of its own stays if the user has built on it."""
     for node in reversed(list(root.walk())):
         notes, wrote = node.annotations, node.annotations.review
+        node.comment = own_comment(node)
         notes.review = {}
-        node.comment = node.comment.replace(str(wrote.get("comment", "")), "", 1)
         if notes.glyph == wrote.get("glyph"):
             notes.glyph = ""
-        if notes.labels.get(label := str(wrote.get("label"))) == BETTER:
+        # Older files have the label A, a triangle and circles.
+        if notes.labels.get(label := str(wrote.get("label"))) in (BETTER, "A"):
             del notes.labels[label]
         circles = wrote["circles"] if isinstance(wrote.get("circles"), list) else []
         own = [(wrote.get("mark"), "triangle"), *((cell, "circle") for cell in circles)]

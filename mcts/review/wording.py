@@ -1,6 +1,7 @@
 """A review in words, for the window, the command line and a saved game's comments."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 
 from mcts.game import CHANCE, Facts
@@ -39,7 +40,8 @@ def remark(review: Review, move: ReviewedMove, side: int = 0) -> str:
     if move.player == CHANCE:
         luck = signed(facts, review.luck(move, side))
         return f"{move.number}. The dice gave {move.move}: luck of {luck} for {facts.players[side]}."
-    played = f"{move.number}. {facts.players[move.player]} played {move.move}"
+    better = f" Better: {move.best}." if move.grade else ""
+    played = f"{move.number}.{better} {facts.players[move.player]} played {move.move}"
     was_proven, is_proven = (bool(standing and standing.proven) for standing in standings)
     before, after = value(facts, move.before, was_proven), value(facts, move.after, is_proven)
     if move.grade:
@@ -49,7 +51,7 @@ def remark(review: Review, move: ReviewedMove, side: int = 0) -> str:
             else f"{'an' if move.grade[0] == 'i' else 'a'} {move.grade}"
         )
         change = signed(facts, -move.loss) if before == after else f"from {before} to {after}"
-        return f"{played}, {kind}: {change}. Better: {move.best}."
+        return f"{played}, {kind}: {change}."
     if len(position.legal_moves()) == 1:
         return f"{played}, the only move."
     if was_proven and facts.share(move.before) == 0:
@@ -66,6 +68,23 @@ def remark(review: Review, move: ReviewedMove, side: int = 0) -> str:
     if move.loss / (high - low) > min(LEAST_LOSS.values()):
         return f"{played} ({after}). {move.best} may be better ({before}), but that is within the noise."
     return f"{played} ({after}), about as good as the search's {move.best}."
+
+
+def explanation(move: ReviewedMove) -> str:
+    """What follows the remark on a mistake, if more is known."""
+    punished = f"{move.move} is punished by {' '.join(move.refutation)}." if move.refutation else ""
+    return f"{move.why} {punished}".strip()
+
+
+def variation(review: Review, index: int, moves: Sequence[str | None]) -> str:
+    """On these moves, which leave the reviewed line at the position of this index."""
+    instead, before = review.move_from(index), review.move_from(index - 1)
+    if instead and instead.line[: len(moves)] == tuple(moves):
+        what = "is the better move" if len(moves) == 1 else "might have gone on like this"
+        return f"{instead.number}. {instead.best}, in place of {instead.move}, {what}."
+    if before and before.refutation[: len(moves)] == tuple(moves):
+        return f"This is how {before.number}. {before.move} could have been punished."
+    return "This variation was not reviewed."
 
 
 def tally(summary: Summary) -> str:
@@ -87,6 +106,11 @@ def summaries(review: Review) -> list[str]:
         + (f"; luck {signed(facts, each.luck)}." if facts.chance else ".")
         for each in review.summaries
     ]
+
+
+def overview(review: Review) -> str:
+    heading = f"Reviewed{' in part' * (review.progress < 1)} with {budget(review.settings)}."
+    return "\n".join([heading, *summaries(review)])
 
 
 def budget(settings: Settings) -> str:

@@ -59,8 +59,9 @@ def test_sgf_has_the_comments_marks_and_variations_that_other_programs_show(brid
     text = bridge.read_text().replace("\n", "")
     assert mistake.mistake
     assert "d2" in mistake.why
-    assert f"LB[{mistake.best}:A]TR[a5]CR[{']['.join(mistake.replies)}]" in text
-    assert f"Better: {mistake.best}. {mistake.why}" in text
+    assert f"LB[{mistake.best}:best]" in text
+    assert f"5. Better: {mistake.best}. Black played a5" in text
+    assert mistake.why in text
     assert f"(;B[{mistake.best}]" in text
     assert "C[Reviewed with 2,000 iterations a position.Black: " in text
 
@@ -83,6 +84,14 @@ def test_a_second_review_replaces_the_first_and_leaves_the_users_own_work(bridge
     reviewed(record)
     assert better in record.root.line()
     assert better.comment == "So that was it."
+
+
+def test_a_new_review_takes_away_the_marks_of_an_older_file():
+    (record,) = read_records(SAMPLES / "version-1.json")
+    notes = record.root.line()[5].annotations
+    assert notes.marks
+    reviewed(record)
+    assert (notes.marks, list(notes.labels.values())) == ({}, ["best"])
 
 
 def test_a_review_never_lengthens_the_game():
@@ -137,7 +146,7 @@ def test_the_command_prints_the_mistakes_and_saves_them(bridge, capsys):
     output = bridge.with_name("out.sgf")
     assert main(["review", str(bridge), "--iterations", "2000", "--output", str(output)]) == 0
     printed = capsys.readouterr().out
-    assert "5. Black played a5, which lost the game: from a proven win to a proven loss." in printed
+    assert ". Black played a5, which lost the game: from a proven win to a proven loss." in printed
     assert "White: no mistakes in 3 moves; 0% lost per move." in printed
     assert kept(read_records(output)[0]) == review(read_records(bridge)[0], iterations=2_000)
     assert bridge.read_text() == BRIDGE

@@ -16,7 +16,7 @@ def test_an_intrusion_that_goes_unanswered():
     position = setup(11, ["e5", "f6"], to_move="white").play("f5")
     assert why(position, " A1") == Reason(
         "a1 does not answer the intrusion f5 into Black's bridge from e5 to f6. "
-        "Within its cells, the reply had to be e6.",
+        "Within its cells, only e6 keeps it.",
         ("e6",),
         ("e6",),
     )
@@ -27,7 +27,9 @@ def test_a_threat_that_goes_unanswered():
     position = setup(5, ["b1", "d1", "c3"], ["e1", "d2"], "white")  # the solver's only wins are c2 and b4
     reason = why(position, "a1")
     assert reason.replies == ("c2", "b4")
-    assert reason.text.endswith("which connects row 1 to row 5. The reply had to be c2 or b4.")
+    assert reason.text.endswith(
+        "row 1 to row 5. Any move but c2 or b4 loses at once, and those may lose later."
+    )
     assert set(reason.replies) < set(reason.cells)
     assert why(position, "c2") is None
 
@@ -61,7 +63,7 @@ def test_what_a_reason_says_of_the_game_is_true_by_exhaustive_search():
         for move in position.legal_moves():
             if (reason := why(position, move)) is None:
                 seen["unexplained"] += bool(winning) and move not in winning
-            elif "The reply had to be" in reason.text:
+            elif "loses at once" in reason.text:
                 seen["threat"] += 1
                 assert move not in winning
                 assert winning <= set(reason.replies)

@@ -1,4 +1,4 @@
-"""Says which connection a move failed to answer, and where the reply had to be."""
+"""Says which connection a move failed to answer, and which replies would have."""
 
 from collections.abc import Collection, Sequence
 
@@ -53,8 +53,9 @@ def _threat(
     text = f"{move} does not stop {key}, which connects {_ends(smallest)}."
     if cut := _cut_link(position, move):
         text = f"{_unanswered(position, move, cut[0])} {key} then connects {_ends(smallest)}."
+    caution = ", and those may lose later" if len(replies) > 1 else ""  # or it reads as a list of good moves
     return Reason(
-        f"{text} The reply had to be {_listed(replies)}.",
+        f"{text} Any move but {_listed(replies)} loses at once{caution}.",
         _in_order(position, smallest.carrier),
         tuple(replies),
     )
@@ -85,7 +86,7 @@ def _intrusion(position: Position, move: str) -> Reason | None:
         return None
     link, defence = cut
     replies = tuple(defence.replies_inside())
-    text = f"{_unanswered(position, move, link)} Within its cells, the reply had to be {_listed(replies)}."
+    text = f"{_unanswered(position, move, link)} Within its cells, only {_listed(replies)} keeps it."
     return Reason(text, _in_order(position, link.carrier - {position.history[-1]}), replies)
 
 
