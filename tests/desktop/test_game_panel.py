@@ -1,5 +1,5 @@
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
 from desktop.features.game import moves
@@ -27,6 +27,13 @@ def panel(qtbot, window):
     return panel
 
 
+def place_of(panel, node):
+    """A point at which a click would go to this node, if it is in sight."""
+    room = panel.moves.viewport().rect()
+    points = (QPoint(x, y) for y in range(0, room.height(), 8) for x in range(4, room.width(), 8))
+    return next((at for at in points if (entry := panel.moves._entry_at(at)) and entry.node is node), None)
+
+
 def test_a_variation_is_indented_between_a_move_and_its_sequel():
     lines = lay_out(parse_records(SGF).records[0].root, 100, 5, lambda *_: 10)
     assert [[(entry.node.move, entry.number, entry.left) for entry in line] for line in lines] == [
@@ -43,12 +50,9 @@ def test_a_variation_is_folded_until_the_present_move_is_in_it(window, panel):
     controller.tree_changed.emit()
     variation = lay_out(controller.root, 100, 5, lambda _: 10)[1]
     assert [(entry.node.move, entry.folded) for entry in variation] == [("b2", 0), ("c2", 0), ("d2", 3)]
-    with pytest.raises(KeyError):
-        panel.moves.box_of(end)
-    QTest.mouseClick(
-        panel.moves.viewport(), Qt.MouseButton.LeftButton, pos=panel.moves.box_of(fork).center().toPoint()
-    )
-    assert panel.moves.box_of(fork).top() < panel.moves.box_of(aside).top() < panel.moves.box_of(end).top()
+    assert place_of(panel, end) is None
+    QTest.mouseClick(panel.moves.viewport(), Qt.MouseButton.LeftButton, pos=place_of(panel, fork))
+    assert place_of(panel, fork).y() < place_of(panel, aside).y() < place_of(panel, end).y()
 
 
 def test_any_page_can_be_pinned_in_place_of_a_chart(window, panel):
@@ -90,9 +94,7 @@ def test_arrow_keys_walk_the_tree_and_the_engine_adds_no_move(window, panel):
 def test_clicks_comments_and_plain_text(window, panel):
     controller = window.tab.controller
     node = controller.root.play("a1", "b1")
-    QTest.mouseClick(
-        panel.moves.viewport(), Qt.MouseButton.LeftButton, pos=panel.moves.box_of(node).center().toPoint()
-    )
+    QTest.mouseClick(panel.moves.viewport(), Qt.MouseButton.LeftButton, pos=place_of(panel, node))
     assert controller.node is node
     assert panel.comment.toPlainText() == "<i>slow"
     assert panel.details.text() == "<b>ann (Black) v bob (White) · White wins"

@@ -20,11 +20,12 @@ from desktop.session.controller import Controller
 from desktop.session.status import seen_name
 from desktop.ui.board import Board
 from desktop.ui.handlers import contained
-from desktop.ui.painting import pen
+from desktop.ui.painting import disc, pen
 from desktop.ui.theme import Theme, appearance, blend, font, pixels
 from desktop.ui.widgets import describe, plain_tip
 from mcts import CHANCE
 from mcts.records import Node
+from mcts.review.keeping import own_comment
 
 INDENT, PAD, GAP = 18, 6, 3
 LONGEST_COMMENT = 600  # characters, in a line or a tooltip; the editor shows all of it
@@ -66,11 +67,6 @@ class MovesView(QAbstractScrollArea):
         appearance.changed.connect(self._lay_out)
         controller.viewers_changed.connect(self._lay_out)
 
-    def box_of(self, node: Node) -> QRectF:
-        """Where a node is in the viewport."""
-        line = self._line_of[node]
-        return self._box(line, next(entry for entry in self._lines[line] if entry.node is node))
-
     @property
     def _height(self) -> int:
         return round(pixels() * 1.9)
@@ -85,7 +81,7 @@ class MovesView(QAbstractScrollArea):
     def _entry_at(self, point: QPoint) -> Entry | None:
         line = self.verticalScrollBar().value() + point.y() // self._height
         for entry in self._lines[line] if 0 <= line < len(self._lines) else ():
-            if entry.left <= point.x() and (point.x() < entry.left + entry.width or entry.node.comment):
+            if entry.left <= point.x() and (point.x() < entry.left + entry.width or own_comment(entry.node)):
                 return entry
         return None
 
@@ -101,7 +97,7 @@ class MovesView(QAbstractScrollArea):
         self._opened = self._variations_in_hand()
         self._lines = lay_out(self._controller.root, self.viewport().width(), INDENT, measure, self._opened)
         self._line_of = {entry.node: index for index, line in enumerate(self._lines) for entry in line}
-        self._commented = [bool(node.comment) for node in self._line_of]
+        self._commented = [bool(own_comment(node)) for node in self._line_of]
         in_sight = max(1, self.viewport().height() // self._height)
         self.verticalScrollBar().setRange(0, max(0, len(self._lines) - in_sight))
         self.verticalScrollBar().setPageStep(in_sight)
@@ -118,7 +114,7 @@ class MovesView(QAbstractScrollArea):
 
     def _fit_comments(self) -> None:
         """A large tree is slow to lay out, and only a comment that comes or goes moves anything."""
-        if self._commented != [bool(node.comment) for node in self._line_of]:
+        if self._commented != [bool(own_comment(node)) for node in self._line_of]:
             self._lay_out()
         self.viewport().update()
 
@@ -153,13 +149,13 @@ class MovesView(QAbstractScrollArea):
             if mover == CHANCE
             else f"{node.position.facts.players[mover]}: "
         )
-        return plain_tip(f"{who}{self._written(node)}\n{node.comment[:LONGEST_COMMENT]}".strip())
+        return plain_tip(f"{who}{self._written(node)}\n{own_comment(node)[:LONGEST_COMMENT]}".strip())
 
     # Painting
 
     @property
     def _dot(self) -> int:
-        return round(pixels() * 0.65)
+        return round(pixels())
 
     @contained
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -208,23 +204,26 @@ class MovesView(QAbstractScrollArea):
             QColor(theme.muted if entry.level and node is not self._controller.node else theme.text)
         )
         painter.drawText(text, LEFT, self._written(node))
-        if node.comment and last:  # one that is being typed has no room yet
+        if own_comment(node) and last:  # one that is being typed has no room yet
             room = QRectF(box.topRight(), QPointF(self.viewport().width(), box.bottom())).adjusted(
                 PAD, 0, 0, 0
             )
-            words = " ".join(node.comment[:LONGEST_COMMENT].split())
+            words = " ".join(own_comment(node)[:LONGEST_COMMENT].split())
             painter.setPen(QColor(theme.teal))
             elided = painter.fontMetrics().elidedText(words, Qt.TextElideMode.ElideRight, int(room.width()))
             painter.drawText(room, LEFT, elided)
 
     def _paint_mover(self, painter: QPainter, centre: QPointF, node: Node, theme: Theme) -> None:
-        """A disc in the player's colour, or a die."""
+        """A die, or a piece on a patch of board: with only an outline, a black one looks white in the dark."""
         mover, half = node.mover or 0, self._dot / 2
-        painter.setPen(pen(theme.muted, 0.8))
+        box = QRectF(centre - QPointF(half, half), centre + QPointF(half, half))
         if mover == CHANCE:
+            painter.setPen(pen(theme.muted, 0.8))
             painter.setBrush(Qt.BrushStyle.NoBrush)
-            painter.drawRoundedRect(QRectF(centre - QPointF(half, half), centre + QPointF(half, half)), 2, 2)
+            painter.drawRoundedRect(box.adjusted(2, 2, -2, -2), 2, 2)
             painter.drawEllipse(centre, 0.6, 0.6)
         else:
-            painter.setBrush(QColor(self._board.player_colour(mover, theme)))
-            painter.drawEllipse(centre, half, half)
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(blend(theme.board, theme.muted, 0.2))
+            painter.drawRoundedRect(box, 3, 3)
+            disc(painter, centre, half * 0.7, self._board.player_colour(mover, theme))

@@ -4,6 +4,7 @@ from collections.abc import Callable, Container, Iterator
 from typing import NamedTuple
 
 from mcts.records import Node
+from mcts.review.keeping import own_comment
 
 DEEPEST_INDENT = 6
 GLIMPSE = 3  # moves of a folded variation
@@ -70,10 +71,10 @@ def lay_out(
     lines: list[list[Entry]] = []
     left = room
     for word in reading_order(root, opened):
-        node, width = word.node, measure(word)
-        if word.fresh or left + width * (3 if node.comment else 1) > room:
+        node, width, commented = word.node, measure(word), bool(own_comment(word.node))
+        if word.fresh or left + width * (3 if commented else 1) > room:
             lines.append([])
             left = indent * min(word.level, DEEPEST_INDENT)
         lines[-1].append(Entry(node, word.number, word.level, word.folded, left, width))
-        left = room if node.comment else left + width
+        left = room if commented else left + width
     return lines
