@@ -31,10 +31,16 @@ class Annotator(QObject):
             tab.controller.tree_changed.connect(tab.board.update)
             numbers.toggled.connect(self._repaint)
 
+    @property
+    def _busy(self) -> str:
+        """The tool, if any, that wants the board and perhaps the room under it."""
+        now = self._tab.controller.situation
+        return now.suspended or ("Retrying your mistakes" if now.quiz else "")
+
     def show_tools(self, on: bool) -> None:
         board = self._tab.board
-        if on and (busy := self._tab.controller.suspended):
-            self._window.show_message(f"{busy}: end that first, to annotate the game.")
+        if on and self._busy:
+            self._window.show_message(f"{self._busy}: end that first, to annotate the game.")
         elif on != self.shows_tools:
             if self.tools is None:
                 self.tools = Tools(board, self._numbers, self.export, lambda: self.show_tools(False))
@@ -80,8 +86,7 @@ class Annotator(QObject):
                 self._window.show_message(f"Saved {path.name} in {path.parent}")
 
     def _give_way(self) -> None:
-        """To a tool that suspends the game, and so wants the board and perhaps the room under it."""
-        if self.shows_tools and self._tab.controller.suspended:
+        if self.shows_tools and self._busy:
             self.show_tools(False)
 
     def _repaint(self) -> None:
