@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor, QPainter, QPainterPath, QPolygonF
 
 from desktop.boards.hex import EDGE, STONES, HexBoard
 from desktop.ui.cells import Cells
-from desktop.ui.painting import disc, pen
+from desktop.ui.painting import disc, paint_cross, pen
 from desktop.ui.theme import translucent
 from mcts.games.hex.board import COLOURS
 from mcts.games.hex.geometry import geometry
@@ -115,10 +115,9 @@ def paint_circle(painter: QPainter, cells: Cells, cell: str, colour: str) -> Non
     painter.drawEllipse(cells.box(cell, 0.86))
 
 
-def paint_cross(painter: QPainter, cells: Cells, cell: str, colour: str | QColor, share: float) -> None:
+def cross_out(painter: QPainter, cells: Cells, cell: str, colour: str, share: float) -> None:
     box = cells.mark_box(cell, share)
-    painter.setPen(pen(colour, max(1.2, box.width() * 0.2)))
-    painter.drawLines([QLineF(box.topLeft(), box.bottomRight()), QLineF(box.topRight(), box.bottomLeft())])
+    paint_cross(painter, box, pen(colour, max(1.2, box.width() * 0.2)))
 
 
 def paint_tick(painter: QPainter, cells: Cells, cell: str, colour: str, ink: str) -> None:

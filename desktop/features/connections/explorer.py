@@ -1,13 +1,14 @@
 """What the overlay and the panel both show: the connections found, the selection and what is followed."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from random import Random
 
 from PySide6.QtCore import QEvent, QObject, QTimer, Signal
 
 from desktop.features.connections.examples import unspoiled
 from desktop.features.connections.practice import Practice
-from desktop.features.connections.sentences import meaning, mover_of
+from desktop.features.connections.sentences import Intrusion, intrusion, meaning, mover_of
 from desktop.session.tasks import Task
 from desktop.ui.board import Board
 from mcts import Position
@@ -23,8 +24,6 @@ PRACTISING = "Practising a connection"
 
 class Explorer(QObject):
     changed = Signal()
-    pointing = Signal()
-    """Only `lit` or `pointed` has changed."""
     picked = Signal()
     """The user selected something on the board, and will want to read about it."""
 
@@ -42,6 +41,7 @@ class Explorer(QObject):
         self.practice: Practice | None = None
         self.lit: frozenset[str] = frozenset()
         self.pointed: str | None = None
+        self._over = False  # the game is, though after a resignation its position is not
         self._pinned: tuple[Position, Strategy] | None = None
         self._defended: dict[tuple[str, ...], Defence] = {}  # the pinned strategy, by the moves since
         self._when_ready: Callable[[], None] | None = None
@@ -52,14 +52,16 @@ class Explorer(QObject):
         self._intruder.timeout.connect(self._intrude)
         self.controller.position_changed.connect(self._follow_game)
         self.controller.state_changed.connect(self._yield_board)
+        self.controller.state_changed.connect(self._follow_ending)
         self.changed.connect(board.update)
-        self.pointing.connect(board.update)
         board.installEventFilter(self)
 
     @property
     def survey(self) -> Survey | None:
-        """Of the game's present position, once it is ready."""
-        return self.latest if self.latest and self.latest.position == self.controller.position else None
+        """Of the game's present position, once it is ready. Nothing threatens in a game that is over."""
+        if self.latest is None or self.latest.position != self.controller.position:
+            return None
+        return replace(self.latest, winning=None, must_play=None) if self._over else self.latest
 
     @property
     def skeleton(self) -> list[Connection]:
@@ -94,13 +96,21 @@ class Explorer(QObject):
         return self.selected.strategy if self.selected else None if self.ends else self.followed
 
     @property
-    def intrusion(self) -> str | None:
-        """The carrier cell that is pointed at, unless it is the move that the player to move is asked for."""
-        focus = self.focus
-        if focus is None or focus.has_ended or self.practice or self.pointed not in focus.formula.cells:
+    def intrusion(self) -> Intrusion | None:
+        """At the cell that is pointed at: into the focus or, with nothing selected, the connection that has won."""
+        strategy, cell, survey = self.focus, self.pointed, self.survey
+        if strategy is None and not self.ends and survey and survey.winning and not survey.winning.key:
+            strategy = survey.winning.strategy
+        if (
+            strategy is None
+            or strategy.has_ended
+            or self.practice
+            or not cell
+            or cell not in strategy.formula.cells
+        ):
             return None
-        asked = self.pointed in focus.replies and mover_of(self.controller.position) == focus.colour
-        return None if asked else self.pointed
+        asked = cell in strategy.replies and mover_of(self.controller.position) == strategy.colour
+        return None if asked else intrusion(strategy, cell)
 
     def meaning(self) -> str:
         """What the strategy in focus asks of the player to move."""
@@ -110,7 +120,9 @@ class Explorer(QObject):
         return meaning(self.focus, mover_of(self.controller.position), fresh=fresh)
 
     def news(self) -> str:
-        """The same, but only while a strategy is being played out."""
+        """The answer to the intrusion that is pointed at; or `meaning`, while a strategy is being played out."""
+        if pointed := self.intrusion:
+            return pointed.sentence
         return self.meaning() if self.practice or not self.selected else ""
 
     # Selecting
@@ -168,12 +180,14 @@ class Explorer(QObject):
     def light(self, cells: frozenset[str]) -> None:
         if cells != self.lit:
             self.lit = cells
-            self.pointing.emit()
+            self.board.update()
 
     def point(self, cell: str | None) -> None:
         if cell != self.pointed:
-            self.pointed = cell
-            self.pointing.emit()
+            before, self.pointed = self.intrusion, cell
+            self.board.update()
+            if self.intrusion != before:
+                self.changed.emit()
 
     # Following and practising
 
@@ -253,6 +267,7 @@ class Explorer(QObject):
 
     def _follow_game(self) -> None:
         self._end_practice()
+        self.pointed = None  # or the cell just clicked would speak before the new position does
         self.followed = self._replay()
         if self.followed is None:
             self._pinned = None
@@ -261,6 +276,11 @@ class Explorer(QObject):
         if self.survey:
             self.clear()
         self._start_survey()
+
+    def _follow_ending(self) -> None:
+        if self._over != self.controller.situation.is_over:
+            self._over = not self._over
+            self.changed.emit()
 
     def _start_survey(self) -> None:
         """One at a time: compiled code cannot be interrupted, and a game can be walked faster than it runs."""

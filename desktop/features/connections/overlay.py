@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QMouseEvent, QPainter
 
 from desktop.boards.hex import STONES, HexBoard
-from desktop.features.connections import drawing, sentences
+from desktop.features.connections import drawing
 from desktop.features.connections.explorer import Explorer
 from desktop.features.connections.solving import Solving
 from desktop.features.connections.switches import Switches
@@ -39,13 +39,14 @@ class Overlay(Layer):
         if not self._is_about(position):
             return
         places, focus = drawing.Places(self._board, cells), explorer.focus
-        if focus and explorer.intrusion:
-            cells.numbered |= {*sentences.intrusion(focus, explorer.intrusion)[1]}
+        intrusion = explorer.intrusion
+        if intrusion:
+            cells.numbered |= {*intrusion.moves}
         if focus:
             self._shade_carrier(painter, cells, focus, theme)
         elif survey and explorer.ends:
             self._shade_reach(painter, cells, survey, theme)
-        elif survey and self._switches.on("overlay") and not self._solving.progress:
+        elif survey and self._shades_position:
             self._shade_position(painter, cells, survey, theme)
         if explorer.latest:
             self._paint_links(painter, places, explorer.latest)
@@ -57,7 +58,11 @@ class Overlay(Layer):
                 if move in cells and wins:
                     drawing.paint_tick(painter, cells, move, theme.blue, theme.on_accent)
                 elif move in cells:
-                    drawing.paint_cross(painter, cells, move, theme.orange, 0.26)
+                    drawing.cross_out(painter, cells, move, theme.orange, 0.26)
+        if intrusion:
+            for number, cell in enumerate(intrusion.moves, 1):
+                player = COLOURS.index(intrusion.owner) ^ (cell == explorer.pointed)
+                self._paint_ghost(painter, cells, cell, player, str(number))
 
     def pressed(self, cell: str | None, event: QMouseEvent | None) -> bool:
         explorer, position = self._explorer, self._board.position
@@ -79,8 +84,14 @@ class Overlay(Layer):
         return True
 
     def pointed(self, cell: str | None, event: QMouseEvent | None) -> bool:
-        self._explorer.point(cell if self._is_about(self._board.position) else None)
-        return self._explorer.intrusion is not None
+        explorer = self._explorer
+        shaded = self._is_about(self._board.position) and (explorer.focus or self._shades_position)
+        explorer.point(cell if shaded else None)
+        return explorer.intrusion is not None
+
+    @property
+    def _shades_position(self) -> bool:
+        return self._switches.on("overlay") and not self._solving.progress
 
     def _shows(self, kind: str) -> bool:
         """A selection shows even with the overlay off, and then the other switches are out of reach."""
@@ -99,7 +110,7 @@ class Overlay(Layer):
                 painter.strokePath(cells.outlines[cell], pen(theme.orange, 1.0))
         if self._switches.on("inferior"):
             for cell in survey.dead:
-                drawing.paint_cross(painter, cells, cell, theme.muted, 0.2)
+                drawing.cross_out(painter, cells, cell, theme.muted, 0.2)
             for player, colour in enumerate(COLOURS):
                 for cell in survey.captured[colour]:
                     painter.setPen(pen(theme.muted, 1))
@@ -155,16 +166,12 @@ class Overlay(Layer):
         if practice:
             ring(painter, cells, practice.intrusion, theme.purple)
             if practice.wrong:
-                drawing.paint_cross(painter, cells, practice.wrong, theme.red, 0.36)
+                drawing.cross_out(painter, cells, practice.wrong, theme.red, 0.36)
             elif practice.strategy.status is Status.OPEN:
                 self._paint_ghost(painter, cells, explorer.pointed, player, "")
         for reply in practice.replies if practice else focus.replies:
             ring(painter, cells, reply, theme.orange)
             drawing.paint_key(painter, cells, reply, focus.colour, 0.36)
-        if explorer.intrusion:
-            _, moves = sentences.intrusion(focus, explorer.intrusion)
-            for number, cell in enumerate(moves, 1):
-                self._paint_ghost(painter, cells, cell, player ^ (cell == explorer.intrusion), str(number))
 
     def _paint_ghost(self, painter: QPainter, cells: Cells, cell: str | None, player: int, text: str) -> None:
         board = self._board.position.to_dict()

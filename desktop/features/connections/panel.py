@@ -79,7 +79,6 @@ class ConnectionsPanel(QScrollArea):
         self._patience.timeout.connect(self._show)
         explorer.changed.connect(self._show_soon)
         explorer.controller.state_changed.connect(self._offer_practice)
-        explorer.pointing.connect(self._show_hint)
 
     def showEvent(self, event: QShowEvent) -> None:
         self._show()
@@ -179,8 +178,6 @@ class ConnectionsPanel(QScrollArea):
             self.hint.setText("")
         elif explorer.practice:
             self.hint.setText("This is a copy of the board: your game waits, unchanged.")
-        elif explorer.intrusion:
-            self.hint.setText(sentences.intrusion(focus, explorer.intrusion)[0])
         else:
             self.hint.setText("Point at a shaded cell to see the answer to an intrusion there.")
 

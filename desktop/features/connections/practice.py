@@ -13,7 +13,7 @@ THREATS_TRIED = 8  # each costs an H-search
 
 class Practice:
     def __init__(self, start: mcts.Position, strategy: Strategy, chance: Random) -> None:
-        self.start, self.original = start, strategy
+        self.original = strategy
         self.defence = Defence.of(start, strategy)
         self.shown = strategy
         """The strategy before the last intrusion; the present one would give the answer away."""

@@ -1,6 +1,7 @@
 """What connections mean, in words."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from desktop.ui.formatting import plural
 from mcts import Position
@@ -8,6 +9,14 @@ from mcts.games.hex.board import COLOURS
 from mcts.games.hex.proofs.strategy import Status, Strategy
 from mcts.games.hex.proofs.survey import Survey
 from mcts.games.hex.proofs.virtual import Connection
+
+
+class Intrusion(NamedTuple):
+    """What happens if the opponent plays in a carrier."""
+
+    sentence: str
+    owner: str
+    moves: tuple[str, ...]
 
 
 def opponent(colour: str) -> str:
@@ -43,7 +52,10 @@ def outlook(survey: Survey) -> str:
     if "swap" in survey.position.legal_moves() and survey.must_play is not None:
         return "Black threatens to connect the edges, but White may still swap."
     if winning is not None:
-        return f"Proven win for {winning.colour.title()}: a full connection joins the edges."
+        return (
+            f"Proven win for {winning.colour.title()}: a full connection joins the edges. "
+            "Point at a shaded cell to see why it holds."
+        )
     if survey.must_play is None:
         return ""
     if not survey.must_play:
@@ -99,14 +111,14 @@ def meaning(strategy: Strategy, mover: str | None, *, fresh: bool) -> str:
             return f"{owner} must reply {either(strategy.replies)} to keep the connection."
 
 
-def intrusion(strategy: Strategy, cell: str) -> tuple[str, tuple[str, ...]]:
-    """What happens if the opponent plays in the carrier; and the moves of that exchange."""
-    owner, other = strategy.colour.title(), opponent(strategy.colour).title()
+def intrusion(strategy: Strategy, cell: str) -> Intrusion:
+    colour = strategy.colour
+    owner, other = colour.title(), opponent(colour).title()
     if cell in strategy.replies:
-        return f"{cell} is the key: {other} cuts this connection by taking it.", (cell,)
+        return Intrusion(f"{cell} is the key: {other} cuts this connection by taking it.", colour, (cell,))
     key = strategy.reply
-    answer = (strategy.play(strategy.colour, key) if key else strategy).answer(cell)
+    answer = (strategy.play(colour, key) if key else strategy).answer(cell)
     opening = f"After {key}, if" if key else "If"
-    if answer is None:
-        return f"{opening} {other} plays {cell}, {owner} need not answer.", (*filter(None, [key]), cell)
-    return f"{opening} {other} plays {cell}, {owner} answers {answer}.", (*filter(None, [key]), cell, answer)
+    reply = f"answers {answer}" if answer else "need not answer"
+    moves = tuple(filter(None, [key, cell, answer]))
+    return Intrusion(f"{opening} {other} plays {cell}, {owner} {reply}.", colour, moves)
