@@ -30,6 +30,11 @@ def test_the_first_impression_follows_the_game_and_goes_when_it_is_switched_off(
     priors, _ = learning.opinion("built-in", mcts.new_game("hex", size=7).play("a2"))
     assert dict(shown.found[0]) == pytest.approx(priors, abs=0.02)
     assert "gives White" in shown.caption.text()
+    assert shown.caption.text().count("%") == 1
+    window.thinking.setChecked(False)
+    assert (shown.found, shown.caption.isHidden()) == (None, True)
+    window.thinking.setChecked(True)
+    wait(qtbot, lambda: shown.found)
     marked = window.tab.board.grab().toImage()
     switch.trigger()
     assert shown.caption.isHidden()
@@ -42,9 +47,21 @@ def test_the_map_is_only_of_an_empty_board(window, qtbot):
     controller, shown = window.tab.controller, window.tab.findChild(OpeningMap)
     controller.set_seat(1, PERSON)
     controller.new_game(size=3, swap=True)
-    switch_on(window, "first moves")
-    wait(qtbot, lambda: shown.found and len(shown.found) == 9)
+    switch = switch_on(window, "first moves")
+    shown.found = {"a1": 0.1}
+    assert shown.words(controller.position).endswith("open near 50. Still refining…")
+    wait(qtbot, lambda: shown.caption.text().endswith("the fairest are ringed."))
     assert {move for move, value in shown.found.items() if value > 0.5} == {"c1", "a2", "b2", "c2", "a3"}
     window.tab.board.grab()
     controller.play("a1")
     assert (shown.found, shown.caption.isHidden()) == (None, True)
+    switch.trigger()
+    switch.trigger()
+    assert "shows on an empty board" in window.banner.text()
+
+
+@pytest.mark.opens("tictactoe")
+def test_the_switches_are_not_offered_when_the_window_opens_on_another_game(window):
+    assert not [
+        each for each in window.menus["View"].actions() if "first" in each.text() and each.isVisible()
+    ]

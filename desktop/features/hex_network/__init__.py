@@ -12,6 +12,7 @@ def install(window: MainWindow) -> None:
         action = Action(window, text, tip, checked=window.preferences.get(f"hex.{key}", False))
         action.toggled.connect(lambda on: window.preferences.set(f"hex.{key}", on))
         window.menus["View"].addAction(action)
+        action.setVisible(window.tab.name == "hex")
         window.tab_changed.connect(lambda tab: action.setVisible(tab.name == "hex"))
         return action
 
@@ -28,7 +29,7 @@ def install(window: MainWindow) -> None:
 
     def equip(tab: GameTab) -> None:
         if tab.name == "hex":
-            Impression(tab, impression)
-            OpeningMap(tab, openings)
+            for overlay in (Impression(tab, impression), OpeningMap(tab, openings)):
+                overlay.withheld.connect(window.show_message)
 
     window.for_each_tab(equip)

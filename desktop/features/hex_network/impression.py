@@ -19,6 +19,8 @@ LEAST, NAMED = 0.03, 3
 
 
 class Impression(Overlay):
+    WHEN = "The network's first impression shows while there is a move to make."
+
     def applies_to(self, position: Position) -> bool:
         return not position.is_over
 
@@ -31,8 +33,8 @@ class Impression(Overlay):
 
     def words(self, position: Position) -> str:
         (priors, value), player = self.found, position.facts.players[position.to_move or 0]
-        liked = ", ".join(f"{move} {prior:.0%}" for move, prior in priors[:NAMED] if prior >= LEAST)
-        moves = f"Its rings fill with each move's prior: {liked}." if liked else "It has no favourite move."
+        liked = ", ".join(move for move, prior in priors[:NAMED] if prior >= LEAST)
+        moves = f"It likes {liked}: the fuller a ring, the more." if liked else "It has no favourite move."
         return f"At first sight the network gives {player} {min(max(value, 0.01), 0.99):.0%} to win. {moves}"
 
     def draw(self, painter: QPainter, cells: Cells, theme: Theme) -> None:

@@ -16,6 +16,8 @@ FAIREST = 6  # moves that are ringed; each has a twin across the centre
 
 
 class OpeningMap(Overlay):
+    WHEN = "The map of first moves shows on an empty board: start a new game to see it."
+
     def applies_to(self, position: Position) -> bool:
         board = position.to_dict()
         return position.to_move == 0 and not (board["black"] or board["white"])
@@ -27,10 +29,14 @@ class OpeningMap(Overlay):
         return values
 
     def words(self, position: Position) -> str:
+        rings = ": the fairest are ringed" if self._is_full(position.options["size"] ** 2) else ""
         return (
             "Black's estimated chance after each first move, in %, if White does not swap. Under the swap rule "
-            "White takes any move above 50, so open near 50: the fairest are ringed."
+            f"White should take any move above 50, so open near 50{rings}.{' Still refining…' * self._task.running}"
         )
+
+    def _is_full(self, cells: int) -> bool:
+        return len(self.found) == cells
 
     def draw(self, painter: QPainter, cells: Cells, theme: Theme) -> None:
         for move, value in self.found.items():
@@ -40,5 +46,6 @@ class OpeningMap(Overlay):
             write(
                 painter, cells.centres[move], f"{100 * value:.0f}", min(cells.radius * 0.85, 22), theme.text
             )
-        for move in sorted(self.found, key=lambda move: abs(self.found[move] - 0.5))[:FAIREST]:
-            ring(painter, cells, move, theme.teal)
+        if self._is_full(len(cells.centres)):
+            for move in sorted(self.found, key=lambda move: abs(self.found[move] - 0.5))[:FAIREST]:
+                ring(painter, cells, move, theme.teal)

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QAction, QPainter
 
 from desktop.session.tasks import Job, Task
@@ -15,6 +15,12 @@ from mcts import Position
 
 
 class Overlay(QObject, Layer):
+    withheld = Signal(str)
+    """It was switched on but cannot show yet, and why."""
+
+    WHEN: str
+    """`applies_to`, in words."""
+
     def __init__(self, tab: GameTab, switch: QAction) -> None:
         super().__init__(tab)
         self._tab, self._switch, self._task = tab, switch, Task(self)
@@ -29,6 +35,7 @@ class Overlay(QObject, Layer):
         self._task.failed.connect(self.caption.setText)
         for signal in (switch.toggled, tab.controller.position_changed, tab.controller.state_changed):
             signal.connect(self._follow)
+        switch.triggered.connect(self._excuse)
         self._follow()
 
     def applies_to(self, position: Position) -> bool:
@@ -48,9 +55,23 @@ class Overlay(QObject, Layer):
         if self.found and position == self._position:
             self.draw(painter, cells, theme)
 
+    def _obstacle(self) -> str:
+        now = self._tab.controller.situation
+        if not self.applies_to(now.position):
+            return self.WHEN
+        return (
+            "The network's advice is hidden for as long as the engine's thinking is."
+            if now.hides_thinking
+            else ""
+        )
+
+    def _excuse(self) -> None:
+        if self._switch.isChecked() and (obstacle := self._obstacle()):
+            self.withheld.emit(obstacle)
+
     def _follow(self) -> None:
         now = self._tab.controller.situation
-        wanted = self._switch.isChecked() and now.active and not now.quiz and self.applies_to(now.position)
+        wanted = self._switch.isChecked() and now.active and not self._obstacle()
         if (position := now.position if wanted else None) != self._position:
             self._position = position
             self._task.cancel()
