@@ -14,6 +14,7 @@ from desktop.features.files.clipboard import Clipboard
 from desktop.features.files.documents import Documents
 from desktop.features.files.opener import Opener
 from desktop.session.seats import PERSON, SEAT_KINDS, Seat, SeatKind
+from desktop.session.tasks import Task
 from mcts import games
 from mcts.players import SearchSettings
 from mcts.records import Node, Record, read_records, write_record
@@ -24,7 +25,7 @@ SGF = "(;SZ[5];B[a1];W[b2])"
 
 
 def settle(qtbot, window):
-    wait(qtbot, lambda: not window.findChild(Opener).busy)
+    wait(qtbot, lambda: not window.findChild(Opener).findChild(Task).running)
 
 
 def open_file(qtbot, window, path):
@@ -162,6 +163,27 @@ def test_a_pasted_isolation_diagram_is_ready_to_play(qtbot, window):
     paste(qtbot, window, str(played))
     assert window.tab.controller.position.to_dict() == played.to_dict()
     assert not window.tab.cards.start.isVisible()
+
+
+@pytest.mark.parametrize(
+    ("game", "text", "size", "assumed"),
+    [("hex", "e5 d7 f6", 9, True), ("hex", "7x7 e5 d7", 7, False), ("tictactoe", "e5 d7", 11, True)],
+)
+def test_a_move_list_opens_on_the_board_on_show_and_owns_up(
+    qtbot, window, tmp_path, game, text, size, assumed
+):
+    window.show_game("hex").controller.new_game(size=9)
+    window.show_game(game)
+    (tmp_path / "moves.txt").write_text(text)
+    open_file(qtbot, window, tmp_path / "moves.txt")
+    assert window.tab.controller.position.options["size"] == size
+    assert (f"{size}×{size} was assumed" in window.banner.text()) == assumed
+
+
+def test_python_code_is_sent_to_its_own_menu(qtbot, window, tmp_path):
+    (tmp_path / "chomp.py").write_text("import mcts")
+    open_file(qtbot, window, tmp_path / "chomp.py")
+    assert "use Tools > Your own game > Load…" in window.banner.text()
 
 
 def test_a_dropped_file_opens(qtbot, window, tmp_path):

@@ -1,8 +1,10 @@
 """Gets a game from a file or a text onto its tab. If that fails, the open game stays."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
@@ -11,9 +13,12 @@ from desktop.session.controller import Controller
 from desktop.session.tasks import Task
 from desktop.shell.window import MainWindow
 from desktop.ui.formatting import plural
+from mcts import Position
 from mcts.records import Collection, Record, parse_records, read_collection
+from mcts.records.charsets import decode
 
 NOTICE_AFTER = 300  # milliseconds of reading
+SIZED = (".json", ".sgf", ".hsgf")  # these settle their own board, and may be too long to read twice
 
 
 def load(controller: Controller, record: Record, *, play_on: bool = False, trusted: bool = False) -> str:
@@ -26,10 +31,39 @@ def load(controller: Controller, record: Record, *, play_on: bool = False, trust
     return ""
 
 
-def _is_in_play(record: Record) -> bool:
-    """Whether it is a game that was saved here to be played on, and not a record to look at."""
+def _wants_analysis(record: Record) -> bool:
+    """Not a game that was saved here to be played on, nor one whose review says more than a new search would."""
     over = record.position.is_over or record.info.get("result")
-    return bool(record.seats) and not (over or record.root.annotations.review)
+    return bool(over or not record.seats) and not record.root.annotations.review
+
+
+class _Reading(NamedTuple):
+    collection: Collection
+    size_assumed: bool = False
+
+
+def _read_text(text: str, board: Position | None) -> _Reading:
+    """A text gives no size if it would fill a larger board just as well."""
+    collection = parse_records(text, board)
+    start = collection.records[0].root.position
+    if len(collection.records) == 1 and (size := start.options.get("size")):
+        with suppress(ValueError):
+            larger = parse_records(text, Position.start(start.spec, {"size": size + 1}))
+            return _Reading(collection, larger.records[0].root.position.options.get("size") == size + 1)
+    return _Reading(collection)
+
+
+def _read_file(path: Path, board: Position) -> _Reading:
+    """The file says which game it is. A move list of the game on show then goes on its board, as a pasted one does."""
+    if path.suffix.lower() == ".py":
+        raise ValueError(f"{path.name} as a saved game. For Python code, use Tools > Your own game > Load…")
+    collection = read_collection(path)
+    if path.suffix.lower() not in SIZED and path.is_file():
+        with suppress(OSError, ValueError):
+            return _read_text(
+                decode(path.read_bytes()), board if collection.records[0].game == board.name else None
+            )
+    return _Reading(collection)
 
 
 class Opener(QObject):
@@ -48,22 +82,19 @@ class Opener(QObject):
         self._notice = QTimer(self, singleShot=True, interval=NOTICE_AFTER)
         self._notice.timeout.connect(lambda: window.show_message(f"Reading {self._source}…"))
 
-    @property
-    def busy(self) -> bool:
-        return self._task.running
-
     def open_file(self, path: Path) -> None:
-        self._read(path.absolute(), lambda: read_collection(path))
+        board = self._window.tab.controller.position
+        self._read(path.absolute(), lambda: _read_file(path, board))
 
     def open_text(self, text: str) -> None:
         board = self._window.tab.controller.position
-        self._read(None, lambda: parse_records(text, board))
+        self._read(None, lambda: _read_text(text, board))
 
     @property
     def _source(self) -> str:
         return self._path.name if self._path else "the pasted text"
 
-    def _read(self, path: Path | None, read: Callable[[], Collection]) -> None:
+    def _read(self, path: Path | None, read: Callable[[], _Reading]) -> None:
         self._path = path
         self._notice.start()
         self._task.start(lambda _: read())
@@ -72,11 +103,11 @@ class Opener(QObject):
         self._notice.stop()
         self._window.show_error(f"Cannot open {cause}" if self._path else f"Cannot paste this text: {cause}")
 
-    def _offer(self, collection: Collection) -> None:
+    def _offer(self, reading: _Reading) -> None:
         self._notice.stop()
-        path, source = self._path, self._source
+        collection, path, source = reading.collection, self._path, self._source
         if len(collection.records) == 1 and not collection.problems:
-            self._show(collection.records[0], path, source)
+            self._show(collection.records[0], path, source, size_assumed=reading.size_assumed)
             return
         self._window.banner.hide()
         board = self._window.tab_of(collection.records[0].game).board
@@ -98,11 +129,13 @@ class Opener(QObject):
             controller.set_analysing(True)
             controller.tree_changed.connect(end_with_the_game)
 
-    def _show(self, record: Record, path: Path | None, source: str) -> None:
+    def _show(self, record: Record, path: Path | None, source: str, *, size_assumed: bool = False) -> None:
         tab = self._window.show_game(record.game)
         problem = load(tab.controller, record)
-        if (path or record.root.variations) and not _is_in_play(record):  # a pasted position is for playing
+        if (path or record.root.variations) and _wants_analysis(record):  # a pasted position is for playing
             self._analyse(tab.controller)
+        elif record.root.annotations.review:
+            tab.side.wanted.emit()  # the review is there, even if the engine's thinking was hidden
         try:
             if record.stepping:
                 tab.stepping.restore(record.stepping)
@@ -115,6 +148,7 @@ class Opener(QObject):
         if problem:
             self._window.show_error(f"Opened {source}. {problem}")
         else:
-            self._window.show_message(f"Opened {source}: {what}.")
+            assumed = f" It gives no size, so {size}×{size} was assumed." if size_assumed else ""
+            self._window.show_message(f"Opened {source}: {what}.{assumed}")
         if path is not None:
             self.opened.emit(path, record)
