@@ -1,13 +1,17 @@
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QPushButton
 
 import mcts
+from desktop.features.annotate import Annotating
 from desktop.features.files.documents import Documents
 from desktop.features.files.opener import Opener
+from desktop.features.game.panel import GamePanel
 from desktop.features.review.panel import ReviewPanel
 from desktop.features.review.retry import Stage
 from desktop.session.seats import ENGINE, PERSON
+from desktop.session.tasks import Task
 from desktop.ui.theme import appearance
 from mcts.players import SearchSettings
 from mcts.records import Node, Record, write_record
@@ -39,10 +43,10 @@ def test_a_review_finds_the_mistake_and_the_graph_is_clickable(qtbot, window):
     assert controller.position.history == ("a1",)
     assert (
         panel.remark.text()
-        == "2. O played c3, which lost the game: from a proven draw to a proven loss. Better: b2."
+        == "2. Better: b2. O played c3, which lost the game: from a proven draw to a proven loss."
     )
     assert (panel.marks.position, controller.current_analysis.best) == (controller.position, "b2")
-    assert [key.text for key in graph.legend.keys][1:] == ["Proven", "1 mistake", "Lost the game"]
+    assert [key.text for key in graph.legend.keys][1:] == ["Proven", "Lost the game"]
     image = graph.view.grab().toImage()
     colours = {image.pixelColor(x, y).name() for x in range(image.width()) for y in range(image.height())}
     assert {appearance.theme.teal, appearance.theme.orange, appearance.theme.red} <= colours
@@ -53,6 +57,74 @@ def test_a_review_finds_the_mistake_and_the_graph_is_clickable(qtbot, window):
     assert [row[1] for row in graph.rows()[1:]] == [0.5, 0.5, 0, 0, 0, 0]
     window.commands.new.trigger()
     assert graph.empty
+
+
+def test_the_end_card_leads_to_the_persons_decisive_mistake(qtbot, window):
+    tab, panel = window.tab, window.tab.findChild(ReviewPanel)
+    tab.controller.load(
+        Record(Node.starting_at(mcts.new_game("tictactoe").play("b2", "a2", "c2", "b1")).root)
+    )
+    tab.controller.set_seat(0, ENGINE)
+    tab.controller.set_seat(1, PERSON)
+    tab.controller.resign()
+    wait(qtbot, tab.cards.end.isVisible)
+    click(next(each for each in tab.cards.end.findChildren(QPushButton) if each.text() == "Review"))
+    wait(qtbot, lambda: not panel.review.running)
+    assert tab.controller.position.history == ("b2", "a2", "c2")
+    assert "O played b1, which lost the game" in panel.remark.text()
+
+    panel.run.trigger()
+    tab.controller.go_to(tab.controller.root)
+    wait(qtbot, lambda: not panel.review.running)
+    assert tab.controller.node is tab.controller.root
+
+
+def test_a_review_ends_an_analysis_and_the_engine_does_not_play_on(qtbot, window):
+    controller = window.tab.controller
+    controller.set_analysing(True)
+    controller.play("b2")
+    window.tab.findChild(ReviewPanel).start()
+    assert (controller.analysing, controller.purpose) == (False, None)
+
+
+def test_the_remark_is_on_the_mistake_that_was_clicked_or_sought(qtbot, window):
+    panel = review(window, mcts.new_game("tictactoe").play("b2", "a2", "c2", "b1"))
+    wait(qtbot, lambda: not panel.review.running)
+    controller, line = window.tab.controller, panel.review.line
+    for node in line[:3]:
+        controller.go_to(node)
+    assert "O played a2" in panel.remark.text()
+    assert panel.marks.position is None
+    for move in ("c2", "b1", "a2"):
+        panel.next.trigger()
+        assert f"played {move}" in panel.remark.text()
+        assert (panel.marks.position, panel.marks.mistake.move) == (controller.position, move)
+    assert "Bad move" in [key.text for key in panel.graph.legend.keys]
+
+    mistake = panel.review.mistakes[0]
+    controller.go_to(line[1].play(mistake.best))
+    assert panel.remark.text() == f"2. {mistake.best}, in place of a2, is the better move."
+    controller.go_to(line[0].play("a1"))
+    assert panel.remark.text() == "This variation was not reviewed."
+
+
+def test_a_mistake_is_told_whole_and_once_and_is_still_saved_as_a_comment(qtbot, window):
+    window.resize(1280, 720)
+    panel = review(window, mcts.new_game("hex", size=5).play("c3", "a1", "d1", "c2", "a5", "d2", "e5"))
+    wait(qtbot, lambda: not panel.review.running)
+    node, box = panel.review.line[5], window.tab.findChild(GamePanel).comment
+    window.tab.controller.go_to(node)
+    qtbot.wait(20)  # for the layout
+    assert "does not answer the intrusion" in panel.detail.text()
+    for words in (panel.remark, panel.detail):
+        assert words.visibleRegion().boundingRect().height() >= words.heightForWidth(words.width())
+    written = node.comment
+    assert written.startswith(panel.remark.text())
+    assert box.toPlainText() == ""
+    QTest.keyClicks(box, "Oh")
+    assert node.comment == f"Oh\n\n{written}"
+    box.clear()
+    assert node.comment == written
 
 
 def test_luck_is_shown_apart(qtbot, window):
@@ -79,7 +151,7 @@ def test_a_review_can_be_stopped_and_keeps_what_it_found(qtbot, window):
 
 def opened(qtbot, window, path):
     window.open_requested.emit(path)
-    wait(qtbot, lambda: not window.findChild(Opener).busy)
+    wait(qtbot, lambda: not window.findChild(Opener).findChild(Task).running)
     return window.tab.controller
 
 
@@ -90,7 +162,9 @@ def test_a_review_comes_back_with_its_file(qtbot, window, tmp_path):
     window.findChild(Documents).save_to(window.tab, path)
     window.commands.new.trigger()
     assert panel.review.found is None
-    assert opened(qtbot, window, path).analysing
+    window.thinking.setChecked(False)
+    assert not opened(qtbot, window, path).analysing
+    assert panel.isVisible()
     assert panel.graph.rows() == rows
     assert panel in window.tab.side.pinned
 
@@ -133,13 +207,25 @@ def test_mistakes_are_retried_with_the_analysis_hidden(qtbot, window, retry):
     click_cell(tab, corner)
     wait(qtbot, lambda: retry.stage is Stage.ANSWERED)
     assert bar.text.text().startswith(f"Right: {corner} is about as good as ")
+    click(bar.play_out)
+    wait(qtbot, lambda: len(controller.position.history) == 3)
     click(bar.next)
     assert controller.position.history == ("b2", "a2", "c2")
     click(bar.answer)
     assert expectimax(controller.position.play(retry.answer.mistake.best)) == (0.5, 0.5)
+    best = retry.answer.mistake.best
+    click(bar.play_out)
+    assert controller.position.history[3] == best
     click(bar.done)
     assert [node.move for node in controller.root.walk()] == before
     assert (tab.side.isVisible(), controller.analysing, tab.board.sole_layer) == (True, False, None)
+
+
+def test_annotate_waits_for_the_end_of_a_retry(window, retry):
+    tools = window.findChild(Annotating).tools
+    for _ in range(2):
+        tools.trigger()
+        assert (tools.isChecked(), retry.bar.isVisible()) == (False, True)
 
 
 @pytest.mark.parametrize("leave", ["new", "analyse", "start"])
@@ -180,7 +266,7 @@ def test_hex_is_analysed_by_the_strongest_search_unless_the_user_says_otherwise(
     tab = window.show_game("hex")
     controller, controls, level = tab.controller, tab.side.controls, tab.controller.lineup.settings
     window.commands.analyse.trigger()
-    assert controller.live.request.parameters.policy == "expert"
+    assert controller.live.request.parameters.examine_after
     assert (controls.variant.value, controller.lineup.settings) == ("strongest", level)
     window.commands.analyse.trigger()
     assert (controls.variant.value, controls.level.value) == ("gumbel", "Medium")

@@ -9,6 +9,15 @@ from desktop.ui.widgets import Action
 def install(window: MainWindow) -> None:
     panels: dict[str, ReviewPanel] = {}
 
+    review = Action(
+        window,
+        "&Review the game",
+        "Find this game's mistakes, and the better moves",
+        lambda: shown().start(),
+        icon="chart-line",
+        shortcut="Ctrl+R",
+    )
+    review.setIconText("Review")
     retry = Action(
         window,
         "Retr&y my mistakes",
@@ -24,7 +33,8 @@ def install(window: MainWindow) -> None:
         panel = panels[tab.name] = ReviewPanel(tab)
         panel.review.failed.connect(window.show_error)
         panel.retry.failed.connect(window.show_error)
-        tab.side.add_page(panel, "Review", "Analyse every move of the game, and find its mistakes")
+        tab.side.add_page(panel, "Review", "How the game stood after each move, and its mistakes")
+        tab.cards.end.offer(review)
         tab.side.charts.append(panel.graph)
 
     def shown() -> ReviewPanel:
@@ -36,26 +46,19 @@ def install(window: MainWindow) -> None:
     window.menus["Game"].aboutToShow.connect(offer_retry)
     window.menus["Game"].addActions(
         [
-            Action(
-                window,
-                "&Review the game",
-                "Analyse every move in the background",
-                lambda: shown().start(),
-                icon="chart-line",
-                shortcut="Ctrl+R",
-            ),
+            review,
             Action(
                 window,
                 "Ne&xt mistake",
                 "Go to the next mistake that the review found",
-                lambda: shown().go_to_mistake(1),
+                lambda: shown().review.go_to_next(1),
                 shortcut="Ctrl+]",
             ),
             Action(
                 window,
                 "Pre&vious mistake",
                 "Go to the mistake before this position",
-                lambda: shown().go_to_mistake(-1),
+                lambda: shown().review.go_to_next(-1),
                 shortcut="Ctrl+[",
             ),
             retry,

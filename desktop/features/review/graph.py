@@ -9,7 +9,7 @@ from PySide6.QtGui import QMouseEvent
 
 from desktop.features.review.session import Reviewing
 from desktop.session.controller import Controller
-from desktop.ui.formatting import plural, whose
+from desktop.ui.formatting import whose
 from desktop.ui.panels.chart import Chart, count_ticks
 from desktop.ui.panels.legend import Key, Markers
 from desktop.ui.theme import Theme, translucent
@@ -96,7 +96,7 @@ class ReviewGraph(Chart):
             item.setData(ends, [shares[index] for index in ends], pen=pg.mkPen(colour, width=width))
 
         luck = wording.signed(position.facts, sum(found.luck(roll, self.side) for roll in rolls))
-        mistakes = Key(theme.orange, plural(len(found.mistakes), "mistake"), "t")
+        mistakes = Key(theme.orange, "Bad move", "t")
         star = Key(theme.red, "Lost the game", "star")
         dice = Key(theme.purple, f"{whose('Luck', position, self.side)} {luck}", "d")
         for markers, moves, key in (
@@ -107,7 +107,12 @@ class ReviewGraph(Chart):
             markers.put([move.number - 1 for move in moves], [shares[move.number - 1] for move in moves], key)
         self._dots.setSize([SIZES[move.grade or ""] for move in others])
         self._star.setSize(16)
-        shown = ((Key(theme.teal, "Proven", "s"), proven), (mistakes, True), (star, decisive), (dice, rolls))
+        shown = (
+            (Key(theme.teal, "Proven", "s"), proven),
+            (mistakes, others),
+            (star, decisive),
+            (dice, rolls),
+        )
         return [key for key, wanted in shown if wanted]
 
     def rows(self) -> list[list[Any]]:
@@ -145,6 +150,8 @@ class ReviewGraph(Chart):
         def distance(index: int) -> float:
             return abs(self.point_of(index).x() - x)
 
-        mistakes = (move.number - 1 for move in self._review.mistakes)
-        near = [index for index in mistakes if snap and distance(index) <= SNAP]
-        self.controller.go_to(self._review.line[min(near or range(len(self._review.line)), key=distance)])
+        review = self._review
+        if snap and (near := [move for move in review.mistakes if distance(move.number - 1) <= SNAP]):
+            review.go_to(min(near, key=lambda move: distance(move.number - 1)))
+        else:
+            self.controller.go_to(review.line[min(range(len(review.line)), key=distance)])

@@ -4,14 +4,14 @@ from PySide6.QtGui import QPainter
 
 from desktop.ui.board import Layer
 from desktop.ui.cells import Cells
-from desktop.ui.painting import disc, paint_cross, pen, ring
+from desktop.ui.painting import paint_cross, pen, ring
 from desktop.ui.theme import Theme
 from mcts import Position
 from mcts.review import ReviewedMove
 
 
 class MistakeMarks(Layer):
-    """A cross on the move that was played, a ring round the better one, and dots where the reply had to be."""
+    """A cross on the move that was played, and a ring round the better one."""
 
     def __init__(self) -> None:
         self.position: Position | None = None
@@ -20,9 +20,6 @@ class MistakeMarks(Layer):
     def paint(self, painter: QPainter, cells: Cells, position: Position, theme: Theme) -> None:
         if position is not self.position or (mistake := self.mistake) is None:
             return
-        for cell in filter(cells.__contains__, mistake.replies):
-            box = cells.mark_box(cell, 0.2)
-            disc(painter, box.center(), box.width() / 2, theme.teal)
         if mistake.move in cells:
             paint_cross(
                 painter, cells.mark_box(mistake.move, 0.45), pen(theme.orange, max(2, cells.radius / 7))

@@ -14,7 +14,6 @@ from desktop.ui.widgets import (
     STRETCH,
     Action,
     Choice,
-    Line,
     column,
     describe,
     label,
@@ -26,7 +25,7 @@ from mcts.records import Node
 from mcts.review import Settings, wording
 
 EFFORTS = {"Quick": 0.2, "Careful": 1.0, "Deep": 5.0}  # seconds a position
-HEIGHTS = [2350, 1450, 1500]  # the shares of the graph, the moves and the pages
+HEIGHTS = [2700, 1330, 1370]  # the shares of the graph, the moves and the pages
 
 
 class ReviewPanel(QWidget):
@@ -57,33 +56,18 @@ class ReviewPanel(QWidget):
         self.side = Choice(
             "Side", "Whose side the graph is drawn from, and whose mistakes to retry", chosen=self._take_side
         )
-        self.previous = Action(
-            self,
-            "Previous mistake",
-            "Go to the previous mistake",
-            lambda: self.go_to_mistake(-1),
-            icon="chevron-left",
-        )
-        self.next = Action(
-            self,
-            "Next mistake",
-            "Go to the next mistake",
-            lambda: self.go_to_mistake(1),
-            icon="chevron-right",
-        )
+        self.next = Action(self, "Next mistake", "Go to the next mistake", lambda: self.review.go_to_next(1))
         self.progress = describe(QProgressBar(textVisible=False), "Progress", "How far the review has come")
         self.progress.setFixedHeight(6)
         self.progress.setMinimumWidth(24)
-        self.remark, self.detail = Line(), label(role="small", wrap=True)
+        self.remark, self.detail = label(wrap=True), label(role="small", wrap=True)
         self.try_again = Action(self, "Retry my mistakes", "", self.start_retry, icon="restore")
         self.try_again.setIconText("Retry")
         retry = tool_button(self.try_again)
         retry.setAccessibleName(self.try_again.text())
         top = row(tool_button(self.run), self.effort, self.side)
         top.addWidget(self.progress, 100)
-        top.addLayout(
-            row(STRETCH, *(tool_button(each, text=False) for each in (self.previous, self.next)), retry), 1
-        )
+        top.addLayout(row(STRETCH, tool_button(self.next), retry), 1)
         layout = column(top, spacing=3)
         layout.addWidget(self.graph, 1)
         layout.addLayout(column(self.remark, self.detail, spacing=0))
@@ -114,11 +98,6 @@ class ReviewPanel(QWidget):
     def close_down(self) -> None:
         self.retry.finish()
         self.review.stop()
-
-    def go_to_mistake(self, step: int) -> None:
-        index = self.review.next_mistake(step)
-        if index is not None:
-            self._controller.go_to(self.review.line[index])
 
     def showEvent(self, event: QShowEvent) -> None:
         self._show_position()
@@ -176,14 +155,15 @@ class ReviewPanel(QWidget):
         self.run.setText("Stop" if review.running else "Review")
         self.run.set_icon("stop" if review.running else "chart-line")
         self.run.set_tip(
-            "Stop, and keep what is found" if review.running else "Analyse every move of this game"
+            "Stop, and keep what is found"
+            if review.running
+            else "Find this game's mistakes, and the better moves"
         )
         self.run.setEnabled(bool(controller.root.variations))
         self.effort.setEnabled(not review.running)
         self.progress.setHidden(not review.running)
         self.progress.setValue(round(100 * review.found.progress) if review.found else 0)
-        for action in (self.previous, self.next):
-            action.setEnabled(bool(review.mistakes))
+        self.next.setEnabled(bool(review.mistakes))
         own = any(move.player == self.graph.side for move in review.mistakes)
         self.try_again.setEnabled(own and not review.running)
         self.try_again.set_tip(f"Try {players[self.graph.side]}'s mistakes again, with the analysis hidden")
@@ -191,28 +171,30 @@ class ReviewPanel(QWidget):
     def _show_position(self) -> None:
         """While this page is on show, the board shows what the review's search saw."""
         found, controller, index = self.review.found, self._controller, self.review.index
-        move = found.move_from(index) if found and index is not None else None
+        move = self.review.move
         tallies = " · ".join(map(wording.tally, found.summaries)) if found else ""
-        for line, text in ((self.remark, self._remark()), (self.detail, (move and move.why) or tallies)):
-            line.setText(text)
-            line.setToolTip(plain_tip(text))
+        self.remark.setText(self._remark())
+        self.detail.setText((move and wording.explanation(move)) or tallies)
+        self.detail.setToolTip(plain_tip(wording.overview(found)) if found else "")
         self.marks.position = None
-        if self.isVisible() and found and move and not controller.situation.hides_thinking:
-            if move.mistake:
+        if self.isVisible() and found and index is not None and not controller.situation.hides_thinking:
+            if move and move.mistake and move.number > index:
                 self.marks.position, self.marks.mistake = controller.position, move
-            analysis = found.analyses.get(move.number - 1)
+            analysis = found.analyses.get(index)
             if analysis and controller.current_analysis is None and not controller.analysing:
                 controller.show_analysis(analysis)
         self._board.update()
 
     def _remark(self) -> str:
-        """On what was played from the position on the board."""
         found, index, side = self.review.found, self.review.index, self.graph.side
         if found is None:
             return ""
         if index is None:
-            return "This position is not on the line that was reviewed."
-        if move := found.move_from(index):
+            fork = self.review.fork
+            return wording.variation(
+                found, fork, [node.move for node in self._controller.node.path()[fork + 1 :]]
+            )
+        if move := self.review.move:
             return wording.remark(found, move, side)
         if standing := found.standings[index]:
             position = found.positions[index]

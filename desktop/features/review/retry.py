@@ -77,7 +77,10 @@ class Retry(QObject):
         self._enter(Stage.ANSWERED, f"{wording.remark(self._review, mistake)} {mistake.why}")
 
     def play_out(self) -> None:
-        self._enter(Stage.PLAYING_OUT, "Play on from your move. The engine answers for the other side.")
+        self._enter(Stage.PLAYING_OUT, "Play on. The engine answers for the other side.")
+        question, mistake = self._left[0]
+        if self._controller.node is question and mistake.best:  # the answer was shown, and not yet played
+            self._controller.play(mistake.best)
         self._follow_state()
 
     def go_on(self) -> None:
@@ -97,7 +100,8 @@ class Retry(QObject):
         """Go back to the position in question."""
         node, mistake = self._left[0]
         self._task.cancel()
-        self.stage, self.answer.mistake, self._jumping = Stage.ASKING, None, True
+        self.stage, self._jumping = Stage.ASKING, True
+        self.answer.mistake = self._tried = None
         self._controller.go_to(node)
         self._jumping = False
         self._remove_tries()
@@ -126,7 +130,7 @@ class Retry(QObject):
         self.bar.show_state(
             " ".join(text.split()),
             again=stage in (Stage.WRONG, Stage.PLAYING_OUT, Stage.ANSWERED),
-            play_out=stage is Stage.WRONG and not self._controller.position.is_over,
+            play_out=stage in (Stage.WRONG, Stage.ANSWERED) and not self._controller.position.is_over,
             answer=stage is not Stage.ANSWERED,
             more=len(self._left) > 1,
         )

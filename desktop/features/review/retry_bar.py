@@ -16,7 +16,7 @@ class RetryBar(QWidget):
         self.text = label(role="heading", wrap=True)
         self.text.setMinimumHeight(2 * self.text.fontMetrics().lineSpacing())  # so that the board keeps still
         self.again = button("Try again", "Take your move back", again)
-        self.play_out = button("Play it out", "See how your move is punished, against the engine", play_out)
+        self.play_out = button("Play it out", "Play on from this move, against the engine", play_out)
         self.answer = button("Show the answer", "Ring the best move, and say why", answer)
         self.next = button("Next mistake", "Go on to your next mistake", go_on, primary=True)
         self.done = button("Done", "Go back to the review", finish)

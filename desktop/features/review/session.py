@@ -21,11 +21,14 @@ class Reviewing(QObject):
         self.found: Review | None = None
         self.problem = ""
         """Why the game's own review cannot be shown."""
+        self._sought: ReviewedMove | None = None  # the mistake for which the board came to its position
+        self._stayed = False  # whether the board is still where it was when the review began
         self._task = Task(self)
         self._task.progressed.connect(self._show)
-        self._task.finished.connect(self._keep)
+        self._task.finished.connect(self._finish)
         self._task.failed.connect(self._fail)
         controller.tree_changed.connect(self._follow_tree)
+        controller.position_changed.connect(self._follow_board)
 
     @property
     def running(self) -> bool:
@@ -41,8 +44,26 @@ class Reviewing(QObject):
         node = self._controller.node
         return self.line.index(node) if node in self.line else None
 
+    @property
+    def fork(self) -> int:
+        """The index of the last position that the line shares with the way to the board's."""
+        return sum(a is b for a, b in zip(self.line, self._controller.node.path(), strict=False)) - 1
+
+    @property
+    def move(self) -> ReviewedMove | None:
+        """The one to remark on: a mistake that was just played, or else what was played next."""
+        if self.found is None or (index := self.index) is None:
+            return None
+        last, following = self.found.move_from(index - 1), self.found.move_from(index)
+        sought = following and self._sought and following.number == self._sought.number
+        return last if last and last.mistake and not sought else following
+
     def start(self, settings: Settings) -> None:
         """Review the line through the position on the board."""
+        if self._controller.analysing:  # its search would take the review's time, and cover its marks
+            self._controller.wait()
+            self._controller.set_analysing(False)
+        self._stayed = True
         self.line, self.found = [*self._controller.node.path(), *self._controller.document.ahead()], None
         positions = [node.position for node in self.line]
 
@@ -62,11 +83,29 @@ class Reviewing(QObject):
             else:
                 self._read()
 
-    def next_mistake(self, step: int) -> int | None:
-        """The index of the position of the one after (1) or before (-1) the board's, going round at the end."""
-        here = sum(a is b for a, b in zip(self.line, self._controller.node.path(), strict=False)) - 1
-        indexes = [move.number - 1 for move in self.mistakes][::step]
-        return next((index for index in indexes if (index - here) * step > 0), next(iter(indexes), None))
+    def go_to(self, mistake: ReviewedMove) -> None:
+        """To the position in which it was made."""
+        self._controller.go_to(self.line[mistake.number - 1])
+        self._sought = mistake
+        self.changed.emit()
+
+    def go_to_next(self, step: int) -> None:
+        """To the mistake after (1) or before (-1) the one on show, going round at the end."""
+        move = self.move
+        here = move.number if move and move.mistake else self.fork + 0.5
+        if mistakes := self.mistakes[::step]:
+            self.go_to(next((each for each in mistakes if (each.number - here) * step > 0), mistakes[0]))
+
+    def _follow_board(self) -> None:
+        self._sought, self._stayed = None, False
+
+    def _finish(self, found: Review) -> None:
+        """Show a person the move that cost them most, unless they have turned to something else."""
+        self._keep(found)
+        now = self._controller.situation
+        own = [move for move in found.mistakes if move.player in (now.people or now.seated)]
+        if own and self._stayed and not (now.suspended or now.analysing):
+            self.go_to(max(own, key=lambda move: (move.decisive, move.loss)))
 
     def _show(self, found: Review) -> None:
         self.found = found
