@@ -1,6 +1,6 @@
 """Phase 4, backpropagation: carry the result back up the path."""
 
-from mcts.engine.extensions import backups, pie, proofs, rave, siblings, threads, variance
+from mcts.engine.extensions import backups, pie, proofs, rave, siblings, spells, threads, variance
 from mcts.engine.settings import Settings
 from mcts.engine.tree import NONE, Tree
 from mcts.engine.walk import Result, Walk
@@ -10,24 +10,25 @@ from mcts.native import jitable, subroutine
 
 @jitable
 def backpropagate(tree: Tree, walk: Walk, settings: Settings, leaf: int, result: Result) -> None:
+    top = spells.put_off(credit_path, tree, walk, settings, result.rewards) if settings.spells else 0
     if settings.shared:
-        threads.take_back_virtual_losses(tree, walk)
+        threads.take_back_virtual_losses(tree, walk, top, walk.depth())
     if settings.simulate_all and leaf == siblings.EVERY_CHILD:
         siblings.credit_each(credit_path, tree, walk, settings, result)
     else:
-        credit_path(tree, walk, settings, result.rewards)
+        credit_path(tree, walk, settings, result.rewards, walk.depth(), top)
     if settings.rave:
-        rave.credit(tree, walk, result)
+        rave.credit(tree, walk, result, top)
     if settings.pie:
         pie.credit_swap(tree, walk, settings.swap, result)
     walk.count_iteration()
 
 
 @subroutine
-def credit_path(tree: Tree, walk: Walk, settings: Settings, rewards: Floats) -> None:
-    """From the leaf up, each node gains a visit. Rewards go to the edges, each for the player who moves."""
+def credit_path(tree: Tree, walk: Walk, settings: Settings, rewards: Floats, bottom: int, top: int) -> None:
+    """Up the path, each node gains a visit. Rewards go to the edges, each for the player who moves."""
     depth = walk.depth()
-    for step in range(depth, -1, -1):
+    for step in range(bottom, top - 1, -1):
         node = walk.nodes[step]
         if node == NONE:  # a leaf that the tree had no room for
             continue

@@ -54,8 +54,6 @@ class Forest:
         room = msgspec.structs.replace(p, iterations=4 * games * (self._iterations + 1))
         self._tree = new_tree(start, self._state, room, self._settings)
         self._rounds: Rounds | None = None
-        self.nanoseconds = np.zeros(4, np.int64)
-        """Spent so far in each of the four phases. The third is the judge."""
 
     def search(self, states: Any, judge: Judge) -> Found:
         """Each of these states must be a decision."""
@@ -66,11 +64,11 @@ class Forest:
         while not roots["edge_count"].all():
             if tree.usage[0].full:
                 raise ValueError(f"memory_mb={self._parameters.memory_mb:g} cannot hold {count} searches")
-            self.nanoseconds += rounds.run(self._walk, judge, 1, self._compiled)
+            rounds.run(self._walk, judge, 1, self._compiled)
         halving.begin(tree, slice(0, used(tree)[1]), self._random)
         left[:count] = self._iterations
         while left[:count][roots["proven"] == 0].any():
-            self.nanoseconds += rounds.run(self._walk, judge, 1, self._compiled)
+            rounds.run(self._walk, judge, 1, self._compiled)
         return self._found(tree, roots)
 
     def _plant(self, states: Any) -> Rounds:

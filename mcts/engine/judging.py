@@ -42,7 +42,7 @@ def network_file(network: str, spec: GameSpec) -> str:
 
 
 def network_judge(network: str, position: Position, seed: int | None = None) -> Judge:
-    """A built-in network turns its boards by the `seed`, so that its games are not all alike."""
+    """A built-in network turns its boards by the `seed`, so that games and a review's samples are not all alike."""
     if network == EVALUATOR:
         raise ValueError("these parameters are of a search with an evaluator: give it again, as evaluator=")
     path, seed = network_file(network, position.spec), seed if network == BUILT_IN_NETWORK else None

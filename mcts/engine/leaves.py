@@ -221,7 +221,7 @@ def _has_room(batch: Leaves, walk: Walk, size: int) -> bool:
 
 @jitable
 def _turn_back(tree: Tree, walk: Walk) -> None:
-    threads.take_back_virtual_losses(tree, walk)
+    threads.take_back_virtual_losses(tree, walk, 0, walk.depth())
     for step in range(walk.depth()):
         if not tree.is_chance(walk.nodes[step]):
             threads.lock(tree, walk.nodes[step])

@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from mcts.engine.backpropagate import backpropagate
+from mcts.engine.backpropagate import backpropagate, credit_path
 from mcts.engine.expand import expand, expand_root
-from mcts.engine.extensions import examine
+from mcts.engine.extensions import examine, spells
 from mcts.engine.select import select
 from mcts.engine.settings import Settings
 from mcts.engine.simulate import simulate
@@ -32,7 +32,7 @@ def run(game: Game, tree: Tree, walk: Walk, settings: Settings, watch: Stopwatch
     """Returns a node of the last walk that the game should now examine, or NONE."""
     expand_root(game, tree, walk, settings)
     tally = walk.tally[0]
-    first = tally.iterations
+    first, due = tally.iterations, NONE
     while tally.iterations < limits.iterations and tally.playouts < limits.playouts:
         if tree.is_proven(ROOT):
             break
@@ -53,5 +53,7 @@ def run(game: Game, tree: Tree, walk: Walk, settings: Settings, watch: Stopwatch
         now = watch.stop(timer)
         due = examine.claim_due(tree, walk, settings) if settings.examine_after else NONE
         if due != NONE or now >= limits.deadline or limits.stop[0]:
-            return due
-    return NONE
+            break
+    if settings.spells:
+        spells.break_off(credit_path, tree, walk, settings)
+    return due

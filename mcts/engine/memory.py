@@ -107,7 +107,9 @@ def _in_one_block(shapes: Shapes) -> dict[str, Any]:
     """NumPy asks for huge pages for a large block. Faulting in small ones takes a sixth of a short search's time."""
     starts = [0, *accumulate(size - size % -_LINE for size in _sizes(shapes))]
     block = np.zeros(starts[-1], np.uint8)
-    return {name: np.ndarray(*shapes[name], block, start) for name, start in zip(shapes, starts, strict=False)}
+    return {
+        name: np.ndarray(*shapes[name], block, start) for name, start in zip(shapes, starts, strict=False)
+    }
 
 
 def wipe(tree: Tree) -> None:

@@ -1,6 +1,6 @@
 """Phase 1, selection: walk down from the root, taking the best-scoring move each time, to the tree's edge."""
 
-from mcts.engine.extensions import hidden, threads, transpositions
+from mcts.engine.extensions import hidden, spells, threads, transpositions
 from mcts.engine.scoring import score_moves
 from mcts.engine.settings import Settings
 from mcts.engine.tree import NO_EDGE, NONE, Tree
@@ -15,6 +15,8 @@ def select(game: Game, tree: Tree, walk: Walk, settings: Settings) -> int:
     if settings.hidden:
         return hidden.select(descend, score_moves, game, tree, walk, settings)
     node = walk.restart(tree)
+    if settings.spells:
+        node = spells.follow_kept(game, tree, walk)
     while tree.goes_on_from(node) and walk.depth() < settings.tree_depth:
         if settings.cycles and transpositions.came_round(walk):
             break

@@ -1,6 +1,7 @@
 """Parameters as the compiled loop reads them: numbers, and a switch for each extension."""
 
 import functools
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 import msgspec
@@ -79,6 +80,7 @@ class Settings(NamedTuple):
     best_backup: bool
     shared: bool
     """Other threads, or the other walks of a batch, use the same tree."""
+    spells: bool
     hidden: bool | None
     cycles: bool | None
     """Equal states share a node in a game whose states may recur. These two are None in any other game."""
@@ -143,6 +145,10 @@ class Settings(NamedTuple):
             backups=p.backup != "average",
             best_backup=p.backup == "best",
             shared=(p.threads > 1 and p.parallel == "shared") or bool(p.network),
+            spells=p.threads > 1
+            and p.parallel == "shared"
+            and not p.network
+            and p.expansion != "all_simulated",
             hidden=facts.hides or None,
             cycles=None if facts.numbered or facts.hides else p.transpositions,
         )
@@ -176,12 +182,13 @@ def settings_for(position: Position, parameters: Parameters) -> Settings:
         wanted: dict[str, Any] = dict.fromkeys(_WITH_A_JUDGE, True) | {"cycles": settings.cycles is not None}
         # A walk alone needs no virtual loss, and stepping would read it into the scores.
         together = parameters.batch > 1 or parameters.threads > 1
-        return trimmed(settings, settings._replace(**wanted))._replace(shared=together)
-    builds = (Settings.of(resolve(position.spec, name), position.facts) for name in ("uct", "strongest"))
-    return trimmed(settings, *builds)
+        return trimmed(settings, [settings._replace(**wanted)])._replace(shared=together)
+    spec = position.spec.without_network()
+    builds = (Settings.of(resolve(spec, name), position.facts) for name in ("uct", "strongest"))
+    return trimmed(settings, builds)
 
 
-def trimmed(settings: Settings, *builds: Settings) -> Settings:
+def trimmed(settings: Settings, builds: Iterable[Settings]) -> Settings:
     """Leave out what the first of `builds` that covers these settings has off.
 
     A loop for every set of switches would compile at every change, so a game has only these, and the whole.

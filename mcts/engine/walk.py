@@ -20,7 +20,10 @@ from mcts.native import (
     with_methods,
 )
 
-TALLY = record(iterations="i8", playouts="i8", nodes="i8", selection_depth="i8", playout_depth="i8")
+TALLY = record(
+    iterations="i8", playouts="i8", nodes="i8", selection_depth="i8", playout_depth="i8", kept="i8", owed="i8"
+)
+MOST_OWED = 7
 _APART = 32  # spare elements, which keep what other threads write off an array's cache lines
 
 
@@ -66,6 +69,8 @@ class Walk(NamedTuple):
     estimates: Singles
     scores: Singles
     """A number for each move of one node."""
+    owed: Floats
+    """In a spell, the results that the kept steps of the path have yet to get. The tally counts both."""
     played: Ints
     """RAVE's note of who played each move."""
     scratch: Ints
@@ -148,6 +153,7 @@ def new_walk(state: Ints, facts: Facts, seed: int, thread: int, with_trail: bool
         odds=np.zeros(facts.moves),
         estimates=np.zeros(facts.moves + LANES, np.float32),
         scores=np.zeros(facts.moves + LANES, np.float32),
+        owed=np.zeros((MOST_OWED, facts.width)),
         played=np.zeros(facts.moves, np.int64),
         scratch=np.zeros(facts.scratch, np.int64),
     )

@@ -29,4 +29,4 @@ if __name__ == "__main__":
     load(resource("examples/connect_four.py")).install()
     print(f"the rules agree in {compare_rules(games=3000):,} positions of 3,000 random games")
     ours, theirs, ratio = peer.compare(mcts.new_game("connectfour"), peer.load("connect_four"))
-    print(f"ours {ours:,.0f}/s   OpenSpiel {theirs:,.0f}/s   ratio {ratio:.1f}")
+    print(f"ours {ours:,.0f}/s   OpenSpiel {theirs:,.0f}/s   ratio {ratio}")

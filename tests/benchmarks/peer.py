@@ -36,7 +36,7 @@ def our_rate(position, variant="uct", iterations=20_000, seed=0, **parameters):
 
 
 def compare(position, game, iterations=20_000, rounds=7):
-    """The median rates of both, ours first, and of their ratio, taking turns so that noise hits both."""
+    """The median rates of both, ours first, and their ratio, taking turns so that noise hits both."""
     mcts.search(position, iterations=iterations)
     pairs = []
     for seed in range(rounds):
@@ -44,4 +44,9 @@ def compare(position, game, iterations=20_000, rounds=7):
         theirs = rate(lambda peer=peer: peer.step(game.new_initial_state()), iterations)
         pairs.append((our_rate(position, iterations=iterations, seed=seed), theirs))
     ours, theirs = zip(*pairs, strict=True)
-    return statistics.median(ours), statistics.median(theirs), statistics.median(a / b for a, b in pairs)
+    return statistics.median(ours), statistics.median(theirs), spread([a / b for a, b in pairs])
+
+
+def spread(ratios):
+    """The median and the range."""
+    return f"{statistics.median(ratios):.2f} ({min(ratios):.2f} to {max(ratios):.2f})"

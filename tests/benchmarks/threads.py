@@ -1,4 +1,4 @@
-"""Two threads against one, with `rave` on 11×11 Hex; and eight threads stopped at random on every game.
+"""Two threads against one, with `uct` and `rave` on 11×11 Hex; and eight threads stopped at random on every game.
 
 python -m tests.benchmarks.threads [speed] [match] [stress]
 """
@@ -10,20 +10,21 @@ import sys
 import mcts
 from mcts import arena
 from mcts.engine import VARIANTS
+from tests.benchmarks import peer
 from tests.engine.test_threads import assert_consistent, stop_at_random
 from tests.engine.truth import begin, first_decision
 
 
 def speed():
-    def rate(**parameters):
-        return mcts.search(mcts.new_game("hex"), "rave", seconds=0.5, **parameters).rate
+    def rate(variant, **parameters):
+        return mcts.search(mcts.new_game("hex"), variant, seconds=0.5, **parameters).rate
 
-    rate()
-    rounds = [(rate(), rate(threads=2), rate(threads=2, parallel="independent")) for _ in range(9)]
-    one, shared, apart = (statistics.median(rates) for rates in zip(*rounds, strict=True))
-    print(
-        f"one thread {one:,.0f}/s; two on a shared tree {shared / one:.2f}×; on a tree each {apart / one:.2f}×"
-    )
+    for variant in ("uct", "rave"):
+        ways = ({}, {"threads": 2}, {"threads": 2, "parallel": "independent"})
+        _, *rounds = [[rate(variant, **way) for way in ways] for _ in range(10)]
+        shared, apart = (peer.spread([rates[way] / rates[0] for rates in rounds]) for way in (1, 2))
+        one = statistics.median(rates[0] for rates in rounds)
+        print(f"{variant}: one thread {one:,.0f}/s; two on a shared tree {shared}; on a tree each {apart}")
 
 
 def match():

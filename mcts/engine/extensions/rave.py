@@ -41,8 +41,8 @@ def blend(tree: Tree, first: int, k: float, out: Singles) -> Singles:
 
 
 @jitable
-def credit(tree: Tree, walk: Walk, result: Result) -> None:
-    """At each node of the path, credit every move that its player made from there on.
+def credit(tree: Tree, walk: Walk, result: Result, top: int) -> None:
+    """At each node of the path from the step `top` on, credit every move that its player made after it.
 
     Threads do not lock for this. One may overwrite another's update, which loses a sample and nothing else.
     """
@@ -50,7 +50,7 @@ def credit(tree: Tree, walk: Walk, result: Result) -> None:
     stamp = (walk.tally[0].iterations + 1) << 8  # saves clearing `played`
     for i in range(len(trail) - 1, -1, -1):
         played[np.uint32(trail[i, 0])] = stamp + trail[i, 1]
-    for step in range(walk.depth() - 1, -1, -1):
+    for step in range(walk.depth() - 1, top - 1, -1):
         node = tree.nodes[walk.nodes[step]]
         played[tree.move[walk.edges[step]]] = stamp + node.player
         if not tree.is_chance(walk.nodes[step]):

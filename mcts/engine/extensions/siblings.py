@@ -96,4 +96,4 @@ def credit_each(credit_path: Step, tree: Tree, walk: Walk, settings: Settings, r
     for child in range(len(result.rewards) // width):
         walk.edges[depth] = edge = tree.nodes[walk.nodes[depth]].first_edge + child
         walk.nodes[depth + 1] = tree.edges[edge].child
-        credit_path(tree, walk, settings, result.rewards[child * width : (child + 1) * width])
+        credit_path(tree, walk, settings, result.rewards[child * width : (child + 1) * width], depth + 1, 0)

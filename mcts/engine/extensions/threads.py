@@ -36,8 +36,8 @@ def add_virtual_loss(tree: Tree, node: int, edge: int) -> None:
 
 
 @jitable
-def take_back_virtual_losses(tree: Tree, walk: Walk) -> None:
-    """Crediting the path refreshes its edges next."""
-    for step in range(walk.depth()):
+def take_back_virtual_losses(tree: Tree, walk: Walk, top: int, bottom: int) -> None:
+    """Between these steps of the path. Crediting it refreshes its edges next."""
+    for step in range(top, bottom):
         if not tree.is_chance(walk.nodes[step]):
             add(tree.edges[walk.edges[step]], "pending", -1, True)
