@@ -52,6 +52,10 @@ class Headline:
             return f"{self.number(value):.0f}%"
         return f"{self.number(value):.{1 if self.scale > 10 else 2}f} {self.unit}".rstrip()
 
+    def short(self, value: float) -> str:
+        """Without a unit that is a word."""
+        return self.format(value).split()[0]
+
 
 @dataclass(frozen=True)
 class Facts:
@@ -84,6 +88,11 @@ class Facts:
         """A reward from 0 to 1, or an array of them, in the game's own range."""
         low, high = self.reward_range
         return low + (high - low) * share
+
+    @property
+    def seats(self) -> list[int]:
+        """The players that somebody must play: all but the automatic ones."""
+        return [player for player in range(len(self.players)) if player not in self.automatic]
 
     def share(self, reward: float, count: int = 1) -> float:
         """A reward in the game's own range as one from 0 to 1; or likewise, the sum of `count` of them."""
@@ -281,7 +290,7 @@ PATTERNS = {
     "solver": True,
     "reuse": True,
 }
-"""The variant `patterns`. It is also Hex's `strongest`."""
+"""The variant `patterns`. Where a game's `strongest` has a network, this is the strongest search without it."""
 
 
 @dataclass(frozen=True)
@@ -344,7 +353,7 @@ class GameSpec:
     prover: str = ""
     """Likewise, what makes a `Prover`, which may remember its work from one position of a game to the next."""
     calibration: Callable[[Mapping[str, Any]], Calibration] | None = None
-    """Of `strongest` with these options, fitted on self-play. A review shows its values through it."""
+    """Of the strongest search that has playouts, fitted on self-play. A review shows its values through it."""
     network: str = ""
     """The resource that holds its built-in network, if it has one."""
     syllabus: str = ""
@@ -353,8 +362,8 @@ class GameSpec:
     """As `notation`, what draws a position in a notebook: it returns SVG elements, their width and height."""
 
     def without_network(self) -> "GameSpec":
-        """The same, with levels that use the heuristic and playouts."""
+        """The same, with a `strongest` and levels that use the heuristic and playouts."""
         if not self.network:
             return self
         levels = (replace(each, settings={**each.settings, "network": ""}) for each in self.levels)
-        return replace(self, levels=tuple(levels))
+        return replace(self, strongest=PATTERNS, levels=tuple(levels))

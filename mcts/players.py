@@ -8,8 +8,8 @@ from typing import Any
 
 from mcts.engine import BUDGETS, VARIANTS, Budget, Parameters, resolve
 from mcts.engine.budget import overlay
-from mcts.engine.parameters import WITHOUT_NETWORK
 from mcts.engine.rules.own import is_own
+from mcts.engine.variants import wants_playouts
 from mcts.game import BUILT_IN_NETWORK, GameSpec, Level, Script
 from mcts.position import Position
 from mcts.schema import fields
@@ -67,8 +67,11 @@ class SearchSettings:
 
         A level that is given a parameter of playouts gives up its network for them.
         """
-        playouts = overrides.keys() & WITHOUT_NETWORK and "network" in self.overrides
-        dropped = {"network": ""} if self.level and playouts else {}
+        dropped = (
+            {"network": ""}
+            if self.level and "network" in self.overrides and wants_playouts(overrides)
+            else {}
+        )
         return SearchSettings(self.variant, overlay({**self.overrides, **dropped}, overrides))
 
     def with_variant(self, variant: str) -> "SearchSettings":

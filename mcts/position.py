@@ -12,7 +12,7 @@ import msgspec
 from mcts.game import CHANCE, OVER, Facts, Game, GameSpec, with_defaults
 from mcts.notebook.board import board
 from mcts.rules import ArrayRules, ObjectRules, Rules
-from mcts.schema import validate
+from mcts.schema import fields, validate
 
 _MOVES_SHOWN = 4
 _WORD = re.compile(r"[^ ,]+")
@@ -64,6 +64,12 @@ class Position:
         """All of the game's options, set-up included, as `new_game` takes them."""
         options: dict[str, Any] = msgspec.json.decode(msgspec.json.encode(self._options))
         return options
+
+    @property
+    def rule_options(self) -> dict[str, Any]:
+        """The options without the set-up."""
+        options = self.options
+        return {field.name: options[field.name] for field in fields(self.spec.options)}
 
     @property
     def to_move(self) -> int | None:

@@ -71,8 +71,17 @@ def resolve(spec: GameSpec, variant: str = "uct", /, **overrides: Any) -> Parame
     if not isinstance(variant, str) or variant not in VARIANTS:
         raise ValueError(f"unknown variant {variant!r}; there are: {', '.join(VARIANTS)}")
     tuned = {"strongest": spec.strongest, **spec.tuning}.get(variant, {})
+    if tuned.get("network") and wants_playouts(overrides):
+        tuned = PATTERNS
     own = {name: value for name, value in spec.defaults.items() if isinstance(value, OwnRule)}
     return checked({**spec.defaults, **VARIANTS[variant].settings, **tuned, **own, **overrides}, own.values())
+
+
+def wants_playouts(overrides: Mapping[str, Any]) -> bool:
+    """Whoever gives a parameter of playouts to a game's `strongest` means the strongest search that has some."""
+    if "network" in overrides:
+        return not overrides["network"]
+    return bool(overrides.keys() & {*WITHOUT_NETWORK, "prior_bias"})
 
 
 def checked(values: Mapping[str, Any], rules: Iterable[OwnRule] = ()) -> Parameters:
@@ -158,7 +167,8 @@ def _lacks(position: Position) -> Mapping[str, str]:
 
 def ignored(position: Position, variant: str, overrides: Mapping[str, Any]) -> list[str]:
     """A sentence for each change to a variant that can have no effect."""
-    usual, asked = resolve(position.spec, variant), resolve(position.spec, variant, **overrides)
+    spec = position.spec.without_network() if wants_playouts(overrides) else position.spec
+    usual, asked = resolve(spec, variant), resolve(spec, variant, **overrides)
     flat = _lacks(position).get("weights") if asked.uses_priors and not asked.network else None
     return [f"every move has the same prior: {flat}"] * bool(flat) + [
         f"{name} has no effect: {reason}"

@@ -16,7 +16,6 @@ from mcts.learning.layer import BOARDS, Steps, byte_layer, layer, neighbours, ro
 from mcts.learning.model import ALONE, forward, in_tower
 from mcts.native import Singles, plainly
 from mcts.position import Position
-from mcts.schema import fields
 
 _CACHED = 2**16  # numbers in a layer's outputs; so many stay in the processor's cache until the next layer
 
@@ -121,18 +120,12 @@ def ask(judge: Judge, states: list[Any]) -> tuple[Floats, Floats]:
     return judge(np.array(states), numbers, counts)
 
 
-def rule_options(position: Position) -> dict[str, Any]:
-    """A game's options without its set-up, which a network need not share."""
-    options = position.options
-    return {field.name: options[field.name] for field in fields(position.spec.options)}
-
-
 def require_fit(about: About, position: Position, path: str | os.PathLike[str]) -> None:
     if about.game != position.name:
         raise ValueError(f"{path} is a network for {about.game}, not for {position.name}")
     if position.hides:
         raise ValueError(f"{path} cannot play {position.name}, which has hidden information")
-    for name, value in () if about.model.any_size else rule_options(position).items():
+    for name, value in () if about.model.any_size else position.rule_options.items():
         if (learned := about.options.get(name, value)) != value:
             ours, theirs = (f"{name}={_brief(each)}" for each in (learned, value))
             raise ValueError(f"{path} is a network for {about.game} with {ours}, not with {theirs}")

@@ -13,7 +13,7 @@ from mcts.learning.encoding import Layout, is_hexagonal, layout_of, random_games
 from mcts.learning.files import About, Network, Training
 from mcts.learning.layer import UNITS
 from mcts.learning.model import Kind, Model, random_weights, shapes
-from mcts.learning.network import require_fit, rule_options
+from mcts.learning.network import require_fit
 from mcts.learning.teacher import require_teachable
 from mcts.position import Position
 from mcts.schema import about
@@ -81,7 +81,7 @@ def plan_for(start: Position, path: Path, settings: Settings) -> Plan:
         raise ValueError(
             f"a {network.about.model.kind} network for {start.name} plays on only one size of board"
         )
-    starts = [Position.start(start.spec, rule_options(start) | {"size": size}) for size in settings.sizes]
+    starts = [Position.start(start.spec, start.rule_options | {"size": size}) for size in settings.sizes]
     share = fmean(map(len, games)) * (OPENING if settings.opening is None else settings.opening)
     openings = [(each, round(share * each.facts.length / start.facts.length)) for each in starts or [start]]
     return Plan(network, [Course(*each, settings.teacher) for each in openings])
@@ -104,7 +104,7 @@ def _new(start: Position, layout: Layout, settings: Settings) -> Network:
         raise ValueError(f"this network would have {count:,} weights, and the limit is {MOST_WEIGHTS:,}")
     seed = secrets.randbits(31) if settings.seed is None else settings.seed
     training = Training(secrets.token_hex(8), seed, settings.iterations or ITERATIONS)
-    described = About(start.name, rule_options(start), layout, model, training)
+    described = About(start.name, start.rule_options, layout, model, training)
     return Network(described, random_weights(model, layout, seed))
 
 

@@ -40,7 +40,7 @@ def measure(start: Position, network: Network, earlier: Network, rounds: int, se
 def match(start: Position, ours: Chooser, theirs: Chooser, rounds: int, seed: int) -> Interval:
     """Our share of the points. In a round we take each seat in turn, with the same opening and dice."""
     facts = start.facts
-    seats = [seat for seat in range(len(facts.players)) if seat not in facts.automatic]
+    seats = facts.seats
 
     def rewards(seat: int | None) -> Any:
         dice = (Random(f"{seed} {number}") for number in range(rounds))

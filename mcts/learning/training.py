@@ -22,7 +22,9 @@ WARM_UP = 30  # steps
 DECAY = 0.05
 VALUE_WEIGHT = 2.0
 EVEN_STEP = 5.0
-AVERAGED = 200  # steps. Muon's are large, and the mean of its recent weights plays far better than the last do
+AVERAGED = (
+    200  # steps. Muon's are large, and the mean of its recent weights plays far better than the last do
+)
 
 
 class Trainer:

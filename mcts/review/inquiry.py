@@ -11,18 +11,21 @@ from random import Random
 import msgspec
 
 from mcts.engine import Budget, Parameters, Search
-from mcts.game import Proof, Prover
+from mcts.game import Calibration, Proof, Prover
 from mcts.position import Position
 from mcts.review.knowledge import Known, Sample, is_duel, mean, shares
 
 # Efforts are in units of the budget of one position.
 SAMPLE = 0.1
-LEAST_SAMPLE = (1_000, 0.04, 1_000)
-"""Iterations, seconds or playouts: a smaller search says little, so a small budget buys fewer, down to three."""
+LEAST_SAMPLE = (1_000, 0.04)
+"""Iterations or seconds: a smaller search says little, so a small budget buys fewer, down to three."""
 GLANCE = 0.02
 """For a game's own prover, at every position."""
 STEP = 100
 """How many iterations take as long as one step of a prover."""
+JUDGED = 10
+"""And as one with a network."""
+AS_IT_IS = Calibration(1, 0)  # a network has learned chances of winning
 _SLICE = 0.03  # seconds between looks at whether to stop
 
 
@@ -43,7 +46,8 @@ class Inquiry:
         )
         self._stopped = stopped
         self._prover: Prover | None = pkgutil.resolve_name(start.spec.prover)() if start.spec.prover else None
-        self._sample = min(max(SAMPLE, self._cost(*LEAST_SAMPLE)), 1 / 3)
+        self._weight = JUDGED if parameters.network else 1
+        self._sample = min(max(SAMPLE, self._cost_of(*LEAST_SAMPLE)), 1 / 3)
         self.spent = 0.0
         """On samples."""
         self.spent_proving = 0.0
@@ -94,7 +98,7 @@ class Inquiry:
         started, steps = time.perf_counter(), 0
 
         def cost() -> float:
-            return self._cost(steps * STEP, time.perf_counter() - started, steps * STEP)
+            return self._cost_of(steps * STEP, time.perf_counter() - started)
 
         def gives_up() -> bool:
             nonlocal steps
@@ -127,7 +131,7 @@ class Inquiry:
         chosen, players = analysis.chosen, range(len(position.facts.players))
         own, calibration = chosen.headline, position.spec.calibration
         if calibration and not chosen.proven:
-            own = calibration(position.options).chance(own)
+            own = (AS_IT_IS if self._parameters.network else calibration(position.options)).chance(own)
         reached = None if is_duel(position) else root.follow([chosen.move]).values
         others = shares(position, reached) if reached else [1 - own for _ in players]
         values = tuple(own if player == analysis.player else others[player] for player in players)
@@ -148,6 +152,10 @@ class Inquiry:
             seconds=whole.seconds and max(0.001, whole.seconds * effort),
             seed=seed,
         )
+
+    def _cost_of(self, iterations: int, seconds: float) -> float:
+        """Of work that takes as long as so many iterations with playouts."""
+        return self._cost(iterations // self._weight, seconds, iterations // self._weight)
 
     def _cost(self, iterations: int, seconds: float, playouts: int) -> float:
         return Budget.of(self._parameters).share_spent(iterations, seconds, playouts) or 0.0

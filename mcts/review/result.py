@@ -112,9 +112,7 @@ class Review:
     def summaries(self) -> list[Summary]:
         """One for each player who has choices to make."""
         facts = self.positions[0].facts
-        return [
-            self._summary(player) for player in range(len(facts.players)) if player not in facts.automatic
-        ]
+        return [self._summary(player) for player in facts.seats]
 
     def move_from(self, index: int) -> ReviewedMove | None:
         """What was played in the position of this index."""

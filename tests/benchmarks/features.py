@@ -71,8 +71,8 @@ TRIALS = {
 
 def measure(game):
     options, games, budget, without = TRIALS[game]
-    players = [Player("strongest", "strongest")]
-    players += [Player(f"no {name}", "strongest", changes) for name, changes in without.items()]
+    players = [Player(whole := "patterns" if game == "hex" else "strongest", whole)]
+    players += [Player(f"no {name}", whole, changes) for name, changes in without.items()]
     results = arena.run(
         Experiment(game, tuple(players), games, options, budget, gauntlet=game not in SOLO, seed=SEED)
     )

@@ -11,7 +11,7 @@ from mcts.arena.statistics import win_rate
 from mcts.games.hex import solve
 
 SOLVED = Path(__file__).parents[1] / "games" / "hex" / "data" / "solved.jsonl"
-SEARCHES = (("strongest", 20_000), ("uct", 100_000))
+SEARCHES = (("strongest", 2_000), ("patterns", 20_000), ("uct", 100_000))
 
 
 def known_positions():

@@ -10,7 +10,7 @@ from mcts.arena.statistics import win_rate
 OPENINGS = json.loads(
     (Path(__file__).parents[1] / "games" / "hex" / "data" / "winning-openings.json").read_text()
 )
-ITERATIONS = 20_000
+ITERATIONS = 4_000
 SEED = 101
 
 

@@ -9,7 +9,7 @@ import mcts
 from mcts import CHANCE, arena, games
 from mcts.players import SearchSettings
 
-OPTIONS = {"shutthebox": {"players": 2}, "hex": {"size": 9}}
+OPTIONS = {"shutthebox": {"players": 2}}
 
 
 def decisions(game, count, wanted=None, **options):

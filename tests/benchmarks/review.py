@@ -14,7 +14,8 @@ import mcts
 from mcts.review import review
 from tests.review import truth
 
-CAREFUL, QUICK = 20_000, 4_000  # about what 1 s and 0.2 s come to on 11×11 Hex
+EXACT = 20_000
+CAREFUL, QUICK = 4_000, 800  # about what 1 s and 0.2 s come to on 11×11 Hex
 SEEDS = (1, 2, 3)
 SELF_PLAY = {
     "hex": [({"size": 7}, 60), ({"size": 9}, 70), ({"size": 11}, 15)],
@@ -35,7 +36,7 @@ def exact(arguments):
         tally = Counter()
         for seed in range(arguments.games or 200):
             end = truth.played_at_random(mcts.new_game(name), seed)
-            found, losses = review(end, iterations=CAREFUL), truth.exact_losses(end)
+            found, losses = review(end, iterations=EXACT), truth.exact_losses(end)
             tally["mistakes"] += len(losses)
             tally["verdicts that differ"] += len(losses.keys() ^ {move.number for move in found.mistakes})
             tally["losses that differ"] += sum(
@@ -123,7 +124,7 @@ def calibration(arguments):
     rows = [
         (options["size"], value, player == winner)
         for options, end, winner, _ in self_played(arguments, 0)
-        for standing in review(end, iterations=QUICK).standings[2:]
+        for standing in review(end, iterations=QUICK if end.spec.network else 5 * QUICK).standings[2:]
         for player, value in enumerate(standing.values)
         if not standing.proven
     ]

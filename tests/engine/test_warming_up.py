@@ -10,7 +10,6 @@ import pytest
 import mcts
 from mcts.engine import Budget, leaves, warmup
 from mcts.games import BUILT_IN
-from mcts.games.hex.openings import WITH_NETWORK
 from mcts.native import Kernel
 from tests.engine.test_search import small
 from tests.engine.truth import begin, outline
@@ -51,13 +50,11 @@ def test_threads_take_turns_until_they_are_compiled(cold):
     assert search.tree.visits == 300
 
 
-@pytest.mark.parametrize(("variant", "judge"), [("strongest", {}), ("puct", WITH_NETWORK)])
+@pytest.mark.parametrize("variant", ["patterns", "strongest"])
 @pytest.mark.parametrize(("size", "features"), [(13, {}), (7, {"swap": True})])
-def test_nothing_is_left_to_compile_once_a_search_is_ready(monkeypatch, size, features, variant, judge):
+def test_nothing_is_left_to_compile_once_a_search_is_ready(monkeypatch, size, features, variant):
     position = mcts.new_game("hex", size=size, **features)
-    search = begin(
-        position, variant, **judge | {"examine_after": 50}, iterations=600, transpositions=True, threads=2
-    )
+    search = begin(position, variant, iterations=600, examine_after=50, transpositions=True, threads=2)
     loaded, load, call = set(), Kernel.load, Kernel.__call__
     monkeypatch.setattr(warmup, "_loaded", set())
     monkeypatch.setattr(Kernel, "load", lambda self, types: loaded.add((self, types)) or load(self, types))

@@ -173,6 +173,7 @@ def test_the_calibrated_chance_predicts_self_play_better_than_the_mean_does():
 
 def test_a_review_shows_the_calibrated_chance():
     start = mcts.new_game("hex", black=["f6"], to_move="white")
+    start = mcts.Position.start(start.spec.without_network(), start.options)
     plain = mcts.Position.start(replace(start.spec, calibration=lambda _: Calibration(1, 0)), start.options)
     shown, mean = (review(each, iterations=300).standings[0].values[1] for each in (start, plain))
     assert shown == pytest.approx(start.spec.calibration(start.options).chance(mean))

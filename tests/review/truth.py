@@ -8,6 +8,7 @@ from itertools import pairwise
 import mcts
 from mcts.games.hex import SolveCancelled, solve
 from mcts.records import Node
+from mcts.review.inquiry import JUDGED
 
 
 def played_at_random(position, seed):
@@ -22,7 +23,7 @@ def played_carelessly(position, seed):
     """By short searches, with one move in four drawn at random."""
     dice = random.Random(seed)
     while not position.is_over:
-        found = mcts.search(position, "strongest", iterations=200, seed=seed)
+        found = mcts.search(position, "patterns", iterations=200, seed=seed)
         position = position.play(dice.choice(position.legal_moves()) if dice.random() < 0.25 else found.best)
     return position
 
@@ -100,7 +101,11 @@ def self_play(start, seed, iterations=2_000):
         if position.is_over:
             return position, position.rewards.index(1), means
         found = mcts.search(
-            position, "strongest", iterations=iterations, seed=dice.getrandbits(31), memory_mb=32
+            position,
+            "strongest",
+            iterations=iterations // (JUDGED if start.spec.network else 1),
+            seed=dice.getrandbits(31),
+            memory_mb=32,
         )
         if found.proven:
             return position, found.player if found.chosen.value > 0.5 else 1 - found.player, means

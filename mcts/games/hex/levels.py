@@ -1,6 +1,21 @@
-"""Hex's levels, from a beginner's to the strongest search."""
+"""Hex's strongest search, and the levels that lead up to it."""
 
-from mcts.game import BUILT_IN_NETWORK, Level
+import os
+
+from mcts.game import BUILT_IN_NETWORK, PATTERNS, Level
+from mcts.games.hex.policy.network import CHOSEN_FILE
+
+WITH_NETWORK = {
+    "network": BUILT_IN_NETWORK,
+    "selection": "puct",
+    "exploration": 0.7,
+    "examine_after": 200,
+    "solver": True,
+    "reuse": True,
+}
+STRONGEST = (
+    PATTERNS if os.environ.get(CHOSEN_FILE) else WITH_NETWORK
+)  # a user's patterns are there to be used
 
 
 def _hasty(name: str, moves: int, noise: float) -> Level:
@@ -24,12 +39,12 @@ def _careful(name: str, iterations: int) -> Level:
 
 
 LEVELS = (
-    _hasty("Beginner", 2, 3.8),
+    _hasty("Beginner", 2, 4.0),
     _hasty("Novice", 2, 3.0),
     _hasty("Easy", 3, 2.5),
     _hasty("Medium", 4, 2.0),
     _hasty("Club", 4, 1.0),
-    _careful("Hard", 3_000),
-    _careful("Expert", 12_000),
+    _careful("Hard", 50),
+    _careful("Expert", 800),
     Level("Strongest", "The strongest search, two seconds a move.", "strongest", {"seconds": 2.0}),
 )

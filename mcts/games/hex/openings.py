@@ -3,19 +3,10 @@
 from collections.abc import Callable, Iterator
 
 from mcts.engine import Search, resolve
-from mcts.game import BUILT_IN_NETWORK
+from mcts.games.hex.levels import WITH_NETWORK
 from mcts.games.hex.rules import SPEC
 from mcts.position import Position
 
-WITH_NETWORK = {
-    "network": BUILT_IN_NETWORK,
-    "exploration": 1.0,
-    "batch": 32,
-    "examine_after": 200,
-    "solver": True,
-    "reuse": True,
-}
-"""The parameters of `puct` that suit it."""
 PASSES = (8, 300, 3_000)  # iterations: a rough map at once, and then better ones
 
 

@@ -9,7 +9,6 @@ import numpy as np
 
 from mcts.game import (
     OVER,
-    PATTERNS,
     Calibration,
     Facts,
     Floats,
@@ -38,7 +37,7 @@ from mcts.games.hex.board import (
     touching,
 )
 from mcts.games.hex.fill import fill_at_random
-from mcts.games.hex.levels import LEVELS
+from mcts.games.hex.levels import LEVELS, STRONGEST
 from mcts.games.hex.policy.expert import SCRATCH, fill_by_patterns
 from mcts.games.hex.policy.heuristics import move_weights, stones_needed
 from mcts.games.hex.policy.patterns import Patterns, patterns_for
@@ -225,7 +224,7 @@ SPEC = GameSpec(
     "and becomes White's, and Black moves again. So Black should open with a move that is only just fair.",
     create=create,
     options=Options,
-    strongest=PATTERNS,
+    strongest=STRONGEST,
     network="hex/network.npz",
     tuning={"rave": {"exploration": 0.02}},  # the order of moves hardly matters, so RAVE can be trusted
     examining=lambda game: hsearch.kernels(game.size),

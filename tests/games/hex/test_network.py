@@ -1,14 +1,18 @@
 """The built-in network, and the search that uses it."""
 
 import json
+import os
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 
 import mcts
 from mcts import learning
-from mcts.engine import Search, resolve
-from mcts.games.hex.openings import WITH_NETWORK, first_move_values
+from mcts.engine import Search, ignored, resolve
+from mcts.games.hex.openings import first_move_values
+from mcts.locations import resource
 from mcts.players import SearchSettings
 from mcts.plugins.identify import identify
 
@@ -72,7 +76,7 @@ def test_the_map_of_first_moves_agrees_with_the_solver():
 def test_a_seed_repeats_a_search_and_another_varies_it():
     position = mcts.new_game("hex", size=9).play("a2", "e5")
     first, again, other = (
-        mcts.search(position, "puct", **WITH_NETWORK, iterations=150, seed=seed) for seed in (1, 1, 2)
+        mcts.search(position, "strongest", iterations=150, seed=seed) for seed in (1, 1, 2)
     )
     assert first.moves == again.moves != other.moves
 
@@ -81,7 +85,7 @@ def test_a_seed_repeats_a_search_and_another_varies_it():
 def test_threads_and_the_games_analysis_work_with_a_network(parallel):
     position = mcts.new_game("hex", size=8).play("a2", "d5")
     asked = {"threads": 3, "parallel": parallel, "examine_after": 20, "iterations": 600, "seed": 1}
-    search = Search(position, resolve(position.spec, "puct", **WITH_NETWORK | asked)).finish()
+    search = Search(position, resolve(position.spec, "strongest", **asked)).finish()
     analysis = search.snapshot()
     assert [count > 0 for count in analysis.thread_iterations] == [True] * 3
     assert sum(move.visits for move in analysis.moves) == 600
@@ -92,7 +96,7 @@ def test_threads_and_the_games_analysis_work_with_a_network(parallel):
 
 def test_it_starts_as_plain_python_and_ends_as_if_it_had_waited(cold):
     position = mcts.new_game("hex", size=9)
-    parameters = resolve(position.spec, "puct", **WITH_NETWORK, iterations=40, seed=1)
+    parameters = resolve(position.spec, "strongest", iterations=40, seed=1)
     search = Search(position, parameters)
     search.warm_up()
     assert search.run(iterations=3) == 3
@@ -102,14 +106,27 @@ def test_it_starts_as_plain_python_and_ends_as_if_it_had_waited(cold):
     assert search.finish().snapshot().moves == Search(position, parameters).finish().snapshot().moves
 
 
-def test_a_level_gives_up_its_network_for_a_parameter_of_playouts_or_a_users_heuristic():
+@pytest.mark.parametrize(
+    "given", [{"rave": 500}, {"policy": "random"}, {"playouts": 2}, {"prior_bias": 1}, {"network": None}]
+)
+def test_a_parameter_of_playouts_makes_the_strongest_search_the_one_with_patterns(given):
+    spec = mcts.new_game("hex").spec
+    assert resolve(spec, "strongest").network == "built-in"
+    assert resolve(spec, "strongest", **given) == resolve(spec, "patterns", **given)
+    assert ignored(mcts.new_game("hex"), "strongest", given) == []
+    for level in spec.levels:
+        assert not SearchSettings.of_level(level).overlaid(given).parameters(spec).network
+
+
+def test_a_users_patterns_or_heuristic_are_still_what_the_strongest_search_uses():
     source = 'GAME = "hex"\n\n\ndef weights(game, state, moves, out, scratch):\n    out[: len(moves)] = 1.0\n'
-    plugin, spec = identify("mine.py", source), mcts.new_game("hex").spec
-    easy = SearchSettings.level_named(spec, "Easy")
-    assert easy.overlaid({"iterations": 5}).parameters(spec).network == "built-in"
-    assert not easy.overlaid({"playouts": 4}).parameters(spec).network
-    assert not plugin.called_by(easy.parameters(spec))
-    assert plugin.called_by(SearchSettings.level_named(plugin.spec(), "Easy").parameters(plugin.spec()))
+    plugin, start = identify("mine.py", source), mcts.new_game("hex", size=5)
+    assert resolve(plugin.adapt(start).spec, "strongest") == resolve(start.spec, "patterns")
+    assert not plugin.called_by(resolve(start.spec, "strongest"))
+    assert plugin.called_by(SearchSettings.level_named(plugin.spec(), "Hard").parameters(plugin.spec()))
+    program = "import mcts; print(mcts.new_game('hex').spec.strongest['policy'])"
+    chosen = {**os.environ, "MCTS_LAB_HEX_PATTERNS": str(resource("hex/patterns.npz"))}
+    assert subprocess.check_output([sys.executable, "-c", program], env=chosen, text=True).strip() == "expert"
 
 
 def test_a_game_without_one_says_so():

@@ -10,7 +10,6 @@ import mcts
 from mcts.engine import Search, resolve
 from mcts.games.hex import Limits, solve
 from mcts.games.hex.geometry import geometry
-from mcts.games.hex.openings import WITH_NETWORK
 from mcts.games.hex.proofs import examine
 from mcts.games.hex.proofs.opening import is_clearly_strong, is_clearly_weak
 from tests.games.hex.exhaustive import OTHER, edges, joined, random_position, winner
@@ -23,13 +22,13 @@ def true_winner(position):
     return board["winner"] or winner(board["size"], board["black"], board["white"], board["to_move"])
 
 
-@pytest.fixture(params=[("strongest", {}, 1), ("puct", WITH_NETWORK, 10)], ids=["patterns", "network"])
+@pytest.fixture(params=[("patterns", 1), ("strongest", 10)], ids=["patterns", "network"])
 def best(request):
     """In about the same time for both."""
-    variant, given, cost = request.param
+    variant, cost = request.param
 
     def choose(position, iterations=2_000, seed=1):
-        return mcts.search(position, variant, **given, iterations=max(20, iterations // cost), seed=seed).best
+        return mcts.search(position, variant, iterations=max(20, iterations // cost), seed=seed).best
 
     return choose
 
