@@ -41,19 +41,19 @@ def round_step(span: float) -> float:
 
 def measures(plan: Plan) -> dict[str, Measure]:
     """Those that this experiment has, by title."""
+    scores = plan.start().reward_range if reward_scores(plan) else (-math.inf, math.inf)
     found = [
         Measure(WIN_RATE, what_counts(plan), lambda row: row.win_rate, _percent, plan.even, (0, 1)),
         Measure(ELO, "A clean sweep gives only a bound.", _elo, _signed, 0),
-        Measure(
-            SCORE,
-            what_scores(plan),
-            lambda row: row.score,
-            _plain,
-            limits=plan.start().reward_range if reward_scores(plan) else (-math.inf, math.inf),
-        ),
+        Measure(SCORE, what_scores(plan), lambda row: _within(row.score, *scores), _plain, limits=scores),
         Measure(TIME, "Forced moves do not count.", _time, duration, None, (0, math.inf), estimated=False),
     ]
     return {measure.title: measure for measure in found if measure.title != ELO or len(plan.seats) == 2}
+
+
+def _within(mean: Interval, least: float, most: float) -> Interval:
+    """Student's interval knows nothing of the scores that are possible."""
+    return Interval(*(None if each is None else min(max(each, least), most) for each in mean))
 
 
 def _elo(row: Row) -> Interval:

@@ -95,7 +95,7 @@ class Plan:
             options = understood(_spec(experiment, plugins), experiment.options)
             experiment = msgspec.structs.replace(experiment, options=options)
         start = _start(experiment, plugins)
-        seats = tuple(start.facts.players[seat] for seat in open_seats(start))
+        seats = tuple(start.facts.players[seat] for seat in start.facts.seats)
         _check(experiment, start, len(seats))
         pairings = _pairings(experiment, start, len(seats), plugins)
         plan = cls(experiment, pairings, seats, plugins, _networks(pairings, start, networks or {}))
@@ -176,10 +176,6 @@ def _start(experiment: Experiment, plugins: Mapping[str, Plugin]) -> Position:
 def _spec(experiment: Experiment, plugins: Mapping[str, Plugin]) -> GameSpec:
     shared = plugins.get(experiment.plugin or "")
     return shared.spec() if shared and shared.game == experiment.game else games.spec(experiment.game)
-
-
-def open_seats(position: Position) -> list[int]:
-    return [seat for seat in range(len(position.facts.players)) if seat not in position.facts.automatic]
 
 
 def _derive(*parts: object) -> int:

@@ -9,7 +9,7 @@ import numpy as np
 
 from mcts.arena.agents import Agent, agent_for
 from mcts.arena.machine import this_machine
-from mcts.arena.plan import Fixture, Plan, open_seats
+from mcts.arena.plan import Fixture, Plan
 from mcts.external import RESIGN, EngineError
 from mcts.game import CHANCE
 from mcts.plugins import faults
@@ -80,7 +80,7 @@ class Dice:
 @faults()  # here, because a traceback does not leave a worker
 def play_game(plan: Plan, fixture: Fixture) -> PlayedGame:
     position = plan.start()
-    seats = open_seats(position)
+    seats = position.facts.seats
     dice = Dice(fixture.dice_seed, seats)
     position = _opening(plan, fixture, position, dice)
     opening = len(position.history)

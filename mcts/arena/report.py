@@ -135,14 +135,25 @@ def conclusions(results: Results) -> list[str]:
     reasons = Counter(game.reason for game in results.games if game.reason)
     lines = [f"{count} forfeited by {reason}" for reason, count in reasons.most_common(3)]
     lines += [*results.plan.cautions, *_timekeeping(results)]
+    verdicts: dict[tuple[str, str | None], str | None] = {}  # None where the two cannot be told apart
     if sweep and len(results.plan.pairings) > 4:
         for opponent in dict.fromkeys(row.opponent for row in played):
             rows = [row for row in played if row.opponent == opponent]
-            lines.append(_matched(rows[0], even) if even and len(rows) == 1 else _best(rows))
+            if even and len(rows) == 1:
+                verdicts[rows[0].player, opponent] = _matched(rows[0], even)
+            else:
+                lines.append(_best(rows))
     elif even is None:
-        lines += map(_compared, results.comparisons)
+        dice = results.plan.start().facts.chance
+        verdicts = {(pair.player, pair.other): _compared(pair, dice) for pair in results.comparisons}
     else:
-        lines += (_matched(row, even) for row in played)
+        verdicts = {(row.player, row.opponent): _matched(row, even) for row in played}
+    lines += filter(None, verdicts.values())
+    if unclear := [f"between {one} and {other}" for (one, other), said in verdicts.items() if not said]:
+        none_clear = len(unclear) == len(verdicts) > 2
+        where = f"in any of the {len(unclear)} comparisons" if none_clear else ", or ".join(unclear)
+        advice = " To tell them apart, raise Games or Budget." * results.complete
+        lines.append(f"No clear difference {where}.{advice}")
     if played and not results.complete:
         lines.append(
             "The run is unfinished. Stopping one as soon as it looks clear overstates the difference."
@@ -181,7 +192,7 @@ def _best(rows: list[Row]) -> str:
     )
 
 
-def _matched(row: Row, even: float) -> str:
+def _matched(row: Row, even: float) -> str | None:
     _, low, high = row.win_rate
     assert low is not None
     assert high is not None
@@ -189,19 +200,19 @@ def _matched(row: Row, even: float) -> str:
     if even != 0.5:
         figure += f", where {even:.1%} is even"
     if low <= even <= high:
-        return f"No clear difference between {row.player} and {row.opponent}: {figure}."
+        return None
     return f"{row.player} is {'stronger' if low > even else 'weaker'} than {row.opponent}: {figure}."
 
 
-def _compared(pair: Comparison) -> str:
-    games = f"in {_games(pair.games)} each on the same dice"
+def _compared(pair: Comparison, dice: bool) -> str | None:
+    games = f"in {_games(pair.games)} each{' on the same dice' * dice}"
     if wins := _clear_of_zero(pair.win_rate, 100):
         how = "more" if wins.startswith("+") else "less"
         return f"{pair.player} wins {how} often than {pair.other}: {wins} percentage points {games}."
     if score := _clear_of_zero(pair.score, 1):
         how = "higher" if score.startswith("+") else "lower"
         return f"{pair.player} scores {how} than {pair.other}: {score} {games}."
-    return f"No clear difference between {pair.player} and {pair.other} {games}."
+    return None
 
 
 def _clear_of_zero(difference: Interval, scale: float) -> str | None:

@@ -11,7 +11,6 @@ from msgspec.structs import asdict, replace
 from mcts import alphabeta, games
 from mcts.arena import Experiment, Plan, Player, Sweep, files, store
 from mcts.arena.options import understood
-from mcts.arena.plan import open_seats
 from mcts.cli.options import assigned, game_options
 from mcts.cli.request import Request
 from mcts.engine import BUDGETS, VARIANTS
@@ -47,7 +46,7 @@ def plan_from(request: Request, sweeps: Sequence[Mapping[str, Any]] | None) -> t
 
 
 def _seats(experiment: Experiment) -> int:
-    return len(open_seats(games.new_game(experiment.game, **experiment.options)))
+    return len(games.new_game(experiment.game, **experiment.options).facts.seats)
 
 
 def _source(request: Request) -> tuple[Experiment, Plan | None, Path | None]:

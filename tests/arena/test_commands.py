@@ -60,7 +60,7 @@ def test_the_table_names_twins_apart(capsys):
     header, row, _, conclusion = capsys.readouterr().out.splitlines()
     assert header.startswith("Player  Opponent   W–D–L")
     assert row.startswith("random  random #2  ")
-    assert conclusion.endswith("in 20 games.")
+    assert conclusion.startswith("No clear difference between random and random #2.")
 
 
 @pytest.mark.parametrize(

@@ -95,6 +95,20 @@ def test_solo_scores_agree_with_the_exact_means():
     assert report.conclusions(results)[0].startswith("Highest wins more often than Random: +")
 
 
+def test_unclear_differences_share_a_line_and_dice_are_named_only_if_rolled():
+    def concluded(*players):
+        return report.conclusions(
+            arena.run(Experiment("dungeon", players, 10, {"map": "@$...D", "dice": False}))
+        )
+
+    a, b, c = (Player(name, function=lambda *_: "chest-1") for name in "ABC")
+    advice = "To tell them apart, raise Games or Budget."
+    assert concluded(a, b, c) == [f"No clear difference in any of the 3 comparisons. {advice}"]
+    *clear, unclear = concluded(a, b, Player("Rash", function=lambda *_: "dragon-1"))
+    assert [line.endswith("in 10 games each.") for line in clear] == [True, True]
+    assert unclear == f"No clear difference between A and B. {advice}"
+
+
 def test_the_dungeon_counts_deaths_against_time_outs():
     def pace(position, _random):
         moves = position.legal_moves()

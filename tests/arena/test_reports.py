@@ -19,6 +19,7 @@ from mcts.arena import Experiment, Plan, Player, Sweep, report
 from mcts.arena.exports import contents, drawing, pdf
 from mcts.arena.exports.repeating import recipe
 from mcts.arena.files import presets
+from mcts.arena.statistics import Interval
 from mcts.arena.store import fingerprint
 from mcts.cli import main
 from mcts.locations import resource
@@ -91,7 +92,8 @@ def test_tables_keep_names_as_text(odd, tmp_path):
     with (tmp_path / "t.csv").open(encoding="utf-8-sig", newline="") as file:
         [row] = csv.DictReader(file)
     assert (row["player"], int(row["wins"])) == (f"'{ODD}", odd.rows[0].total.wins)
-    assert tuple(float(row[f"win_rate{end}"]) for end in ("", "_low", "_high")) == odd.rows[0].win_rate
+    rate = [float(row[f"win_rate{end}"]) for end in ("", "_low", "_high")]
+    assert rate == pytest.approx(odd.rows[0].win_rate, abs=1e-9)
     page = Page(MarkdownIt("js-default").render((tmp_path / "t.md").read_text("utf-8")))
     assert page.texts["td"] == [ODD, "[two lines", *report.cells(odd)[1][2:]]
     assert (tmp_path / "t.tex").read_text("ascii").splitlines()[4].split(" & ")[:2] == [
@@ -99,6 +101,29 @@ def test_tables_keep_names_as_text(odd, tmp_path):
         r"\textbackslash{}input\{x\} 50\% \#1 \textasciitilde{}\textasciigrave{}-{}-{}",
         "{[}two lines ",
     ]
+
+
+def test_a_score_in_a_table_is_tidy_and_possible(tmp_path):
+    results = arena.run(Experiment("dungeon", (RANDOM,), 3))
+    results.rows[0] = dataclasses.replace(results.rows[0], score=Interval(0.039999999999999994, -0.07, 0.15))
+    arena.write_table(results, tmp_path / "t.csv")
+    assert ",0.04,0.0,0.15," in (tmp_path / "t.csv").read_text("utf-8")
+
+
+def test_a_plot_on_its_own_states_its_conditions(tmp_path):
+    results = arena.run(Experiment("dungeon", (RANDOM, Player("B", script="random")), 2, {"map": "@.$\n..."}))
+    first, *_ = arena.write_plots(results, tmp_path / "p.svg")
+    text = " ".join(" ".join(ElementTree.parse(first).getroot().itertext()).split())
+    assert "Dungeon; dice = true, awake = true, map = custom; 2 games each; seed 1. Win rate" in text
+    assert "95% intervals" in text
+
+    def footnote(*players):
+        plan = Plan.of(Experiment("dungeon", players, budget={"iterations": 300}))
+        return contents.footnote(arena.Results(plan, []), contents.plots(results)["time"])
+
+    assert "crypt; 300 iterations a decision; 0 games" in footnote(UCT, Player("B", "biased"), RANDOM)
+    slow = Player("B", parameters={"seconds": 2.0})
+    assert "UCT: 300 iterations a decision; B: 2 seconds a decision;" in footnote(UCT, slow)
 
 
 def test_the_command_line_writes_them_all(tmp_path, monkeypatch, capsys):

@@ -2,6 +2,7 @@ import csv
 import multiprocessing
 
 import pytest
+from msgspec.structs import replace
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QColor, QImage
 from PySide6.QtTest import QTest
@@ -15,10 +16,12 @@ from PySide6.QtWidgets import (
 )
 
 from desktop.features.experiments.lab import ExperimentsWindow
+from desktop.features.experiments.players import PlayerDialog
 from desktop.ui.theme import PAPER, appearance
-from mcts import arena
+from mcts import arena, new_game
 from mcts.arena import Experiment, Player, Sweep, files
 from mcts.arena.exports import drawing
+from mcts.plugins.identify import identify
 from tests.desktop.driving import click, wait
 
 RANDOM, MARKUP = Player("Random", script="random"), Player("=<b>bold</b>", script="random")
@@ -148,6 +151,64 @@ def test_the_player_dialog_and_the_sweep_change_the_experiment(lab):
     assert lab.setup.experiment().sweeps == (experiment.sweep, Sweep("depth", (1, 2, 3)))
 
 
+@pytest.fixture
+def heuristic(monkeypatch, tmp_path):
+    """Makes a plug-in that needs no trial."""
+
+    def make(hook):
+        path = tmp_path / "mine.py"
+        path.write_text(f"GAME = 'dungeon'\ndef {hook}: out[:] = 1\n")
+        plugin = replace(identify(str(path), path.read_text()), obstacle="a test")
+        for module in ("mcts.plugins", "mcts.arena.plan"):
+            monkeypatch.setattr(f"{module}.load", lambda *_, **__: plugin)
+        return plugin
+
+    return make
+
+
+def test_add_offers_the_loaded_heuristic_once(lab, heuristic, request):
+    plugin = heuristic("weights(game, state, moves, out, scratch)")
+    plugin.install()
+    request.addfinalizer(plugin.uninstall)
+    for _ in range(2):
+        answer_dialog(lambda dialog: click(dialog.done_button))
+        lab.setup.players.add.trigger()
+    assert lab.setup.experiment().players[3:] == (
+        Player("mine", "biased", plugin=plugin.path),
+        Player("UCT 2"),
+    )
+
+
+@pytest.mark.parametrize(
+    ("hook", "variant"),
+    [
+        ("weights(game, state, moves, out, scratch)", "biased"),
+        ("evaluate(game, state, out, scratch)", "cutoff"),
+    ],
+)
+def test_choosing_a_file_chooses_a_variant_that_calls_it(qtbot, window, heuristic, hook, variant):
+    dialog, path = PlayerDialog(window, new_game("dungeon").spec, Player(""), []), heuristic(hook).path
+    dialog.plugin.setText(path)
+    assert not dialog.done_button.isEnabled()
+    wait(qtbot, dialog.done_button.isEnabled)
+    assert (dialog.player(), dialog.caution.text()) == (Player("mine", variant, plugin=path), "")
+    dialog.editor.variant.choose("uct")
+    assert "never calls mine.py" in dialog.caution.text()
+
+
+def test_the_preview_follows_the_form_until_there_are_games_to_show(qtbot, lab, show):
+    lab.setup.players.remove.trigger()
+    wait(qtbot, lambda: lab.status.text() == "400 games to play")
+    assert lab.view.table.rows.rowCount() == 2
+    assert lab.view.table.height() < 5 * lab.view.table.rowHeight(0)
+    for _ in range(2):
+        lab.setup.players.remove.trigger()
+    wait(qtbot, lambda: "needs at least one player" in lab.status.text())
+    show(MATCH)
+    lab.setup.seed.setValue(2)
+    assert "settings have changed" in lab.status.text()
+
+
 def test_two_parameters_give_a_heat_map_and_all_rows_plots_all_rows(lab, show):
     sweeps = Sweep("iterations", (1, 30, 300)), Sweep("exploration", (0.5, 1.0))
     results = show(Experiment("tictactoe", (Player("UCT"), RANDOM), 6, sweep=sweeps))
@@ -226,6 +287,7 @@ def test_exports(qtbot, lab, show, choose_file, tmp_path):
         action.trigger()
     assert has_colour(QImage(str(tmp_path / "p.png")), PAPER.blue)
     assert "As games come in" in (tmp_path / "p.svg").read_text("utf-8")
+    assert "20 games; seed 1." in (tmp_path / "p.svg").read_text("utf-8")
     assert "row,games," in (tmp_path / "p.csv").read_text("utf-8")
     assert (tmp_path / "p.pdf").read_bytes().startswith(b"%PDF")
     assert len(list(csv.reader((tmp_path / "g.csv").read_text("utf-8").splitlines()))) == 21
@@ -241,7 +303,9 @@ def test_exports(qtbot, lab, show, choose_file, tmp_path):
     assert "No such file" in lab.banner.text()
 
 
-def test_a_file_that_runs_a_program_asks_first_and_a_bad_one_changes_nothing(lab, choose_file, tmp_path):
+def test_a_file_that_runs_a_program_asks_first_and_a_bad_one_changes_nothing(
+    qtbot, lab, choose_file, tmp_path
+):
     before, asked = lab.setup.experiment(), []
     files.write_experiment(Experiment("hex", (RANDOM,), plugin="theirs.py"), choose_file(tmp_path / "e.toml"))
     answer_dialog(
@@ -249,6 +313,7 @@ def test_a_file_that_runs_a_program_asks_first_and_a_bad_one_changes_nothing(lab
     )
     lab.open.trigger()
     assert "theirs.py" in asked[0]
+    wait(qtbot, lambda: not lab.findChild(QMessageBox))
     choose_file(tmp_path / "bad.toml").write_text("game =")
     lab.open.trigger()
     assert "bad.toml" in lab.banner.text()

@@ -14,13 +14,16 @@ from desktop.features.experiments.session import Session
 from desktop.features.experiments.setup import SetupForm
 from desktop.features.experiments.sheet import save_plots
 from desktop.session.tasks import Task, explain
+from desktop.shell.tools import attach, bring_forward
 from desktop.shell.window import MainWindow
 from desktop.ui import pictures
 from desktop.ui.banner import Banner
+from desktop.ui.formatting import capitalised
 from desktop.ui.theme import appearance
 from desktop.ui.widgets import (
     Action,
     Line,
+    answer,
     button,
     card,
     column,
@@ -37,13 +40,9 @@ _SETUP_WIDTH = 330
 
 
 class ExperimentsWindow(QWidget):
-    """It has no parent, so that the main window can come in front of it to replay a game."""
-
     def __init__(self, main: MainWindow) -> None:
         super().__init__()
         self._main, self._replay = main, Replay(main)
-        self.setWindowTitle("Experiments – MCTS Lab")
-        self.setWindowIcon(main.windowIcon())
         self.session, self.setup, self.view = Session(self), SetupForm(lambda: main.game_names), ResultsView()
         self.start = button(
             "Start", "Play the games, or stop. No finished game is ever lost.", self._toggle, primary=True
@@ -100,7 +99,7 @@ class ExperimentsWindow(QWidget):
         self._exports.addActions([self.export_table, self.export_plots, self.export_games])
         self._writing = Task(self)
         tools = [self.open, self.save, self.report, self.export]
-        self.addActions([*tools, Action(self, "Close", "Close this window", self.close, shortcut="Ctrl+W")])
+        self.addActions(tools)
 
         self._form = QScrollArea(widgetResizable=True)
         self._form.setWidget(self.setup)
@@ -122,9 +121,9 @@ class ExperimentsWindow(QWidget):
         page.setContentsMargins(8, 8, 8, 8)
         self.setLayout(page)
         self.banner = Banner(self, messages)
-        self.resize(1260, 680)
 
         self.setup.changed.connect(self._refresh)
+        self.setup.changed.connect(lambda: self.session.preview(self.setup.experiment()))
         self.setup.preset_chosen.connect(self.session.open)
         self.view.game_chosen.connect(self._replay_game)
         self.session.changed.connect(self._refresh)
@@ -136,17 +135,13 @@ class ExperimentsWindow(QWidget):
         self._writing.failed.connect(self._show_error)
         appearance.changed.connect(self._fit)
         main.closing.connect(self.session.stop)
-        main.closing.connect(self.close)
-        main.destroyed.connect(self.deleteLater)
+        attach(self, main, "Experiments")
         last = Path(main.preferences.get(_LAST, ""))
         self.session.open(last if store.is_results_file(last) else self.setup.experiment())
 
     def present(self) -> None:
         self.setup.list_games()
-        self.setWindowState(self.windowState() & ~Qt.WindowState.WindowMinimized)
-        self.show()
-        self.raise_()
-        self.activateWindow()
+        bring_forward(self)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if self.session.running and not self.session.stopping:
@@ -175,13 +170,13 @@ class ExperimentsWindow(QWidget):
             if progress and progress.seconds_left is None:
                 status += ". The workers are starting; a game's first run ever must also compile it."
         elif not done:
-            status = f"{total:,} games to play" if total else ""
+            status = capitalised(session.problem) or (f"{total:,} games to play" if total else "")
+        elif not goes_on:
+            status = "The settings have changed since: Start plays the new ones."
         elif done < total:
             status = f"Stopped after {done:,} of {total:,} games"
         else:
             status = f"All {total:,} games are played. For more, raise Games or change the seed."
-        if results and not session.running and not session.continues(experiment):
-            status = "The settings have changed since: Start plays the new ones."
         more = results is not None and (done < total or experiment.games > results.plan.experiment.games)
         self.start.setText("Stop" if session.running else "Resume" if goes_on and more else "Start")
         self.start.setAccessibleName(self.start.text())
@@ -219,7 +214,7 @@ class ExperimentsWindow(QWidget):
             self._main.show_message("The experiment has ended. Its results are under Tools > Experiments.")
 
     def _show_error(self, message: str) -> None:
-        text = message[:1].upper() + message[1:]
+        text = capitalised(message)
         if self.isVisible():
             self.banner.show_message(text, error=True)
         else:
@@ -261,7 +256,7 @@ class ExperimentsWindow(QWidget):
         buttons = QMessageBox.StandardButton.Open | QMessageBox.StandardButton.Cancel
         question = QMessageBox(QMessageBox.Icon.Question, "Open an experiment", text, buttons, self)
         question.setTextFormat(Qt.TextFormat.PlainText)
-        return question.exec() == QMessageBox.StandardButton.Open
+        return answer(question) == QMessageBox.StandardButton.Open
 
     def _ask_path(self, title: str, kinds: dict[str, str]) -> Path | None:
         return pictures.ask_path(self, title, f"{store.file_stem(self.setup.experiment())}-experiment", kinds)
@@ -316,5 +311,5 @@ class ExperimentsWindow(QWidget):
         self._write(
             "Export plots",
             pictures.PICTURES | pictures.TABLES,
-            lambda path: save_plots(self.title.text(), self.view.figures, path),
+            lambda path: save_plots(self.title.text(), self.view.figures, self.view.footnote, path),
         )

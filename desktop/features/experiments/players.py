@@ -1,9 +1,11 @@
 """The list of an experiment's players, and the dialog that edits one."""
 
+import os
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
+from msgspec.structs import replace
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtWidgets import (
     QDialog,
@@ -15,6 +17,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from desktop.session.tasks import Task
 from desktop.ui.panels.engine_form import EngineForm
 from desktop.ui.panels.form import Form
 from desktop.ui.panels.parameters import ParametersEditor
@@ -23,6 +26,7 @@ from desktop.ui.widgets import (
     STRETCH,
     Action,
     Choice,
+    answer,
     boxed,
     button,
     column,
@@ -30,6 +34,7 @@ from desktop.ui.widgets import (
     label,
     plain_tip,
     row,
+    set_role,
     tool_button,
 )
 from mcts import alphabeta, plugins
@@ -38,6 +43,7 @@ from mcts.engine import VARIANTS, resolve
 from mcts.engine.rules.own import is_own
 from mcts.game import GameSpec
 from mcts.players import SearchSettings, script_title, scripts
+from mcts.plugins import Plugin
 from mcts.schema import fields
 
 SEARCH, ALPHA_BETA, EXTERNAL = ("search", ""), (alphabeta.NAME, ""), ("external", "")
@@ -74,32 +80,41 @@ class PlayerDialog(QDialog):
         if spec.external:
             kinds.append(("External engine", EXTERNAL, "Another Hex program that speaks GTP, such as MoHex."))
         self.kind = Choice("Kind of player", "How it chooses its moves.", kinds, lambda _: self._show_kind())
-        self.editor = ParametersEditor(spec, _settings(spec, player), with_variant=True)
-        self.editor.edited.connect(self._suggest_name)
+        self.editor = ParametersEditor(spec, _settings(player), with_variant=True)
+        self.editor.edited.connect(self._follow)
         self.lookahead = Form(fields(alphabeta.Settings), player.parameters if player.looks_ahead else {})
         self.plugin = describe(
             QLineEdit(player.plugin or "", placeholderText="none: the game's own heuristic"),
             "Plug-in",
             "A .py file with a heuristic, an evaluation or a rule that only this player searches with.",
         )
+        self.plugin.textChanged.connect(self._try_plugin)
+        self.caution = label(role="muted", wrap=True)
+        self._heuristic: Plugin | None = None  # the file's, once it has passed its trial
+        self._trial = Task(self)
+        self._trial.finished.connect(self._take_plugin)
+        self._trial.failed.connect(self._warn)
+        self.finished.connect(self._trial.cancel)
         browse = button("Browse…", "Find the plug-in's file", self._browse)
         self.engine = EngineForm(player.command or "", "\n".join(player.setup))
         self.own = SearchFileForm(player.search or "", player.parameters.get("iterations"), optional=True)
         self.own.file.textChanged.connect(self._suggest_name)
         self._about = label(role="muted", wrap=True)
         budget = label("Without a budget of its own, it gets the experiment's.", "small")
-        self._plugin = boxed(row(label("Plug-in", "muted"), self.plugin, browse))
-        self.editor.setMinimumHeight(420)
+        self._plugin = row(self.plugin, browse)
+        self.editor.setMinimumHeight(380)
         self.name.setMinimumWidth(560)
         self._search = boxed(column(self.editor, budget))
-        top = QFormLayout()
+        self._top = top = QFormLayout()
         top.addRow(label("Name", "muted"), self.name)
         top.addRow(label("Kind", "muted"), self.kind)
+        top.addRow(label("Plug-in", "muted"), self._plugin)
+        top.addRow(label("Variant", "muted"), self.editor.variant)
         self.done_button = button("OK", "Keep this player", self.accept, primary=True)
         cancel = button("Cancel", "Leave the players as they were", self.reject)
         for each in (browse, cancel, self.done_button):
             each.setAutoDefault(False)  # Enter confirms a number, not the dialog
-        pages = self._search, self.lookahead, self._plugin, self.engine, self.own, self._about
+        pages = self.caution, self._search, self.lookahead, self.engine, self.own, self._about
         layout = column(top, *pages, row(STRETCH, cancel, self.done_button), spacing=12)
         layout.setContentsMargins(16, 16, 16, 12)
         self.setLayout(layout)
@@ -107,6 +122,7 @@ class PlayerDialog(QDialog):
         self.kind.show_value(_kind(spec, player))
         self._suggested = self._suggestion()
         self._show_kind()
+        self._try_plugin()
 
     def player(self) -> Player:
         name, (kind, which) = self.name.text().strip() or self._suggestion(), self.kind.value
@@ -143,7 +159,8 @@ class PlayerDialog(QDialog):
         kind, which = self.kind.value
         self._search.setVisible((kind, which) == SEARCH)
         self.lookahead.setVisible((kind, which) == ALPHA_BETA)
-        self._plugin.setVisible((kind, which) in (SEARCH, ALPHA_BETA))
+        self._top.setRowVisible(self._plugin, (kind, which) in (SEARCH, ALPHA_BETA))
+        self._top.setRowVisible(self.editor.variant, (kind, which) == SEARCH)
         self.engine.setVisible((kind, which) == EXTERNAL)
         self.own.setVisible((kind, which) == OWN)
         self._about.setVisible(bool(which))
@@ -151,12 +168,48 @@ class PlayerDialog(QDialog):
         self._about.setText(
             levels[which] if kind == "level" else "It does not search, so it has no settings."
         )
+        self._follow()
+
+    def _try_plugin(self) -> None:
+        """Only a trial tells which variants call a file."""
+        path = self.plugin.text().strip()
+        self._trial.cancel()
+        self._heuristic = None
+        self._follow()
+        if loaded := [each for each in plugins.installed() if each.path == path]:
+            self._take_plugin(loaded[0])
+        elif os.path.isfile(path):
+            self._trial.start(lambda job: plugins.load(path, cancel=job.cancel_event))
+            self._warn(f"Trying {Path(path).name}…")
+
+    def _take_plugin(self, plugin: Plugin) -> None:
+        # Its rules are used by any variant, so only its hooks count.
+        self._heuristic = replace(plugin, rules=()) if plugin.hooks else None
+        if self._heuristic and self.plugin.text() != self._first.plugin:
+            self.editor.show_settings(_calling(self._heuristic, self._spec, self.editor.settings))
+        self._follow()
+
+    def _follow(self) -> None:
+        """Keep the name and the caution true to the rest."""
         self._suggest_name()
+        plugin, kind = self._heuristic, self.kind.value
+        idle = plugin and (
+            (kind == SEARCH and not plugin.called_by(self.editor.settings.parameters(self._spec)))
+            or (kind == ALPHA_BETA and "evaluate" not in plugin.hooks)
+        )
+        if not self._trial.running:
+            self._warn(f"This player {plugin.never_called}." if plugin and idle else "")
+
+    def _warn(self, text: str) -> None:
+        self.caution.setText(text)
+        self.caution.setVisible(bool(text))
+        set_role(self.caution, "muted" if self._trial.running else "error")
+        self.done_button.setEnabled(not self._trial.running)
 
     def _suggestion(self) -> str:
         kind, which = self.kind.value
         if kind == "search":
-            stem = VARIANTS[self.editor.settings.variant].title
+            stem = Path(self.plugin.text().strip()).stem or VARIANTS[self.editor.settings.variant].title
         elif kind == alphabeta.NAME:
             stem = alphabeta.TITLE
         elif (kind, which) == OWN:
@@ -173,8 +226,21 @@ class PlayerDialog(QDialog):
             self.name.setText(self._suggested)
 
     def _browse(self) -> None:
-        if path := QFileDialog.getOpenFileName(self, "Plug-in", filter="Python (*.py)")[0]:
+        near = self.plugin.text().strip() or next(iter(_loaded(self._spec)), "")
+        if path := QFileDialog.getOpenFileName(self, "Plug-in", near, "Python (*.py)")[0]:
             self.plugin.setText(path)
+
+
+def _loaded(spec: GameSpec) -> list[str]:
+    """The files of the heuristics that the main window has loaded for this game."""
+    return [each.path for each in plugins.installed() if each.hooks and not each.new_game and each.fits(spec)]
+
+
+def _calling(plugin: Plugin, spec: GameSpec, settings: SearchSettings) -> SearchSettings:
+    """These settings, or the nearest with which a search calls the plug-in."""
+    biased = settings.with_variant("biased")
+    nearest = settings, biased, settings.with_variant("cutoff"), biased.changed(policy="expert")
+    return next((each for each in nearest if plugin.called_by(each.parameters(spec))), settings)
 
 
 def _kind(spec: GameSpec, player: Player) -> tuple[str, str]:
@@ -190,7 +256,7 @@ def _kind(spec: GameSpec, player: Player) -> tuple[str, str]:
     return EXTERNAL if player.command is not None and spec.external else SEARCH
 
 
-def _settings(spec: GameSpec, player: Player) -> SearchSettings:
+def _settings(player: Player) -> SearchSettings:
     # The rule of its plug-in is used without being named, and may not be loaded in this window.
     kept = {name: value for name, value in player.parameters.items() if not (player.plugin and is_own(value))}
     return SearchSettings(player.variant, kept) if player.searches else SearchSettings()
@@ -252,9 +318,11 @@ class PlayerList(QWidget):
         )
         taken = [player.name for player in before + after]
         dialog = PlayerDialog(self, self._spec(), present[0] if present else Player(""), taken)
-        if dialog.exec():
+        unused = [path for path in _loaded(self._spec()) if all(each.plugin != path for each in self.players)]
+        if unused and not present:  # most likely, it is what the user has come to measure
+            dialog.plugin.setText(unused[0])
+        if answer(dialog):
             self.show_players([*before, dialog.player(), *after], index)
-        dialog.deleteLater()
 
     def _promote(self) -> None:
         index = self.list.currentRow()

@@ -7,6 +7,7 @@ from desktop.features.experiments.tables import TextTable, game_columns
 from desktop.ui.panels.plots import PlotFigure
 from desktop.ui.widgets import Choice, boxed, card, column, label, plain_tip, row
 from mcts.arena import Results, plots, report
+from mcts.arena.exports import contents
 from mcts.arena.measures import WIN_RATE, Measure, measures
 
 
@@ -73,10 +74,19 @@ class ResultsView(QWidget):
             self.table.show_items((), [])
         else:
             self.table.show_items([*results.rows, *results.standings], report.columns(results))
+        self.table.fit_rows()  # the conclusions get the rest
         lines = report.conclusions(results) if results else []
         self.conclusions.setText("\n".join(lines) or "What the intervals allow one to conclude appears here.")
         self._list_games()
         self._plot()
+
+    @property
+    def footnote(self) -> str:
+        """For the plots, once they leave this window."""
+        assert self.results is not None
+        return contents.footnote(
+            self.results, plots.rows_plot(self.results, self._measures[self.measure.value])
+        )
 
     def _start_afresh(self) -> None:
         results, measure = self.results, self.measure.value

@@ -13,6 +13,7 @@ from mcts import arena
 from mcts.arena import Experiment, Plan, Progress, Results, store
 
 _UPDATE_SECONDS = 0.3
+_PREVIEW_SECONDS = 0.15  # so that a spinning number is not planned at every step
 
 
 class Shown(NamedTuple):
@@ -22,7 +23,7 @@ class Shown(NamedTuple):
 
 class Session(QObject):
     changed = Signal()
-    """`running`, `stopping` or `progress` has."""
+    """`running`, `stopping`, `progress` or `problem` has."""
     summed_up = Signal()
     """`shown` has changed."""
     opened = Signal()
@@ -49,6 +50,25 @@ class Session(QObject):
         self._stop = threading.Event()
         self._began = 0.0
         self.stopping = False
+        self.problem = ""  # with the settings last previewed
+        self._planning = Task(self)
+        self._planning.finished.connect(self._show)
+        self._planning.failed.connect(self._take_problem)
+
+    def preview(self, experiment: Experiment) -> None:
+        """Show what these settings would play, unless that would hide games that were played."""
+        results = self.shown and self.shown.results
+        if self._work.running or self._stale or self._summing.running or (results and results.games):
+            return
+
+        def work(job: Job) -> Shown | None:
+            return None if job.cancel_event.wait(_PREVIEW_SECONDS) else _look_up(experiment)[0]
+
+        self._take_problem("")
+        if results and results.plan.experiment == experiment:
+            self._planning.cancel()
+        else:
+            self._planning.start(work)
 
     def open(self, source: Experiment | Path) -> None:
         """Show what is stored of an experiment, or what a results file holds."""
@@ -95,7 +115,12 @@ class Session(QObject):
     def _begin(self, running: bool) -> None:
         self._stop.set()
         self._summing.cancel()
+        self._planning.cancel()
         self.running, self.stopping, self.progress, self._stale = running, False, None, False
+        self._take_problem("")
+
+    def _take_problem(self, problem: str) -> None:
+        self.problem = problem
         self.changed.emit()
 
     def _take_progress(self, report: tuple[Progress, Path]) -> None:
@@ -109,10 +134,13 @@ class Session(QObject):
             self._stale, self._began = False, time.monotonic()
             self._summing.start(lambda _: Shown(_digest(progress.results), path))
 
-    def _take_summary(self, shown: Shown) -> None:
+    def _show(self, shown: Shown) -> None:
         self.shown = shown
         self.summed_up.emit()
         self.changed.emit()
+
+    def _take_summary(self, shown: Shown) -> None:
+        self._show(shown)
         # The more games there are to sum up, the less often it is done.
         self._rest.start(round(1000 * max(_UPDATE_SECONDS, 4 * (time.monotonic() - self._began))))
 

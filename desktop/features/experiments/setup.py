@@ -14,7 +14,7 @@ from desktop.ui.widgets import STRETCH, Choice, column, describe, label, row
 from mcts import Position, games, plugins
 from mcts.arena import Experiment, Plan, Player
 from mcts.arena.files import presets
-from mcts.arena.plan import MAX_GAMES, open_seats
+from mcts.arena.plan import MAX_GAMES
 from mcts.arena.runner import MAX_WORKERS
 from mcts.game import GameSpec
 from mcts.schema import Field, fields
@@ -215,7 +215,7 @@ class SetupForm(QWidget):
 
 def _seats(spec: GameSpec, options: dict[str, Any]) -> int:
     try:
-        return len(open_seats(Position.start(spec, options)))
+        return len(Position.start(spec, options).facts.seats)
     except ValueError:  # Start says what is wrong
         return 2
 

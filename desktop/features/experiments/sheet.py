@@ -1,4 +1,4 @@
-"""Both plots under the experiment's title, as one picture for a report; or their numbers."""
+"""Both plots under the experiment's title and over its conditions, as one picture for a report; or their numbers."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -9,18 +9,24 @@ from PySide6.QtGui import QColor, QPainter
 from desktop.ui.panels.chart import Figure
 from desktop.ui.pictures import TABLES, save_picture
 from desktop.ui.theme import Theme, font
-from mcts.storage import write_table
+from mcts.arena.exports import write_csv
 
-SIZE = QSizeF(1000, 370)
+SIZE = QSizeF(1000, 400)
 GAP = 16
+_AT_THE_FOOT = Qt.AlignmentFlag.AlignBottom | Qt.TextFlag.TextWordWrap
 
 
-def save_plots(title: str, figures: Sequence[Figure], path: Path) -> None:
+def save_plots(title: str, figures: Sequence[Figure], footnote: str, path: Path) -> None:
     def draw(painter: QPainter, page: QRectF, theme: Theme) -> None:
         painter.setPen(QColor(theme.text))
         painter.setFont(font("title", bold=True))
         painter.drawText(page, Qt.AlignmentFlag.AlignTop, title)
-        page = page.adjusted(0, 1.5 * painter.fontMetrics().height(), 0, 0)
+        above = 1.5 * painter.fontMetrics().height()
+        painter.setPen(QColor(theme.muted))
+        painter.setFont(font("small"))
+        below = painter.boundingRect(page, _AT_THE_FOOT, footnote).height() + GAP / 2
+        painter.drawText(page, _AT_THE_FOOT, footnote)
+        page = page.adjusted(0, above, 0, -below)
         width = (page.width() + GAP) / len(figures)
         for index, figure in enumerate(figures):
             figure.draw(
@@ -28,6 +34,6 @@ def save_plots(title: str, figures: Sequence[Figure], path: Path) -> None:
             )
 
     if path.suffix.lower() in TABLES:
-        write_table(path, [row for figure in figures for row in (*figure.rows(), [])][:-1])
+        write_csv(path, [row for figure in figures for row in (*figure.rows(), [])][:-1])
     else:
         save_picture(path, draw, SIZE)

@@ -89,6 +89,10 @@ class TextTable(QTableView):
             )  # the last takes what is left over
             self.setColumnWidth(index, min(widest, max(map(advance, texts)) + 16))
 
+    def fit_rows(self) -> None:
+        bars = self.horizontalHeader().sizeHint().height() + self.horizontalScrollBar().sizeHint().height()
+        self.setMaximumHeight(self.verticalHeader().length() + bars + 2 * self.frameWidth())
+
 
 def game_columns(results: Results) -> list[Column[PlayedGame]]:
     found: list[Column[PlayedGame]] = [

@@ -1,13 +1,12 @@
 """An experiment's results as files to hand in: a report, tables and plots. A name's ending says how."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
-from mcts import extras
+from mcts import extras, storage
 from mcts.arena.exports import contents, tables
 from mcts.arena.results import Results
-from mcts.storage import write_atomically
-from mcts.storage import write_table as write_csv
 
 REPORTS = {".html": "Web page", ".pdf": "PDF document"}
 TABLES = {".csv": "CSV table", ".md": "Markdown table", ".tex": "LaTeX table"}
@@ -29,7 +28,7 @@ def write_report(results: Results, path: str | Path) -> None:
     kind = kind_of(Path(path), REPORTS)
     from mcts.arena.exports import pdf, web
 
-    write_atomically(path, (pdf if kind == ".pdf" else web).render(contents.report(results)))
+    storage.write_atomically(path, (pdf if kind == ".pdf" else web).render(contents.report(results)))
 
 
 def write_table(results: Results, path: str | Path) -> None:
@@ -38,12 +37,19 @@ def write_table(results: Results, path: str | Path) -> None:
     if kind == ".csv":
         write_csv(path, tables.numbers(results))
     else:
-        write_atomically(path, (tables.markdown if kind == ".md" else tables.latex)(results).encode())
+        text = (tables.markdown if kind == ".md" else tables.latex)(results)
+        storage.write_atomically(path, text.encode())
 
 
 def write_games(results: Results, path: str | Path) -> None:
     """CSV with a row for each game, whatever the name's ending."""
     write_csv(path, tables.games(results))
+
+
+def write_csv(path: str | Path, rows: Iterable[Sequence[Any]]) -> None:
+    """With ten digits, so that 0.04 is not written as 0.039999999999999994."""
+    rounded = ([float(f"{cell:.10g}") if isinstance(cell, float) else cell for cell in row] for row in rows)
+    storage.write_table(path, rounded)
 
 
 def write_plots(results: Results, path: str | Path) -> list[Path]:
@@ -54,5 +60,5 @@ def write_plots(results: Results, path: str | Path) -> list[Path]:
 
     files = {path.with_stem(f"{path.stem}-{name}"): plot for name, plot in contents.plots(results).items()}
     for file, plot in files.items():
-        write_atomically(file, drawing.picture(plot, kind[1:]))
+        storage.write_atomically(file, drawing.picture(plot, kind[1:], contents.footnote(results, plot)))
     return list(files)

@@ -12,7 +12,7 @@ from mcts.arena.experiment import Player
 from mcts.arena.exports.repeating import network_names, recipe
 from mcts.arena.measures import SCORE, TIME, WIN_RATE, measures
 from mcts.arena.networks import checksum
-from mcts.arena.plan import Plan
+from mcts.arena.plan import Entrant, Plan
 from mcts.arena.plots import Plot, rows_plot, trend_plot
 from mcts.arena.referee import opening_moves
 from mcts.arena.results import Results
@@ -82,10 +82,46 @@ def plots(results: Results) -> dict[str, Plot]:
     return {name: plot for name, plot in found.items() if plot}
 
 
+def footnote(results: Results, plot: Plot) -> str:
+    """What a plot must say for itself when it is handed in without the report."""
+    plan, counts = results.plan, [row.games for row in results.rows]
+    budgets = {
+        each.player.name: budget
+        for each in plan.entrants
+        if not (each.player.script or each.player.function) and (budget := _budget(each))
+    }
+    shared = len(set(budgets.values())) == 1
+    spent = dict.fromkeys(budget if shared else f"{name}: {budget}" for name, budget in budgets.items())
+    games = " to ".join(map(_shown, sorted({min(counts), max(counts)})))
+    played = f"{games} game{'s' * (games != '1')}{' each' * (len(counts) > 1)}"
+    facts = "; ".join([_game(plan, "custom"), *spent, played, f"seed {plan.experiment.seed}"])
+    return words.one_line(f"{facts}. {plot.caption}")
+
+
+def _game(plan: Plan, long_text: str) -> str:
+    """`long_text` stands for an option of several lines, such as a map."""
+    start = plan.start()
+    options = {
+        name: long_text if isinstance(value, str) and "\n" in value else value
+        for name, value in start.options.items()
+        if value not in ([], None, "")
+    }
+    return "; ".join(filter(None, [start.spec.title, _listed(options)]))
+
+
+def _limits(entrant: Entrant) -> dict[str, Any]:
+    limits = Budget.of(entrant.parameters).limits
+    return {name: limit for name, limit in limits.items() if name not in entrant.swept}
+
+
+def _budget(entrant: Entrant) -> str:
+    budget = " or ".join(f"{_shown(limit)} {_UNITS[name]}" for name, limit in _limits(entrant).items())
+    return budget and f"{budget} a decision"
+
+
 def _facts(results: Results) -> Iterator[tuple[str, str]]:
     plan, experiment, start = results.plan, results.plan.experiment, results.plan.start()
-    options = {name: value for name, value in start.options.items() if value not in ([], None, "")}
-    yield "Game", "; ".join(filter(None, [start.spec.title, _listed(options)]))
+    yield "Game", _game(plan, "as in the settings below")
     played = f"{len(results.games):,} played of {plan.total:,}: " * (not results.complete)
     rows = f" for each of {len(plan.pairings)} rows" * (len(plan.pairings) > 1)
     seats = {1: "Each player plays alone.", 2: "They come in pairs, with the seats exchanged."}.get(
@@ -108,21 +144,19 @@ def _facts(results: Results) -> Iterator[tuple[str, str]]:
 def _player(player: Player, plan: Plan) -> str:
     """From the parameters that were played with, which may not be today's."""
     entrant = next(each for each in plan.entrants if each.player == player)
-    parameters, swept = entrant.parameters, entrant.swept
-    limits = {name: limit for name, limit in Budget.of(parameters).limits.items() if name not in swept}
-    budget = " or ".join(f"{_shown(limit)} {_UNITS[name]}" for name, limit in limits.items())
+    parameters, swept, budget = entrant.parameters, entrant.swept, _budget(entrant)
     if player.searches:
-        usual = Parameters().to_dict() | {"exploration": None} | limits | {**swept}
+        usual = Parameters().to_dict() | {"exploration": None} | _limits(entrant) | {**swept}
         changed = {name: value for name, value in parameters.to_dict().items() if value != usual[name]}
         changed |= {"network": network_names(plan)[parameters.network]} if parameters.own_network else {}
         kind = f"Level {player.level.capitalize()}" if player.level else VARIANTS[player.variant].title
-        parts = [kind, budget and f"{budget} a decision", _listed(changed)]
+        parts = [kind, budget, _listed(changed)]
     elif player.looks_ahead:
         parts = [alphabeta.TITLE, _listed({} if swept else {"depth": entrant.depth})]
     elif player.search is not None:
-        parts = [f"The search in {Path(player.search).name}", budget and f"{budget} a decision"]
+        parts = [f"The search in {Path(player.search).name}", budget]
     elif player.command is not None:
-        parts = [f"External engine: {player.command}", budget and f"{budget} a decision", *player.setup]
+        parts = [f"External engine: {player.command}", budget, *player.setup]
     else:
         known = {None: "A Python function", "random": "At random"}
         parts = [known.get(player.script, f"By the game's own script, {player.script}")]
@@ -179,7 +213,7 @@ def _shown(value: Any) -> str:
     if isinstance(value, list):
         return " ".join(map(_shown, value))
     if isinstance(value, str):
-        return "as in the settings below" if "\n" in value else value
+        return value
     return (
         f"{value:,}" if type(value) is int else f"{value:.4g}" if type(value) is float else str(value).lower()
     )

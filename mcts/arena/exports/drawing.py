@@ -3,6 +3,7 @@
 import functools
 import io
 import math
+import textwrap
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -28,6 +29,7 @@ _TYPE = 8.5
 _KEY_LINE = 1.5 * _TYPE
 _WIDEST_NAME = 190
 _MOST_NAMES = 30
+_NOTE_LETTERS = 96  # in a line
 _STYLE = {
     "text.parse_math": False,  # a $ in a name is a dollar sign
     "font.size": _TYPE,
@@ -59,11 +61,14 @@ def width_of(text: str, size: float = _TYPE, bold: bool = False) -> float:
     return float(text_to_path.get_text_width_height_descent(text, font, ismath=False)[0])
 
 
-def picture(plot: Plot, kind: str) -> bytes:
+def picture(plot: Plot, kind: str, footnote: str = "") -> bytes:
     """As "svg", "pdf" or "png"."""
+    lines = textwrap.wrap(footnote, _NOTE_LETTERS)
+    below = _KEY_LINE * len(lines)
     with styled(kind):
-        figure, file = Figure(figsize=(WIDTH / 72, height_of(plot) / 72)), io.BytesIO()
-        draw(plot, figure, 0, 0)
+        figure, file = Figure(figsize=(WIDTH / 72, (height_of(plot) + below) / 72)), io.BytesIO()
+        draw(plot, figure, 0, below)
+        figure.text(0.02, 4 / (height_of(plot) + below), "\n".join(lines), color=MUTED, va="bottom")
         figure.savefig(file, format=kind, dpi=240)
     return file.getvalue()
 

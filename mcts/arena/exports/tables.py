@@ -5,6 +5,7 @@ from typing import Any
 
 from msgspec.structs import astuple
 
+from mcts.arena.measures import SCORE, measures
 from mcts.arena.referee import PlayedGame, Side
 from mcts.arena.report import cells, one_line
 from mcts.arena.results import Results, Row
@@ -35,13 +36,13 @@ _LATEX = str.maketrans(
 
 
 def numbers(results: Results) -> list[list[Any]]:
-    plan = results.plan
+    plan, score = results.plan, measures(results.plan)[SCORE].of
 
     def named(row: Row) -> dict[str, Any]:
         found: dict[str, Any] = {"player": row.player} | ({} if plan.solo else {"opponent": row.opponent})
         found |= {f"swept_{each.parameter}": row.swept.get(each.parameter) for each in plan.experiment.sweeps}
         found |= {"games": row.games, **row.total._asdict()}
-        for name, interval in {"win_rate": row.win_rate, "elo": row.elo, "score": row.score}.items():
+        for name, interval in {"win_rate": row.win_rate, "elo": row.elo, "score": score(row)}.items():
             found |= zip((name, f"{name}_low", f"{name}_high"), interval or (), strict=False)
         return found | {
             name: getattr(row, name) for name in ("seconds_per_decision", "iterations_per_decision")
