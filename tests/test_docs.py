@@ -73,4 +73,6 @@ def test_links_lead_somewhere(page):
         assert (page.parent / target).is_file(), target
         if anchor:
             headings = re.findall(r"(?m)^#+ (.*)", (page.parent / target).read_text("utf-8"))
-            assert anchor in [heading.lower().replace(" ", "-") for heading in headings]
+            assert anchor in [
+                re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings
+            ]

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QWidget
 from desktop.session.controller import Controller
 from desktop.session.preferences import like
 from desktop.session.seats import ENGINE, PERSON, Lineup
+from desktop.session.status import sole_person, status
 from desktop.ui.board import Board
 from desktop.ui.cells import Cells
 from desktop.ui.editor import PositionEditor
@@ -25,6 +26,7 @@ from mcts.players import SearchSettings
 
 SIDES = ("black", "white")
 STONES = ("#15181e", "#f7f7f4")
+EDGES = ("top and bottom", "left and right")
 ROW_HEIGHT = math.sqrt(3) / 2  # in cell widths
 CORNERS = [
     QPointF(math.sin(turn * math.pi / 3), -math.cos(turn * math.pi / 3)) / math.sqrt(3) for turn in range(6)
@@ -41,9 +43,11 @@ class HexBoard(Board):
     def arrange(self, rect: QRectF, position: Position) -> Cells:
         size = position.options["size"]
         span = size - 1 + 2 * EDGE
-        margin = 24 * appearance.scale if self._lettered(rect) else 2
+        margin = 32 * appearance.scale if self._lettered(rect) else 2
         width = min(
-            (rect.width() - margin) / (1.5 * span), (rect.height() - 2 * margin) / (ROW_HEIGHT * span), 130
+            (rect.width() - 0.9 * margin) / (1.5 * span),
+            (rect.height() - 2 * margin) / (ROW_HEIGHT * span),
+            130,
         )
         frame = QRectF(0, 0, 1.5 * span * width, ROW_HEIGHT * span * width)
         frame.moveCenter(rect.center())
@@ -124,7 +128,7 @@ class HexBoard(Board):
             for (before, corner), (_, after) in zip([sides[-1], *sides], sides, strict=False)
         ]
         rim = theme.muted if theme.dark else theme.board_line  # sets the edges off from the page
-        painter.setPen(pen(rim, cells.radius * (0.36 if theme.dark else 0.2)))
+        painter.setPen(pen(rim, 2 * _rim(cells)))
         painter.drawPolygon(QPolygonF([point for first, second in halves for point in (*first, *second)]))
         painter.setPen(Qt.PenStyle.NoPen)
         for side in range(4):
@@ -134,7 +138,7 @@ class HexBoard(Board):
 
     def _paint_coordinates(self, painter: QPainter, cells: Cells, size: int, theme: Theme) -> None:
         type_size = max(8.0, min(12 * appearance.scale, cells.radius * 0.8))
-        beyond = EDGE + 0.12 + type_size * 0.52 / cells.radius
+        beyond = EDGE + (_rim(cells) + type_size * 0.9) / (2 * ROW_HEIGHT * cells.radius)
         for index in range(size):
             for outside in (-beyond, size - 1 + beyond):
                 write(
@@ -144,10 +148,14 @@ class HexBoard(Board):
                     type_size,
                     theme.muted,
                 )
-            for outside in (-beyond - 0.1, size - 0.9 + beyond):
+            for outside in (-beyond - 0.05, size - 0.95 + beyond):
                 write(
                     painter, self.point(cells, index, outside, size), str(index + 1), type_size, theme.muted
                 )
+
+
+def _rim(cells: Cells) -> float:
+    return min(cells.radius * 0.18, 4 * appearance.scale)
 
 
 def _rounded_corner(
@@ -215,8 +223,13 @@ class HexView(GameView):
         ]
 
     def status(self) -> str | None:
-        swapped = self.controller.position.history[-1:] == ("swap",) and self.controller.can_play
-        return "White swapped · Black to move" if swapped and self.controller.purpose is None else None
+        controller, moves = self.controller, self.controller.position.history
+        if not controller.can_play or controller.purpose or controller.hint or controller.halted:
+            return None
+        if moves[-1:] == ("swap",):
+            return "White swapped · Black to move"
+        you = sole_person(controller)
+        return f"{status(controller)}: join {EDGES[you]}" if you is not None and len(moves) < 2 else None
 
     def state(self) -> dict[str, Any]:
         return {"flipped": self.board.flipped, "coordinates": self.board.coordinates}

@@ -8,8 +8,9 @@ from desktop.session.preferences import like
 from desktop.session.seats import SEAT_KINDS, Seat, SeatKind
 from desktop.session.tasks import Job
 from desktop.shell.window import MainWindow
+from desktop.ui.formatting import capitalised
 from desktop.ui.panels.form import Form
-from desktop.ui.widgets import STRETCH, button, column, label, row
+from desktop.ui.widgets import STRETCH, answer, button, column, label, row
 from mcts import Position, alphabeta
 from mcts.schema import fields, validate
 
@@ -27,7 +28,7 @@ class DepthDialog(QDialog):
         try:
             alphabeta.check(position)
         except ValueError as error:
-            self.about.setText(f"{str(error)[:1].upper()}{str(error)[1:]}.")
+            self.about.setText(f"{capitalised(str(error))}.")
             self.form.setEnabled(False)
             self.done_button.setEnabled(False)
         cancel = button("Cancel", "Leave the seat as it is", self.reject)
@@ -46,8 +47,7 @@ def install(window: MainWindow) -> None:
     def configure(parent: QWidget, seat: Seat | None) -> Seat | None:
         depth = like(seat.options.get("depth") if seat else None, alphabeta.Settings().depth)
         dialog = DepthDialog(parent.window(), window.tab.controller.position, depth)
-        accepted, options = dialog.exec(), dialog.form.values()
-        dialog.deleteLater()
+        accepted, options = answer(dialog), dialog.form.values()
         name = f"{alphabeta.TITLE}, depth {options['depth']}"
         return Seat(alphabeta.NAME, name, options=options) if accepted else None
 

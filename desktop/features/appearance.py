@@ -2,7 +2,7 @@
 
 from desktop.shell.window import MainWindow
 from desktop.ui.theme import appearance
-from desktop.ui.widgets import Action, tool_button
+from desktop.ui.widgets import Action
 
 
 def install(window: MainWindow) -> None:
@@ -17,7 +17,6 @@ def install(window: MainWindow) -> None:
         "&Dark theme",
         "Switch between the light and the dark theme",
         window.set_dark,
-        icon="circle-half-full",
         shortcut="Ctrl+D",
         checked=appearance.theme.dark,
     )
@@ -27,5 +26,3 @@ def install(window: MainWindow) -> None:
     window.for_each_tab(lambda tab: setattr(tab.board, "shows_search", heat.isChecked()))
     window.menus["View"].addActions([dark, heat])
     window.menus["View"].addSeparator()
-    switch = Action(window, "Theme", "Switch between light and dark", dark.trigger, icon="circle-half-full")
-    window.top_right.addWidget(tool_button(switch, text=False, flat=True))

@@ -147,11 +147,7 @@ def install(window: MainWindow) -> None:
             shortcut=SHORTCUTS.get(topic, ""),
         )
         window.menus["Help"].addAction(action)
-    for text, topic, icon in (
-        ("Rules", "Rules of this game", "book-open-variant"),
-        ("Help", "Getting started", "help-circle-outline"),
-    ):
-        action = Action(
-            window, text, f"{topic} ({SHORTCUTS[topic]})", partial(show_help, window, topic), icon=icon
-        )
-        window.top_right.addWidget(tool_button(action, flat=True))
+    topic = "Rules of this game"
+    show = partial(show_help, window, topic)
+    action = Action(window, "Rules", f"{topic} ({SHORTCUTS[topic]})", show, icon="book-open-variant")
+    window.top_right.addWidget(tool_button(action, flat=True))

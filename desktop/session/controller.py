@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from random import Random
-from typing import Any, Generic, TypeVar, cast
+from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
@@ -11,6 +11,7 @@ from desktop.session.coming import ComingMove
 from desktop.session.concession import Concession, How
 from desktop.session.document import Document, playable
 from desktop.session.live import LiveSearch
+from desktop.session.parts import FromPart
 from desktop.session.seats import ENGINE, PERSON, Lineup, Seat, Thought
 from desktop.session.situation import Purpose, Situation, Step, is_decision, next_step
 from desktop.session.worker import Report
@@ -19,25 +20,6 @@ from mcts.engine import Analysis, Search, in_effect
 from mcts.players import SearchSettings
 from mcts.plugins import PluginError
 from mcts.records import Node, Record
-from mcts.schema import fields
-
-T = TypeVar("T")
-
-
-class _From(Generic[T]):
-    """The attribute of the same name on one of the controller's parts."""
-
-    def __init__(self, part: str) -> None:
-        self._part = part
-
-    def __set_name__(self, owner: type, name: str) -> None:
-        self._name = name
-
-    def __get__(self, controller: object, owner: type) -> T:
-        return cast(T, self if controller is None else getattr(getattr(controller, self._part), self._name))
-
-    def __set__(self, controller: object, value: T) -> None:
-        setattr(getattr(controller, self._part), self._name, value)
 
 
 class Controller(QObject):
@@ -65,21 +47,21 @@ class Controller(QObject):
     """A suspension has ended."""
     failed = Signal(str)
 
-    root = _From[Node]("document")
-    node = _From[Node]("document")
-    position = _From[Position]("document")
-    info = _From[dict[str, str]]("document")
-    lineup = _From[Lineup]("situation")
-    panel_settings = _From[SearchSettings]("situation")
-    seated = _From[list[int]]("situation")
-    mover = _From[int | None]("situation")
-    person_to_move = _From[bool]("situation")
-    can_play = _From[bool]("situation")
-    analysing = _From[bool]("situation")
-    suspended = _From[str]("situation")
-    halted = _From[bool]("situation")
-    held = _From[bool]("situation")
-    purpose = _From[Purpose | None]("situation")
+    root = FromPart[Node]("document")
+    node = FromPart[Node]("document")
+    position = FromPart[Position]("document")
+    info = FromPart[dict[str, str]]("document")
+    lineup = FromPart[Lineup]("situation")
+    panel_settings = FromPart[SearchSettings]("situation")
+    seated = FromPart[list[int]]("situation")
+    mover = FromPart[int | None]("situation")
+    person_to_move = FromPart[bool]("situation")
+    can_play = FromPart[bool]("situation")
+    analysing = FromPart[bool]("situation")
+    suspended = FromPart[str]("situation")
+    halted = FromPart[bool]("situation")
+    held = FromPart[bool]("situation")
+    purpose = FromPart[Purpose | None]("situation")
 
     def __init__(self, position: Position, lineup: Lineup, parent: QObject | None = None) -> None:
         super().__init__(parent)
@@ -190,9 +172,7 @@ class Controller(QObject):
 
     def new_game(self, **changes: Any) -> None:
         """Start again with the same options, less any set-up, plus `changes`. May raise a ValueError."""
-        first = self.position
-        kept = {field.name: first.options[field.name] for field in fields(first.spec.options)}
-        self.start_from(Position.start(first.spec, {**kept, **changes}))
+        self.start_from(Position.start(self.position.spec, {**self.position.rule_options, **changes}))
 
     def start_from(self, position: Position) -> None:
         self.load(Record(Node.starting_at(position).root), play_on=True)
@@ -212,6 +192,11 @@ class Controller(QObject):
         self._jump(looking_back=not play_on)
         self.lineup_changed.emit()
         self.tree_changed.emit()
+
+    def bring_back(self) -> None:
+        """The game that this one replaced, if any."""
+        if self.document.previous is not None:
+            self.load(self.document.previous)
 
     def go_to(self, node: Node, *, play_on: bool = False) -> None:
         """The engine waits there for `resume`, unless `play_on` and it is the end of a line."""
@@ -236,7 +221,7 @@ class Controller(QObject):
             self.go_to(before(self.situation.person_decides) or before(is_decision) or self.node)
 
     def redo(self) -> None:
-        anyone = self.analysing or PERSON in map(self.lineup.seat, self.seated)
+        anyone = self.analysing or self.situation.people
         self.go_to(
             self.document.after(self.situation.person_decides if anyone else is_decision), play_on=True
         )

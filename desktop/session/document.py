@@ -28,6 +28,11 @@ class Document:
     def position(self) -> Position:
         return self.node.position
 
+    @property
+    def just_replaced(self) -> bool:
+        """Whether this game has no moves yet, and took the place of one that had."""
+        return self.previous is not None and not self.root.variations and self.concession is None
+
     def record(self) -> Record:
         conceded = self.concession.info(self.root) if self.concession else {}
         return Record(self.root, self.node, self.info | conceded)

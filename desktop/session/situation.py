@@ -41,8 +41,11 @@ class Situation:
 
     @property
     def seated(self) -> list[int]:
-        facts = self.position.facts
-        return [player for player in range(len(facts.players)) if player not in facts.automatic]
+        return self.position.facts.seats
+
+    @property
+    def people(self) -> list[int]:
+        return [player for player in self.seated if self.lineup.seat(player) == PERSON]
 
     @property
     def mover(self) -> int | None:
@@ -85,8 +88,7 @@ class Situation:
         """The person for whom Resign would speak: the only one, or else the one whose turn it is."""
         if self.is_over or self.analysing or self.suspended:
             return None
-        people = [player for player in self.seated if self.lineup.seat(player) == PERSON]
-        return people[0] if len(people) == 1 else self.awaited
+        return self.people[0] if len(self.people) == 1 else self.awaited
 
     @property
     def hides_thinking(self) -> bool:
@@ -98,8 +100,7 @@ class Situation:
         """Whose view of hidden things is on show: the person to move's, or else what every person may see."""
         if self.person_to_move and self.mover is not None:
             return (self.mover,)
-        people = [player for player in self.seated if self.lineup.seat(player) == PERSON]
-        return () if self.position.is_over else tuple(people)
+        return () if self.position.is_over else tuple(self.people)
 
     @property
     def keeps_secret(self) -> bool:

@@ -1,7 +1,6 @@
 """The words of the status line."""
 
 from desktop.session.controller import Controller
-from desktop.session.seats import PERSON
 from desktop.session.situation import is_decision
 from mcts import CHANCE, Position
 from mcts.engine import Budget
@@ -19,7 +18,7 @@ def winners(position: Position) -> list[int]:
 
 def sole_person(controller: Controller) -> int | None:
     """The player who may be called "you"."""
-    people = [player for player in controller.seated if controller.lineup.seat(player) == PERSON]
+    people = controller.situation.people
     return people[0] if len(people) == 1 and not controller.analysing else None
 
 

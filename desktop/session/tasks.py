@@ -107,10 +107,10 @@ class Task(QObject):
                 self.failed.emit(error)
 
 
-def cancel_all_tasks(patience: float = 1.0) -> None:
-    """Cancel every task, and wait up to `patience` seconds for their threads."""
+def cancel_all_tasks() -> None:
+    """Cancel every task, and wait up to a second for their threads."""
     for job in _running.values():
         job.cancel_event.set()
-    deadline = time.monotonic() + patience
+    deadline = time.monotonic() + 1
     for thread in _running:
         thread.join(max(0.0, deadline - time.monotonic()))

@@ -16,7 +16,8 @@ from mcts import Position
 from mcts.engine import NO_BUDGET, Analysis, Budget, Parameters, Search
 
 FRAME = FRAME_MILLISECONDS / 1000
-SLICE = 1.5 * FRAME  # at most; a snapshot takes a millisecond or two from the search
+# A slice's snapshot and its painting take some milliseconds from the search, and an older search changes slowly.
+SHORTEST_SLICE, LONGEST_SLICE, SLICE_OF_AGE = 1.5 * FRAME, 4.5 * FRAME, 1 / 6
 PLAIN_SLICE = FRAME / 2  # plain Python holds the GIL, so it leaves the rest of each frame to the window
 PLAIN_ITERATION = 0.5  # seconds, after which one is cut short
 WARMING_MOVE = 2.0  # seconds, at most, for a move while the search is plain Python
@@ -89,9 +90,8 @@ class _Run:
                 self._sliced - earlier_slice, search.seconds - searched + 5 * FRAME
             )  # less pauses
         else:
-            count = search.run(
-                most, min(SLICE, left.seconds or SLICE), left.total_playouts, deadline=left.seconds
-            )
+            longest = min(max(SHORTEST_SLICE, searched * SLICE_OF_AGE), LONGEST_SLICE)
+            count = search.run(most, longest, left.total_playouts, deadline=left.seconds)
             self.spent += max(search.seconds - searched, FRAME if count == allowed else 0)
         if provisional and not search.provisional:  # it has started again
             self.milestones = ()

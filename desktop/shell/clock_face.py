@@ -7,7 +7,6 @@ from PySide6.QtWidgets import QLabel
 
 from desktop.session.clock import Clock
 from desktop.session.controller import Controller
-from desktop.session.seats import PERSON
 from desktop.ui.widgets import describe, set_role
 
 SHORT_OF_TIME = 10  # seconds
@@ -25,7 +24,7 @@ class ClockFace(QLabel):
 
     def _show(self) -> None:
         controller, clock = self._controller, self._clock
-        people = [player for player in controller.seated if controller.lineup.seat(player) == PERSON]
+        people = controller.situation.people
         self.setVisible(bool(clock.minutes and people) and not controller.analysing)
         if self.isHidden():
             return

@@ -15,6 +15,8 @@ from desktop.ui.theme import appearance
 from desktop.ui.widgets import STRETCH, Action, row, show_words, tool_button
 from mcts.engine import VARIANTS, formula
 
+FOR_ME, SEARCH_ON = "&Move for me", "Sea&rch on"
+
 
 class Commands(QObject):
     new_asked = Signal()
@@ -39,10 +41,10 @@ class Commands(QObject):
         self.previous = command(
             "&Back to the previous game",
             "Bring back the game that this one replaced",
-            self._bring_back,
+            lambda: self._game.bring_back(),
             "history",
         )
-        self.undo = command("&Undo", "Take back your last move", lambda: self._game.undo(), "undo", "Ctrl+Z")
+        self.undo = command("&Undo", "Take back your last move, or a new game", self._undo, "undo", "Ctrl+Z")
         self.redo = command("&Redo", "Play it again", lambda: self._game.redo(), "redo", "Ctrl+Shift+Z")
         self.hint = command(
             "&Hint",
@@ -83,7 +85,7 @@ class Commands(QObject):
         self.parameters = command(
             "&Parameters",
             "Show every parameter of the search, and its formula",
-            lambda: self._side.show_page(self._side.parameters),
+            lambda: self._side.show_page(self._side.parameters, enlarged=True),
             "tune-variant",
             "Ctrl+,",
         )
@@ -103,11 +105,13 @@ class Commands(QObject):
     def refresh(self) -> None:
         game, now = self._game, self._game.situation
         self.previous.setEnabled(game.document.previous is not None)
-        self.undo.setEnabled(game.document.before(is_decision) is not None or now.concession is not None)
+        moved = game.document.before(is_decision) is not None or now.concession is not None
+        self.undo.setEnabled(moved or game.document.just_replaced)
         self.resign.setEnabled(now.resigner is not None and game.node.parent is not None)
         self.redo.setEnabled(bool(game.node.variations))
         self.hint.setEnabled(game.can_play)
         self.move_now.setEnabled((game.mover is not None and not game.held) or now.can_roll)
+        self.move_now.setText(FOR_ME if now.awaited is not None and not now.analysing else "&Move now")
         self.analyse.setChecked(game.analysing)
         stopped = game.halted or game.out_of_budget
         waiting = now.person_to_move or now.person_to_roll or now.is_over
@@ -117,8 +121,9 @@ class Commands(QObject):
             or self._clock.running_for is not None
         )
         self.pause.setEnabled(stopped or running)
-        if stopped != (self.pause.text() == "&Resume"):
-            self.pause.setText("&Resume" if stopped else "&Pause")
+        text = "&Resume" if game.halted else SEARCH_ON if stopped else "&Pause"
+        if text != self.pause.text():
+            self.pause.setText(text)
             self.pause.set_icon("play" if stopped else "pause")
             self.pause.set_tip(
                 "Go on playing, or searching past the budget" if stopped else "Stop play and the search"
@@ -140,9 +145,11 @@ class Commands(QObject):
     def _use(self, variant: str) -> None:
         self._game.choose_settings(self._game.panel_settings.with_variant(variant))
 
-    def _bring_back(self) -> None:
-        if self._game.document.previous is not None:
-            self._game.load(self._game.document.previous)
+    def _undo(self) -> None:
+        if self._game.document.just_replaced:
+            self._game.bring_back()
+        else:
+            self._game.undo()
 
     def _choose_players(self) -> None:
         dialog = PlayersDialog(self._game, self._window)
@@ -155,24 +162,22 @@ class CommandRow(QWidget):
 
     def __init__(self, commands: Commands) -> None:
         super().__init__()
-        order = (commands.new, commands.undo, commands.redo, commands.hint, commands.move_now, commands.pause)
-        self.buttons = {
-            action: tool_button(action)
-            for action in (*order, commands.resign, commands.analyse, commands.players)
-        }
-        *left, analyse, players = self.buttons.values()
-        self._plainest_first = [
-            left[2],
-            left[1],
-            left[6],
-            left[5],
-            left[0],
-            players,
-            left[3],
-            left[4],
-            analyse,
-        ]
-        self.setLayout(row(*left, STRETCH, analyse, players, spacing=5))
+        c = commands
+        left = (
+            c.new,
+            c.resign,
+            c.undo,
+            c.redo,
+            c.pause,
+            c.hint,
+            c.move_now,
+        )  # the last changes its words often
+        self.buttons = {action: tool_button(action) for action in (*left, c.analyse, c.players)}
+        plainest = c.redo, c.resign, c.players, c.new, c.pause, c.undo, c.hint, c.move_now, c.analyse
+        self._plainest_first = [self.buttons[action] for action in plainest]
+        self._longest = {c.move_now: FOR_ME, c.pause: SEARCH_ON}
+        *first, analyse, players = self.buttons.values()
+        self.setLayout(row(*first, STRETCH, analyse, players, spacing=5))
         self.setMinimumWidth(300)
         appearance.changed.connect(self._fit)
 
@@ -182,6 +187,10 @@ class CommandRow(QWidget):
     def _fit(self) -> None:
         for button in self._plainest_first:
             show_words(button, True)
+        advance = self.fontMetrics().horizontalAdvance
+        room = self.width() - sum(
+            advance(text) - advance(each.text()) for each, text in self._longest.items()
+        )
         for button in self._plainest_first:
-            if sum(each.sizeHint().width() + 7 for each in self._plainest_first) > self.width():
+            if sum(each.sizeHint().width() + 7 for each in self._plainest_first) > room:
                 show_words(button, False)

@@ -10,18 +10,22 @@ TITLES = ("&File", "&Edit", "&Game", "&Search", "&View", "&Tools", "E&xamples", 
 
 def build_menus(bar: QMenuBar, commands: Commands) -> dict[str, QMenu]:
     menus = {title.replace("&", ""): bar.addMenu(title) for title in TITLES}
+    variants = QMenu("&Variant", menus["Search"], toolTipsVisible=True)
+    variants.addActions(commands.variants.actions())
+    variants.addSeparator()
+    variants.addAction(commands.formula)
+    variants.aboutToShow.connect(commands.show_formula)
     groups: dict[str, list[list[QAction]]] = {
         "File": [[commands.new, commands.previous]],
         "Edit": [[commands.undo, commands.redo]],
         "Game": [[commands.players], [commands.hint, commands.move_now, commands.pause, commands.resign]],
-        "Search": [[commands.analyse], commands.variants.actions(), [commands.parameters, commands.formula]],
+        "Search": [[commands.analyse], [variants.menuAction(), commands.parameters]],
     }
     for name, menu in menus.items():
         menu.setToolTipsVisible(True)
         for group in groups.get(name, []):
             menu.addActions(group)
             menu.addSeparator()
-    menus["Search"].aboutToShow.connect(commands.show_formula)
     return menus
 
 

@@ -5,10 +5,10 @@ from collections.abc import Mapping
 from typing import Any
 
 from PySide6.QtCore import QSize
-from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtGui import QPainter, QPaintEvent, QShowEvent
 from PySide6.QtWidgets import QHBoxLayout, QProgressBar, QSplitter, QStackedWidget, QWidget
 
-from desktop.boards import view_class
+from desktop.boards import view_of
 from desktop.session.clock import MINUTES, Clock
 from desktop.session.controller import Controller
 from desktop.session.preferences import like
@@ -34,7 +34,8 @@ from desktop.ui.widgets import (
 )
 from mcts import Position
 from mcts.game import GameSpec
-from mcts.schema import fields
+
+SIDE_WIDTH, SIDE_SHARE = 520, 0.33
 
 
 class TurnDot(QWidget):
@@ -69,7 +70,7 @@ class GameTab(QWidget):
         """`state` is from an earlier `state()`. Whatever is wrong in it falls back to the default."""
         super().__init__()
         self.spec, self.name = spec, spec.name
-        make_view = view_class(spec.base or spec.name)
+        make_view = view_of(spec)
         position, lineup = Position.start(spec, make_view.default_options), make_view.default_lineup(spec)
         with contextlib.suppress(ValueError):
             position = Position.start(spec, {**make_view.default_options, **like(state.get("options"), {})})
@@ -117,12 +118,20 @@ class GameTab(QWidget):
         for index, part in enumerate((card(left, (12, 8, 12, 10)), self._sides)):
             self.splitter.addWidget(part)
             self.splitter.setStretchFactor(index, 1)
-        self.splitter.setSizes([5750, 4250])
         self.setLayout(column(self.splitter))
+        self._columns: list[Any]  # as they were before the side was hidden
         self._restore_layout(like(state.get("layout"), {}))
         self.view.restore(like(state.get("view"), {}))
         self.controller.state_changed.connect(self._show_state)
         self._show_state()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        """Until there is a layout to restore, a larger window is mostly for a larger board."""
+        if not self._columns:
+            width = self.window().width()
+            side = max(SIDE_WIDTH, round(width * SIDE_SHARE))
+            self._columns = [width - side, side]
+            self.splitter.setSizes([size * 10 for size in self._columns])
 
     def add_row(self, widget: QWidget) -> None:
         """A row of controls under the board. Hide it while it is not needed."""
@@ -145,9 +154,8 @@ class GameTab(QWidget):
         self._show_or_hide_side()
 
     def state(self) -> dict[str, Any]:
-        options = self.controller.position.options
         return {
-            "options": {field.name: options[field.name] for field in fields(self.spec.options)},
+            "options": self.controller.position.rule_options,
             "lineup": self.controller.lineup.to_dict(),
             "pace": self.controller.live.worker.pace,
             "view": self.view.state(),
@@ -160,7 +168,7 @@ class GameTab(QWidget):
         }
 
     def _restore_layout(self, layout: Mapping[str, Any]) -> None:
-        self._columns: list[Any] = like(layout.get("columns"), [])  # as they were before the side was hidden
+        self._columns = like(layout.get("columns"), [])
         for splitter, key in ((self.splitter, "columns"), (self.side.splitter, "charts")):
             sizes: list[Any] = like(layout.get(key), [])
             if len(sizes) == splitter.count() and all(20 < like(size, 0) < 10**5 for size in sizes):

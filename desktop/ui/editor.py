@@ -10,7 +10,6 @@ from PySide6.QtWidgets import QButtonGroup, QWidget
 from desktop.ui.board import Board, Layer
 from desktop.ui.widgets import STRETCH, Action, Choice, button, label, row, tool_button
 from mcts import Position
-from mcts.schema import fields
 
 Owners = dict[str, int]
 """The brush that each filled cell has."""
@@ -107,8 +106,7 @@ class PositionEditor(QWidget, Layer):
 
     def _position(self, owners: Owners) -> Position:
         present = self._controller.position
-        options = {field.name: present.options[field.name] for field in fields(present.spec.options)}
-        options |= self._pieces.options(owners)
+        options = present.rule_options | self._pieces.options(owners)
         return Position.start(present.spec, {**options, "to_move": self.to_move.value})
 
     def _preview(self, owners: Owners) -> None:

@@ -29,6 +29,11 @@ def plural(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
+def capitalised(text: str) -> str:
+    """Unlike `str.capitalize`, it leaves the other letters alone."""
+    return text[:1].upper() + text[1:]
+
+
 def verdict(move: MoveAnalysis, facts: Facts) -> str:
     """A proven result in a word, for the player who makes the move; empty if none is proven."""
     if not move.proven or facts.chance or facts.headline.tallied or not facts.headline.unit:

@@ -5,7 +5,7 @@ from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
 
 from desktop.ui.cells import Cells
 from desktop.ui.formatting import count, verdict
-from desktop.ui.theme import Theme, appearance, blend, sized_font, translucent
+from desktop.ui.theme import Theme, appearance, blend, sized_font
 from mcts import Position
 from mcts.engine import Analysis, MoveAnalysis
 
@@ -112,7 +112,7 @@ def paint_candidate(
     elif best:
         painter.fillPath(cells.outlines[move.move], QColor(theme.blue))
     ink = theme.on_accent if best else theme.text
-    value = verdict(move, position.facts) or position.facts.headline.format(move.headline).split()[0]
+    value = verdict(move, position.facts) or position.facts.headline.short(move.headline)
     if radius < 16:
         write(
             painter,
@@ -129,6 +129,6 @@ def paint_candidate(
         painter,
         centre + QPointF(0, radius * 0.44),
         count(move.visits),
-        max(8, radius * 0.36),
-        translucent(ink, 0.85),
+        max(9, radius * 0.38),
+        ink,
     )

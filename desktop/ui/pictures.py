@@ -10,6 +10,7 @@ from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from desktop.ui.theme import PAPER, Theme
+from desktop.ui.widgets import answer
 from mcts.storage import replacing
 
 Draw = Callable[[QPainter, QRectF, Theme], object]
@@ -31,8 +32,7 @@ def ask_path(parent: QWidget, title: str, name: str, kinds: Mapping[str, str]) -
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
     dialog.setDefaultSuffix(next(iter(kinds)))
     dialog.filterSelected.connect(lambda chosen: dialog.setDefaultSuffix(filters[chosen]))
-    accepted, chosen, suffix = dialog.exec(), dialog.selectedFiles(), filters[dialog.selectedNameFilter()]
-    dialog.deleteLater()
+    accepted, chosen, suffix = answer(dialog), dialog.selectedFiles(), filters[dialog.selectedNameFilter()]
     if not (accepted and chosen):
         return None
     path = Path(chosen[0])

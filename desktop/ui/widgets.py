@@ -9,6 +9,7 @@ from PySide6.QtGui import QAction, QKeySequence, QPainter, QPaintEvent, QWheelEv
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
+    QDialog,
     QFrame,
     QHBoxLayout,
     QLabel,
@@ -204,6 +205,13 @@ class Choice(QComboBox):
     def showPopup(self) -> None:
         self.view().setMinimumWidth(self.view().sizeHintForColumn(0) + 16)
         super().showPopup()
+
+
+def answer(dialog: QDialog) -> int:
+    """Run a dialog once. It can still be read until the event loop next turns."""
+    result = dialog.exec()
+    dialog.deleteLater()
+    return result
 
 
 def _fill(layout: QBoxLayout, items: Iterable[QWidget | QLayout | None], spacing: int) -> None:

@@ -51,6 +51,14 @@ def test_a_game_comes_back_after_a_crash(qtbot, open_window, folder, tmp_path, m
     assert open_window().show_game("hex").controller.position == HEX
 
 
+def test_a_game_comes_back_if_a_kill_left_its_lock_empty(open_window, folder):
+    leave(open_window, HEX)
+    (saved,) = folder.glob("hex*.json")
+    (lock := folder / f"{saved.name.split('.')[-2]}.lock").touch()
+    os.utime(lock, (lock.stat().st_mtime - 5,) * 2)
+    assert open_window().tab.controller.position == HEX
+
+
 def test_two_copies_at_once_lose_neither_game(qtbot, open_window):
     leave(open_window, HEX)
     first, second = open_window(), open_window()

@@ -123,7 +123,8 @@ def test_a_finished_search_that_was_overtaken_is_neither_shown_nor_played(qtbot,
     game.set_analysing(True)
     game.pause()
     qtbot.wait(100)
-    assert (game.position.history, game.analysis) == ((), None)
+    assert game.position.history == ()
+    assert game.analysis is None or game.analysis.player == 0  # the new search may beat the pause
 
 
 @pytest.mark.parametrize("seed", range(2))

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QFileDialog
 
 import mcts
 from desktop.boards.dungeon.playback import SPEEDS
+from desktop.boards.dungeon.route import steps_of
 from desktop.ui.theme import PAPER, appearance
 from tests.desktop.driving import click, click_cell, hurry, press, wait, wait_for_turn
 
@@ -22,7 +23,8 @@ def tab(window):
 
 def test_it_is_the_first_tab_and_says_what_to_do(window):
     assert window.tab.name == "dungeon"
-    assert "Click a chest" in window.tab.view.diary.page.toPlainText()
+    assert "Empty every chest" in window.tab.view.diary.page.toPlainText()
+    assert "click a target" in window.tab.status.text()
     assert "No search yet" in window.tab.view.plan.page.toPlainText()
 
 
@@ -88,8 +90,9 @@ def test_a_fight_is_acted_out_and_its_dice_are_in_the_diary(qtbot, tab):
 
 
 def test_a_loss_says_why_and_play_again_starts_afresh(qtbot, tab):
-    click(tab.header.itemAt(4).widget())  # the dice switch
-    assert tab.controller.position.options["dice"] is False
+    dice = tab.view.switches["dice"]
+    click(dice)
+    assert tab.controller.position.options["dice"] is dice.isChecked() is False
     click_cell(tab, "dragon-1")
     wait(qtbot, tab.cards.end.isVisible)
     assert "Dragon 1 dealt 10 damage" in tab.cards.end.reason.text()
@@ -135,6 +138,22 @@ def test_the_kinds_of_playout_are_one_click_apart(tab):
         click(tab.view.variant_buttons[name])
         assert tab.controller.lineup.settings.variant == name
         assert [key for key, action in tab.view.variants.items() if action.isChecked()] == [name]
+
+
+def test_a_variant_that_is_chosen_searches_at_once_but_an_opened_game_does_not(tab):
+    controller, record = tab.controller, tab.controller.record()
+    controller.choose_settings(controller.lineup.settings.with_variant("multi"))
+    assert controller.situation.previews
+    controller.load(record)
+    assert not controller.situation.previews
+    click(tab.view.variant_buttons[controller.lineup.settings.variant])
+    assert controller.situation.previews
+
+
+def test_the_plan_marks_the_step_that_kills_him():
+    start = mcts.new_game("dungeon")
+    assert [step.fatal for step in steps_of(start, ("mana-1", "dragon-1", "miss-24"))] == [False, True]
+    assert [step.fatal for step in steps_of(start, ("dragon-1", "miss-2"))] == [False]
 
 
 def test_a_bad_map_leaves_the_game_and_a_good_one_outlasts_its_file(open_window, monkeypatch, tmp_path):

@@ -55,12 +55,12 @@ def test_the_board_the_tree_and_the_charts_in_every_format(lesson, window, qtbot
     hurry(lesson.tab)
     press(lesson.tab, window.commands.analyse)
     wait(qtbot, lambda: lesson.tab.controller.live.stage == "finished")
-    for entry in ("Board…", "Tree…", "Visits: chart…"):
+    for entry in ("Board…", "Tree…", "Visits…"):
         assert pixels_of(PAPER.blue, export(entry, "it.png")) > 500
         assert pixels_of(PAPER.blue, export(entry, "it.svg")) > 100
         assert export(entry, "it.PDF").read_bytes().startswith(b"%PDF")
     assert "N = 200" in texts(export("Tree…", "tree.svg"))
-    with export("Visits: data…", "visits.csv").open(encoding="utf-8-sig", newline="") as file:
+    with export("Visits…", "visits.csv").open(encoding="utf-8-sig", newline="") as file:
         visits = {row["move"]: int(row["visits"]) for row in csv.DictReader(file)}
     assert visits == {move.move: move.visits for move in lesson.tab.controller.analysis.moves}
 
@@ -104,7 +104,7 @@ def test_the_saved_trace_has_every_iteration(lesson, export):
 def test_what_cannot_be_exported_says_why_and_leaves_nothing(lesson, window, export, tmp_path):
     for entry, name, cause in (
         ("Tree…", "tree.png", "no tree"),
-        ("Visits: data…", "visits.csv", "nothing to export"),
+        ("Visits…", "visits.csv", "nothing to export"),
         ("Board…", "board.gif", ".png, .svg or .pdf"),
         ("Board…", "missing/board.pdf", "board.pdf: No such file"),
     ):

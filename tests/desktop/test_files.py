@@ -183,7 +183,7 @@ def test_a_move_list_opens_on_the_board_on_show_and_owns_up(
 def test_python_code_is_sent_to_its_own_menu(qtbot, window, tmp_path):
     (tmp_path / "chomp.py").write_text("import mcts")
     open_file(qtbot, window, tmp_path / "chomp.py")
-    assert "use Tools > Your own game > Load…" in window.banner.text()
+    assert "use Tools > Plug-ins > Load…" in window.banner.text()
 
 
 def test_a_dropped_file_opens(qtbot, window, tmp_path):

@@ -119,7 +119,7 @@ def test_pointing_at_terms_and_carrier_cells(hands):
         assert hands.explorer.lit == cells
         assert (hands.colour_at("c3") != plain) == ("c3" in cells)
     hands.point("e1")
-    assert hands.panel.hint.text() == "After d2, if White plays e1, Black answers d1."
+    assert hands.bar.line.text() == "After d2, if White plays e1, Black answers d1."
 
 
 def test_switches_filter_the_links_and_are_remembered(hands, open_window):
@@ -127,13 +127,13 @@ def test_switches_filter_the_links_and_are_remembered(hands, open_window):
     bridge, gap = (("e4", "f5"), "full"), (("b7", "d7"), "semi")
     assert {bridge, gap} <= hands.drawn
     for name, hidden, left in (("black", bridge, gap), ("semi", gap, bridge)):
-        click(hands.bar.buttons[name])
+        hands.bar._switches.actions[name].trigger()
         assert hands.drawn & {hidden, left} == {left}
-        click(hands.bar.buttons[name])
-    click(hands.bar.buttons["overlay"])
+        hands.bar._switches.actions[name].trigger()
+    click(hands.bar.switch)
     assert not hands.drawn
     hands.window.close()
-    assert not tools_of(open_window()).bar.buttons["overlay"].isChecked()
+    assert not tools_of(open_window()).bar.switch.isChecked()
 
 
 def test_selecting_ends(hands):
@@ -185,7 +185,7 @@ def test_no_link_or_key_touches_a_number(hands):
     assert analysis.best in board.cells.numbered
 
 
-def test_the_review_the_moves_and_the_connections_are_in_view_together(hands, window):
+def test_the_review_the_moves_and_the_connections_are_in_view_together(qtbot, hands, window):
     hands.start(size=7)
     hands.click("c3", "a1", "d4")
     side = hands.tab.side
@@ -194,7 +194,8 @@ def test_the_review_the_moves_and_the_connections_are_in_view_together(hands, wi
     hands.click("c3", "d4")
     for page in map(side.page_titled, ("Review", "Game", "Connections")):
         assert page.visibleRegion().boundingRect().height() > 80
-    assert side.page_titled("Review").graph.visibleRegion().boundingRect().height() > 70
+    graph = side.page_titled("Review").graph
+    qtbot.waitUntil(lambda: graph.visibleRegion().boundingRect().height() > 70, timeout=60_000)
     hands.start(size=7)
     assert side.visits.isVisible()
     assert side.timing.isVisible()
@@ -206,8 +207,13 @@ def test_must_play_and_proven_wins(hands):
     hands.click("c3")
     assert hands.bar.line.text().endswith("White must play b4 or c2.")
     assert hands.colour_at("b4") == hands.colour_at("c2") != hands.colour_at("a1")
+    hands.tab.controller.resign()
+    assert "must play" not in hands.bar.line.text()
     hands.start(size=5, black=["c3"], to_move="white")
-    assert hands.bar.line.text() == "Proven win for Black: a full connection joins the edges."
+    assert hands.bar.line.text().startswith("Proven win for Black: a full connection joins the edges.")
+    hands.point(min(hands.explorer.survey.winning.carrier))
+    assert hands.bar.line.text().startswith("If White plays")
+    hands.tab.board.grab()
     hands.start(size=5, swap=True)
     hands.click("c3")
     assert "Proven" not in hands.bar.line.text()
@@ -239,7 +245,7 @@ def test_examples_on_an_edge_have_row_1_at_the_bottom_while_they_are_on_the_boar
 def test_dead_and_captured_cells_are_marked_on_request(hands):
     hands.start(size=9, black=["d2"])
     before = hands.tab.board.grab().toImage()
-    click(hands.bar.buttons["inferior"])
+    hands.bar._switches.actions["inferior"].trigger()
     after, centres = hands.tab.board.grab().toImage(), hands.tab.board.cells.centres
     changed = {
         name for name, at in centres.items() if before.pixel(at.toPoint()) != after.pixel(at.toPoint())

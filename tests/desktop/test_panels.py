@@ -109,10 +109,13 @@ def test_hovering_links_the_board_the_chart_and_the_table(qtbot, tab):
     assert tab.board.grab().toImage() != before
 
 
-@pytest.mark.parametrize(("variant", "extra"), [("uct", set()), ("rave", {"RAVE", "β"}), ("puct", {"Prior"})])
+@pytest.mark.parametrize(
+    ("variant", "extra"),
+    [("uct", set()), ("rave", {"RAVE", "β"}), ("puct", {"Prior"}), ("solver", {"Proof"})],
+)
 def test_the_table_has_the_terms_in_use(qtbot, tab, variant, extra):
     analyse(qtbot, tab, variant, iterations=200)
-    assert set(table(tab)) == {"Move", "Visits", "Score", "Mean", "Bonus", "Proof"} | extra
+    assert set(table(tab)) == {"Move", "Visits", "Score", "Mean", "Bonus"} | extra
 
 
 def test_the_table_shows_proofs(qtbot, tab):
@@ -144,7 +147,7 @@ def test_the_menu_the_controls_and_the_form_agree_and_restart_the_search(qtbot, 
     analyse(qtbot, tab, iterations=100)
     controls, editor = tab.side.controls, tab.side.parameters
     assert set(editor.form.editors) == set(Parameters.__struct_fields__)
-    next(action for action in window.menus["Search"].actions() if action.data() == "multi").trigger()
+    next(action for action in window.commands.variants.actions() if action.data() == "multi").trigger()
     assert (controls.variant.value, editor.form.values()["playouts"]) == ("multi", 8)
     assert tab.controller.analysis is None
     editor.form.editors["exploration"].setValue(0.25)

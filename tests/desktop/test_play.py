@@ -38,6 +38,24 @@ def test_a_random_clicker_never_beats_the_solver_at_tic_tac_toe(qtbot, window):
 
 
 @pytest.mark.opens("hex")
+def test_a_game_that_was_replaced_by_accident_is_one_step_away(window):
+    tab = window.show_game("hex")
+    tab.controller.set_seat(1, PERSON)
+    tab.controller.play("f6")
+    played = tab.controller.position
+    for replace, back in (
+        (window.commands.new.trigger, tab.cards.start.cancel.click),
+        (tab.view.swap_rule.trigger, window.commands.undo.trigger),
+        (lambda: tab.view.size_choice.choose(5), window.commands.undo.trigger),
+    ):
+        replace()
+        assert not tab.controller.position.history
+        back()
+        assert tab.controller.position == played
+        assert tab.cards.start.isHidden()
+
+
+@pytest.mark.opens("hex")
 def test_hex_from_choosing_a_size_to_the_winning_chain(qtbot, window):
     tab = window.show_game("hex")
     tab.view.size_choice.choose(4)

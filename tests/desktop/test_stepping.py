@@ -291,6 +291,21 @@ def test_compare_runs_two_real_searches(lesson, window, qtbot):
         assert side.best.text() == f"Best move: {expected.best}"
 
 
+def test_compare_offers_biased_playouts_and_the_settings_on_show(window):
+    controller = window.show_game("tictactoe").controller
+    controller.analyst = SearchSettings("rave")
+    controller.set_settings(SearchSettings.of_level(controller.position.spec.levels[0]))
+    controller.set_analysing(True)
+    dialog = CompareDialog(window.tab, iterations=1)
+    for title, variants in {
+        "UCT against Biased": ["uct", "biased"],
+        "Your settings": ["rave", "uct"],
+    }.items():
+        dialog.preset.activated.emit(dialog.preset.findText(title, Qt.MatchFlag.MatchStartsWith))
+        assert [side.settings.variant for side in dialog.sides] == variants
+    dialog.close()
+
+
 def test_an_example_keeps_the_game_that_it_replaces(lesson, window, qtbot):
     hurry(lesson.tab)
     click_cell(lesson.tab, "b3")

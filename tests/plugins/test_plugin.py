@@ -109,7 +109,7 @@ def test_a_plugin_travels_to_a_process_that_has_no_such_file():
         ("def f():\n    return 1 / 0\nf()", "mine.py, line 2: ZeroDivisionError"),
         ("\n\nimport no_such_module", "mine.py, line 3: ModuleNotFoundError"),
         ("raise SystemExit(3)", "mine.py, line 1: SystemExit"),
-        ("", "or SPEC = GameSpec"),
+        ("", "it holds no game: that is a class with to_move"),
         ("\nGAME = 'chess'", "line 2: GAME must be one of dungeon"),
         ("GAME = 'hex'\ndef weight(): ...", "at least one of the functions weights, evaluate"),
         ("GAME = 'hex'\ndef evaluate(state): ...", "line 2: evaluate must take (game, state, out, scratch)"),

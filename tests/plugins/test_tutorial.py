@@ -7,6 +7,7 @@ from numba.core import event
 
 import mcts
 from mcts.engine import Search, resolve
+from mcts.games.dungeon import state, things
 from mcts.locations import resource
 from mcts.plugins import load, trial
 
@@ -15,7 +16,10 @@ HEURISTIC, GAME, USE = re.findall(r"(?s)```python\n(.*?)```", PAGE)
 
 
 def test_the_heuristic_is_the_shipped_one():
-    assert resource("examples/dungeon_heuristic.py").read_text() == HEURISTIC
+    """The file says more at its head, since it is read without the page."""
+    _, head, code = resource("examples/dungeon_heuristic.py").read_text().split('"""')
+    assert code == HEURISTIC.split('"""')[2]
+    assert all(hasattr(state, name) or hasattr(things, name) for name in re.findall(r"[A-Z_]{2,}", head))
 
 
 def solve():

@@ -1,6 +1,7 @@
 """A passed trial is remembered for as long as all that it depended on stays the same."""
 
 import os
+from unittest import mock
 
 import pytest
 
@@ -98,6 +99,6 @@ def test_a_cache_that_cannot_be_written_only_costs_time(folder, passed, monkeypa
     monkeypatch.setenv("MCTS_LAB_CACHE", str(folder / "weight.txt" / "cache"))
     monkeypatch.setattr(trial, "_watch", lambda *_: (trial.Outcome(plugin=passed[1]), 0))
     assert load(folder / "mine.py") == passed[1]
-    monkeypatch.setattr(trial, "_watch", lambda *_: (trial.Outcome(cause="tried again"), 0))
+    monkeypatch.setattr(trial, "_try", mock.Mock(side_effect=PluginError("mine.py", "tried again")))
     with pytest.raises(PluginError, match="tried again"):
         load(folder / "mine.py")

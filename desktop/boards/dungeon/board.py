@@ -66,17 +66,13 @@ class DungeonBoard(Board):
         else:
             paint_scenery(painter, cells, theme)
         if cells is not self.cells:  # on screen the figures move, so they are painted at every frame
-            figures.paint_ranges(painter, cells, position, theme)
-            figures.paint_figures(painter, cells, position, figures.pose_at_rest(cells, position))
-            paint_names(painter, cells)
+            _paint_at_rest(painter, cells, position, theme)
 
     def paint_live(self, painter: QPainter, cells: Cells, position: Position, theme: Theme) -> None:
         assert isinstance(cells, MapCells)
         scene, progress = self.playback.scene, self.playback.progress
         if scene is None or position is not scene.after:
-            figures.paint_ranges(painter, cells, position, theme)
-            figures.paint_figures(painter, cells, position, figures.pose_at_rest(cells, position))
-            paint_names(painter, cells)
+            _paint_at_rest(painter, cells, position, theme)
             return
         position, analysis = self.playback.position, self.controller.analysis
         figures.paint_ranges(painter, cells, position, theme)
@@ -200,3 +196,9 @@ class DungeonBoard(Board):
         """The first move, other than the visit, that has this object as its target."""
         moves = self.position.legal_moves() if self.accepts_moves and name else []
         return next((move for move in moves if move != name and target_of(move) == name), None)
+
+
+def _paint_at_rest(painter: QPainter, cells: MapCells, position: Position, theme: Theme) -> None:
+    figures.paint_ranges(painter, cells, position, theme)
+    figures.paint_figures(painter, cells, position, figures.pose_at_rest(cells, position))
+    paint_names(painter, cells)

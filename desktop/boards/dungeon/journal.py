@@ -71,11 +71,7 @@ class Diary(Journal):
                 lines.append(("" if index else clock, re.sub(r"\[(\d+)]", die, html.escape(text))))
             if after.is_over:
                 lines.append(("", f"<b>{html.escape(epilogue(before, after))}</b>"))
-        self.show_lines(
-            lines,
-            f"Empty every chest within {limit / s.SECOND:g} s, and live. "
-            "Click a chest, a monster or a potion to send him there.",
-        )
+        self.show_lines(lines, f"Empty every chest within {limit / s.SECOND:g} s, and live.")
 
 
 class Plan(Journal):
@@ -100,8 +96,9 @@ class Plan(Journal):
                 assumed = (
                     f' <span style="color: {appearance.theme.orange}">if he {"; ".join(step.rolls)}</span>'
                 )
-                lines.append((str(number), title(step.move) + (assumed if step.rolls else "")))
+                text = title(step.move) + (assumed if step.rolls else "")
+                lines.append((str(number), text + ": <b>he dies</b>" * step.fatal))
         self.heading.setText(heading)
-        advice = "No search yet. Press Hint to see a plan, Move now for one decision, or Hand over."
+        advice = "No search yet. Press Hint to see a plan, Move for me for one decision, or Hand over."
         hidden = self.controller.situation.hides_thinking
         self.show_lines(lines, "Hidden with the engine's thinking." if hidden else advice)

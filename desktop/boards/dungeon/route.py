@@ -27,6 +27,7 @@ class Step:
     goal: str
     rolls: list[str] = field(default_factory=list)
     """The results of the dice that the sequence assumes."""
+    fatal: bool = False
 
 
 def steps_of(position: Position, moves: Sequence[str]) -> list[Step]:
@@ -41,6 +42,8 @@ def steps_of(position: Position, moves: Sequence[str]) -> list[Step]:
             verb = "kills" if blows.killed else "misses"
             steps[-1].rolls.append(f"{verb} {title(blows.foe).lower()}, takes {blows.damage}")
         position = after
+    if steps and position.to_dict()["ending"] == "died":
+        steps[-1].fatal = True
     return steps
 
 

@@ -5,7 +5,7 @@ from functools import cached_property, partial
 from typing import Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFileDialog, QSlider, QWidget
+from PySide6.QtWidgets import QCheckBox, QFileDialog, QSlider, QWidget
 
 from desktop.boards.dungeon.actions import ActionBar
 from desktop.boards.dungeon.board import DungeonBoard
@@ -52,6 +52,7 @@ class DungeonView(GameView):
         self.playback = self.board.playback
         self._book = book_of(controller.position)
         self._refusal = self._kept_draft = ""
+        self._variant = controller.lineup.settings.variant
         self._editing = False
         self.edit = Action(
             self, "Edit the map", "Draw a map of your own", self._edit, icon="pencil-outline", checked=False
@@ -64,7 +65,7 @@ class DungeonView(GameView):
                 "dice", "Dice", "Roll for hits and damage. Off, he always hits for fixed damage."
             ),
             "awake": self._switch(
-                "awake", "Awake", "Monsters attack when he stops in their range. Off, they sleep."
+                "awake", "Monsters awake", "Monsters attack when he stops in their range. Off, they sleep."
             ),
         }
         self.gauges, self.action_bar = Gauges(self.board), ActionBar(self.board)
@@ -85,7 +86,7 @@ class DungeonView(GameView):
         self.variant_buttons = {name: tool_button(action) for name, action in self.variants.items()}
         self.speed = describe(
             QSlider(Qt.Orientation.Horizontal),
-            "Speed",
+            "Animation",
             "How fast he is shown walking and fighting, from real time to instant",
         )
         self.speed.setMaximum(len(SPEEDS) - 1)
@@ -154,11 +155,7 @@ class DungeonView(GameView):
         return Lineup((PERSON,), SearchSettings.of_level(spec.levels[2]))
 
     def controls(self) -> list[QWidget]:
-        return [
-            self.map_choice,
-            *map(tool_button, self.switches.values()),
-            tool_button(self.edit, text=False, flat=True),
-        ]
+        return [self.map_choice, *self.switches.values(), tool_button(self.edit, text=False, flat=True)]
 
     def status(self) -> str | None:
         controller, scene = self.controller, self.playback.scene
@@ -215,13 +212,14 @@ class DungeonView(GameView):
             self.open_map(path)
         self._show_options()
 
-    def _switch(self, option: str, text: str, tip: str) -> Action:
-        def flip(on: bool) -> None:
-            self.controller.new_game(**{option: on})
-
-        return Action(self, text, f"{tip} Starts a new game.", flip, checked=True)
+    def _switch(self, option: str, text: str, tip: str) -> QCheckBox:
+        box = describe(QCheckBox(text), text, f"{tip} Starts a new game.")
+        box.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # after a click, the keys still go to the map
+        box.clicked.connect(lambda: self.controller.new_game(**{option: box.isChecked()}))
+        return box
 
     def _use_variant(self, name: str, _: bool) -> None:
+        self._variant = ""  # so that the one in use is tried too
         self.controller.set_settings(self.controller.lineup.settings.with_variant(name))
 
     def _swap_seat(self) -> None:
@@ -237,7 +235,7 @@ class DungeonView(GameView):
     def _set_speed(self, index: int) -> None:
         self.playback.set_speed(SPEEDS[index])
         self._speed_caption.setText(
-            "Speed: instant" if SPEEDS[index] == INSTANT else f"Speed: {SPEEDS[index]}×"
+            "Animation: instant" if SPEEDS[index] == INSTANT else f"Animation: {SPEEDS[index]}×"
         )
 
     def _refuse(self, why: str) -> None:
@@ -246,6 +244,7 @@ class DungeonView(GameView):
 
     def _show_options(self) -> None:
         self._refusal, options = "", self.controller.position.options
+        self._variant = self.controller.lineup.settings.variant  # an opened game's is not the user's choice
         names = maps.names(self._book)
         own = [] if options["map"] in names else [("Your map", options["map"])]
         self.map_choice.set_items([*((title(name), name) for name in names), *own, ("Open…", OPEN_MAP)])
@@ -254,8 +253,11 @@ class DungeonView(GameView):
             switch.setChecked(options[option])
 
     def _show_lineup(self) -> None:
+        earlier, self._variant = self._variant, self.controller.lineup.settings.variant
         for name, action in self.variants.items():
-            action.setChecked(name == self.controller.lineup.settings.variant)
+            action.setChecked(name == self._variant)
+        if self._variant != earlier and self.controller.can_play:
+            self.controller.preview()  # or choosing one would seem to do nothing
 
     def _show_seat(self) -> None:
         if self.controller.suspended != EDITING:  # something else has taken the board

@@ -1,12 +1,12 @@
-"""The row under the Hex board: what the connections say about the game, the switches, and Solve."""
+"""The row under the Hex board: what the connections say about the game, their switch, and Solve."""
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from desktop.features.connections import sentences
 from desktop.features.connections.explorer import Explorer
 from desktop.features.connections.solving import Solving
 from desktop.features.connections.switches import Switches
-from desktop.ui.widgets import STRETCH, Action, Line, column, label, plain_tip, row, set_role, tool_button
+from desktop.ui.widgets import Action, column, label, plain_tip, row, set_role, tool_button
 from mcts.records.gametree import Node
 
 ADVICE = (  # with no end selected, with one, and with two
@@ -20,18 +20,19 @@ class Bar(QWidget):
     def __init__(self, explorer: Explorer, solving: Solving, switches: Switches) -> None:
         super().__init__()
         self._explorer, self._solving, self._switches = explorer, solving, switches
-        self.line = Line()
+        self.line = label(wrap=True)
+        self.line.setSizePolicy(
+            QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored
+        )  # or the board would jump
         self.note = label(role="muted", wrap=True)
         self.note.hide()
         self._noted: Node | None = None
         self.solve = Action(self, "Solve", "", self._solve, icon="check-decagram-outline")
-        self.buttons = {
-            name: tool_button(action, flat=name != "overlay") for name, action in switches.actions.items()
-        }
-        self.solve_button = tool_button(self.solve)
-        self.setLayout(
-            column(self.note, self.line, row(*self.buttons.values(), STRETCH, self.solve_button, spacing=3))
-        )
+        self.switch, self.solve_button = tool_button(switches.actions["overlay"]), tool_button(self.solve)
+        controls = row(self.switch, self.solve_button, spacing=5)
+        controls.insertWidget(0, self.line, 1)
+        controls.addStrut(2 * self.line.fontMetrics().height() + 2)
+        self.setLayout(column(self.note, controls))
         for source in (explorer, solving, switches):
             source.changed.connect(self._show)
         self._show()
@@ -55,7 +56,7 @@ class Bar(QWidget):
         self.note.setVisible(self._noted is explorer.controller.root)
         self.line.setText(text)
         self.line.setToolTip(plain_tip(text))
-        set_role(self.line, "heading" if news or outlook else "muted")
+        set_role(self.line, "body" if news or outlook else "muted")
         if solving.running:
             title, tip = "Stop solving", "Stop, and keep the marks found so far"
         elif solving.progress:

@@ -105,7 +105,7 @@ class Overlay(Layer):
         if survey.winning and not survey.winning.key:
             drawing.shade(painter, cells, survey.winning.carrier, theme.teal, 0.22)
         else:
-            drawing.shade(painter, cells, survey.must_play or (), theme.orange, 0.34)
+            drawing.shade(painter, cells, survey.must_play or (), theme.orange, 0.18)
             for cell in survey.must_play or ():  # outlined, to show through the search's own shading
                 painter.strokePath(cells.outlines[cell], pen(theme.orange, 1.0))
         if self._switches.on("inferior"):

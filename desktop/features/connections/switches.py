@@ -6,15 +6,23 @@ from desktop.session.preferences import Preferences
 from desktop.ui.widgets import Action
 
 _SWITCHES = {
-    "overlay": ("Connections", "Draw virtual connections, and shade the must-play region in orange", True),
-    "black": ("Black", "Draw Black's links", True),
-    "white": ("White", "Draw White's links", True),
+    "overlay": (
+        "Connections",
+        "Draw virtual connections, and shade the must-play region in orange. The View menu chooses which",
+        True,
+    ),
+    "black": ("Black's links", "Draw Black's links", True),
+    "white": ("White's links", "Draw White's links", True),
     "full": (
-        "Full",
+        "Full connections",
         "Draw full connections, as solid lines: they hold even if the opponent moves first",
         True,
     ),
-    "semi": ("Semi", "Draw semi connections, as dashed lines: they hold once their key, ◆, is played", True),
+    "semi": (
+        "Semi connections",
+        "Draw semi connections, as dashed lines: they hold once their key, ◆, is played",
+        True,
+    ),
     "inferior": (
         "Dead cells",
         "Mark cells that are not worth playing: × if dead, a small stone if that colour has captured it",

@@ -63,14 +63,8 @@ class Exporter(QObject):
         menu.actions()[-1].setEnabled(self._window.tab.stepping.moment is not None)
         menu.addSeparator()
         for chart in charts:
-            add(
-                f"{chart.title}: chart…",
-                "Save this chart on white: PNG, SVG or PDF",
-                partial(self.chart, chart),
-            )
-        menu.addSeparator()
-        for chart in charts:
-            add(f"{chart.title}: data…", "Save this chart's numbers as CSV", partial(self.data, chart))
+            tip = "Save this chart on white, as PNG, SVG or PDF; or its numbers, as CSV"
+            add(f"{chart.title}…", tip, partial(self.chart, chart))
 
     def board(self) -> None:
         tab = self._window.tab
@@ -106,13 +100,18 @@ class Exporter(QObject):
         self._in_background("Reading the tree…", lambda job: reading.result(), save)
 
     def chart(self, chart: Chart) -> None:
-        if self._has_data(chart):
-            self._save(chart.title, PICTURES, lambda path: save_picture(path, chart.draw, CHART_SIZE))
+        chart.redraw()
+        if chart.empty:
+            self._window.show_message(f"There is nothing to export yet. {chart.placeholder.text()}")
+            return
 
-    def data(self, chart: Chart) -> None:
-        if self._has_data(chart):
-            rows = chart.rows()
-            self._save(chart.title, TABLES, lambda path: write_table(path, rows))
+        def write(path: Path) -> None:
+            if path.suffix.lower() in TABLES:
+                write_table(path, chart.rows())
+            else:
+                save_picture(path, chart.draw, CHART_SIZE)
+
+        self._save(chart.title, PICTURES | TABLES, write)
 
     def worksheet(self) -> None:
         """Of the iteration in hand, or the next. Outside stepping, it asks which."""
@@ -148,12 +147,6 @@ class Exporter(QObject):
             count = -(-(moment.step - moment.earliest) // STEPS)
             work = partial(_write_trace, path, stepper, count, session.settings.variant, session.compact)
             self._in_background("Writing the trace…", work, lambda _: self._tell([path]))
-
-    def _has_data(self, chart: Chart) -> bool:
-        chart.redraw()
-        if chart.empty:
-            self._window.show_message(f"There is nothing to export yet. {chart.placeholder.text()}")
-        return not chart.empty
 
     def _save_tree(self, drawing: Drawing, boards: bool) -> None:
         draw = partial(draw_tree, drawing=drawing, boards=boards)

@@ -56,7 +56,7 @@ def _read_text(text: str, board: Position | None) -> _Reading:
 def _read_file(path: Path, board: Position) -> _Reading:
     """The file says which game it is. A move list of the game on show then goes on its board, as a pasted one does."""
     if path.suffix.lower() == ".py":
-        raise ValueError(f"{path.name} as a saved game. For Python code, use Tools > Your own game > Load…")
+        raise ValueError(f"{path.name} as a saved game. For Python code, use Tools > Plug-ins > Load…")
     collection = read_collection(path)
     if path.suffix.lower() not in SIZED and path.is_file():
         with suppress(OSError, ValueError):

@@ -93,7 +93,7 @@ class AutosaveStore:
 
     def _lock_of(self, name: str) -> QLockFile:
         lock = QLockFile(str(self.folder / f"{name}.lock"))
-        lock.setStaleLockTime(0)  # stale only once its process is gone
+        lock.setStaleLockTime(1000)  # a kill can leave it empty; Qt removes none that a living process holds
         return lock
 
     def _is_open(self, name: str) -> bool:

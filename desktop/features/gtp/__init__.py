@@ -8,6 +8,7 @@ from desktop.session.seats import SEAT_KINDS, Seat, SeatKind
 from desktop.session.tasks import Job
 from desktop.shell.tab import GameTab
 from desktop.shell.window import MainWindow
+from desktop.ui.widgets import answer
 from mcts import Position
 
 if TYPE_CHECKING:
@@ -34,8 +35,7 @@ def install(window: MainWindow) -> None:
         from desktop.features.gtp.dialog import EngineDialog
 
         dialog = EngineDialog(parent.window(), seat.options if seat else window.preferences.get(KIND, {}))
-        accepted = dialog.exec()
-        dialog.deleteLater()
+        accepted = answer(dialog)
         if not accepted:
             return None
         window.preferences.set(KIND, dialog.options())

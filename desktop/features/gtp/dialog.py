@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QDialog, QWidget
 from desktop.features.gtp.seated import USUAL_SECONDS, Watch, start_engine
 from desktop.session.preferences import like
 from desktop.session.tasks import Job, Task
+from desktop.ui.formatting import capitalised
 from desktop.ui.panels.engine_form import EngineForm
 from desktop.ui.panels.form import NumberBox
 from desktop.ui.widgets import STRETCH, button, column, describe, label, row, set_role
@@ -52,7 +53,7 @@ class EngineDialog(QDialog):
         self.setMinimumWidth(580)
         self._trial = Task(self)
         self._trial.finished.connect(self._succeed)
-        self._trial.failed.connect(lambda error: self._say(error[:1].upper() + error[1:], "error"))
+        self._trial.failed.connect(lambda error: self._say(capitalised(error), "error"))
         self.rejected.connect(self._trial.cancel)
 
     def options(self) -> dict[str, Any]:

@@ -17,7 +17,6 @@ from desktop.ui.theme import appearance, font
 from desktop.ui.widgets import STRETCH, Action, column, describe, label, row, tool_button
 from mcts import CHANCE, Position
 from mcts.learning import opinion
-from mcts.learning.network import rule_options
 
 _LIST_WIDTH, _BAR_HEIGHT = 150, 3
 _DIGIT_SPACE = "\u2007"
@@ -93,7 +92,7 @@ class Policy(QWidget):
 
     def look_at(self, position: Position) -> None:
         """Any dice are rolled, since a network judges only decisions."""
-        if rule_options(position) != rule_options(self._session.start):
+        if position.rule_options != self._session.start.rule_options:
             self.refused.emit("The game on the board has other options than those that this network learns.")
             return
         while position.to_move == CHANCE:

@@ -7,7 +7,6 @@ from desktop.shell.window import MainWindow
 from desktop.ui.panels.form import Form
 from desktop.ui.widgets import Choice, column, describe, label
 from mcts import Position, games
-from mcts.learning.network import rule_options
 from mcts.schema import fields
 
 USUAL_MINUTES = 10
@@ -15,7 +14,7 @@ USUAL_MINUTES = 10
 
 def start_of(position: Position) -> Position:
     """A new game by the same rules."""
-    return Position.start(position.spec, rule_options(position))
+    return Position.start(position.spec, position.rule_options)
 
 
 class Setup(QWidget):
@@ -70,7 +69,7 @@ class Setup(QWidget):
 
     def _edit(self, name: str, value: object) -> None:
         try:
-            start = Position.start(self._start.spec, rule_options(self._start) | {name: value})
+            start = Position.start(self._start.spec, self._start.rule_options | {name: value})
         except ValueError as error:
             self.options.set_values(self._start.options)
             self.refused.emit(str(error))

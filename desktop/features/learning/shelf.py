@@ -8,7 +8,6 @@ import msgspec
 
 from mcts import Position
 from mcts.learning import files
-from mcts.learning.network import rule_options
 from mcts.locations import data_folder
 
 
@@ -23,7 +22,7 @@ def file_name(start: Position, *parts: str) -> str:
 
 def run_path(start: Position, *, fresh: bool = False) -> Path:
     """The network of the latest run of this game with these options, or of a new one."""
-    rules = hashlib.sha256(msgspec.json.encode([start.name, rule_options(start)])).hexdigest()[:6]
+    rules = hashlib.sha256(msgspec.json.encode([start.name, start.rule_options])).hexdigest()[:6]
     stem = file_name(start, rules)
     numbers = (path.stem.rpartition("-")[2] for path in folder().glob(f"{stem}-*.npz"))
     latest = max(map(int, filter(str.isdecimal, numbers)), default=0)

@@ -5,7 +5,6 @@ from functools import partial
 from math import ceil
 from pathlib import Path
 
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QFileDialog, QPushButton, QWidget
 
@@ -16,16 +15,17 @@ from desktop.features.learning.session import Session
 from desktop.features.learning.setup import Setup, start_of
 from desktop.session.seats import ENGINE, PERSON, Seat
 from desktop.session.tasks import explain
+from desktop.shell.tools import attach, bring_forward
 from desktop.shell.window import MainWindow
 from desktop.ui import pictures
 from desktop.ui.banner import Banner
 from desktop.ui.formatting import count, duration
 from desktop.ui.panels.plots import PlotFigure
 from desktop.ui.theme import appearance
-from desktop.ui.widgets import STRETCH, Action, button, card, column, label, plain_tip, row
+from desktop.ui.widgets import STRETCH, button, card, column, label, plain_tip, row
 from mcts import Position, games
 from mcts.learning import files
-from mcts.learning.network import require_fit, rule_options
+from mcts.learning.network import require_fit
 from mcts.players import SearchSettings
 
 _SIDE_WIDTH = 250
@@ -37,13 +37,9 @@ _INTRODUCTION = (
 
 
 class LearningWindow(QWidget):
-    """It has no parent, so that the main window can come in front of it for a game."""
-
     def __init__(self, main: MainWindow) -> None:
         super().__init__()
         self._main = main
-        self.setWindowTitle("Learning – MCTS Lab")
-        self.setWindowIcon(main.windowIcon())
         start = start_of(main.tab.controller.position)
         self.session = session = Session(self, start, shelf.run_path(start))
         self.setup, self.selfplay = Setup(main), SelfPlay(session)
@@ -83,8 +79,6 @@ class LearningWindow(QWidget):
         page.setContentsMargins(8, 8, 8, 8)
         self.setLayout(page)
         self.banner = Banner(self, messages)
-        self.addAction(Action(self, "Close", "Close this window", self.close, shortcut="Ctrl+W"))
-        self.resize(1260, 680)
 
         self.setup.chosen.connect(self._show_latest)
         for refusal in (self.setup.refused, self.policy.refused, session.failed):
@@ -95,8 +89,7 @@ class LearningWindow(QWidget):
         appearance.changed.connect(self._fit)
         main.tab_changed.connect(self.setup.list_games)
         main.game_changed.connect(self._follow_game)
-        main.closing.connect(self.close)
-        main.destroyed.connect(self.deleteLater)
+        attach(self, main, "Learning")
         self._fit()
         self._show_run()
 
@@ -108,10 +101,7 @@ class LearningWindow(QWidget):
         self.setup.show_start(self.session.start)
         self.session.watch(True)
         self._refresh()
-        self.setWindowState(self.windowState() & ~Qt.WindowState.WindowMinimized)
-        self.show()
-        self.raise_()
-        self.activateWindow()
+        bring_forward(self)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if self.session.running:
@@ -183,8 +173,8 @@ class LearningWindow(QWidget):
         except (ValueError, OSError) as error:
             self._show_error(explain(error))
             return
-        if controller.position.is_over or rule_options(controller.position) != rule_options(start):
-            controller.new_game(**rule_options(start))
+        if controller.position.is_over or controller.position.rule_options != start.rule_options:
+            controller.new_game(**start.rule_options)
         search = {"network": str(path), "exploration": 0.0, "iterations": about.training.iterations}
         lineup = controller.lineup.with_seat(
             player, Seat("engine", settings=SearchSettings("gumbel", search))

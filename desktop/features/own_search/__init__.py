@@ -6,7 +6,7 @@ from desktop.features.own_search.seated import KIND, SeatedSearches
 from desktop.session.seats import SEAT_KINDS, Seat, SeatKind
 from desktop.shell.window import MainWindow
 from desktop.ui.panels.search_file import OWN_HELP, OWN_TITLE
-from desktop.ui.widgets import Action
+from desktop.ui.widgets import Action, answer
 
 
 def install(window: MainWindow) -> None:
@@ -17,8 +17,7 @@ def install(window: MainWindow) -> None:
 
         options = seat.options if seat else window.preferences.get(KIND, {})
         dialog = SearchDialog(parent.window(), options, window.tab.controller if sides else None)
-        accepted = dialog.exec()
-        dialog.deleteLater()
+        accepted = answer(dialog)
         window.preferences.set(KIND, dialog.options())
         if not accepted:
             return None
@@ -26,13 +25,13 @@ def install(window: MainWindow) -> None:
         return Seat(KIND, dialog.file_name, options=dialog.options()), dialog.side.value
 
     def configure(parent: QWidget, seat: Seat | None) -> Seat | None:
-        answer = ask(parent, seat)
-        return answer[0] if answer else None
+        chosen = ask(parent, seat)
+        return chosen[0] if chosen else None
 
     def write() -> None:
-        if answer := ask(window, None, sides=True):
+        if chosen := ask(window, None, sides=True):
             controller = window.tab.controller
-            controller.set_seat(answer[1], answer[0])
+            controller.set_seat(chosen[1], chosen[0])
             if controller.analysing:
                 controller.set_analysing(False)
             controller.resume()

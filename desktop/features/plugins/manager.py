@@ -109,7 +109,7 @@ class PluginManager(QObject):
         window, banner = self._window, self._window.banner
         could_compile = plugin.obstacle and window.tab.controller.position.facts.numbered
         what, said = plugin.summary if could_compile else Path(plugin.path).name, banner.text()
-        if layout := window.centralWidget().layout():
+        if (page := window.centralWidget()) and (layout := page.layout()):
             layout.activate()  # the notice keeps clear of the tabs, so the new one needs its place first
         banner.show_message(
             f"Loaded {what}. {said or 'Edit it, then press F5.'}",

@@ -8,7 +8,6 @@ from desktop.features.review.graph import ReviewGraph
 from desktop.features.review.marks import MistakeMarks
 from desktop.features.review.retry import Retry
 from desktop.features.review.session import Reviewing
-from desktop.session.seats import PERSON
 from desktop.shell.tab import GameTab
 from desktop.ui.widgets import (
     STRETCH,
@@ -148,7 +147,7 @@ class ReviewPanel(QWidget):
             self.side.set_items((players[player], player) for player in controller.seated)
         if self._root is not controller.root:  # the reviews of one's own games are from one's own side
             self._root = controller.root
-            people = [player for player in controller.seated if controller.lineup.seat(player) == PERSON]
+            people = controller.situation.people
             self.graph.side = people[0] if len(people) == 1 else self.graph.side
             self.side.show_value(self.graph.side)
         self.side.setHidden(self.side.count() < 2)

@@ -13,7 +13,6 @@ from desktop.ui.theme import appearance, translucent
 from desktop.ui.view import Ending, GameView
 from desktop.ui.widgets import STRETCH, column, row
 from mcts import Position
-from mcts.schema import fields
 
 LAST_LOOK = 2.5  # how long the final position lies uncovered, in the controller's delays between moves
 
@@ -39,7 +38,7 @@ class Cards(QObject):
         self._scores = Scores()
         self._end_is_due = False
         self._last_look = QTimer(self, singleShot=True)
-        self.start = StartCard(view, clock, thinking, self._begin)
+        self.start = StartCard(view, clock, thinking, self._begin, self._cancel)
         self.end = EndCard(view, self._play_again, self.new_game, self._uncover)
         self._last_look.timeout.connect(self._show_end)
         self._veil = Veil()
@@ -49,7 +48,7 @@ class Cards(QObject):
         stack.setSizeConstraint(QLayout.SizeConstraint.SetNoConstraint)
         stack.addWidget(self._veil, 0, 0)
         stack.addLayout(cards, 0, 0)
-        for card, leave in ((self.start, self._begin), (self.end, self._uncover)):
+        for card, leave in ((self.start, self._cancel), (self.end, self._uncover)):
             card.hide()
             card.setAttribute(Qt.WidgetAttribute.WA_NoMousePropagation)
             card.setCursor(Qt.CursorShape.ArrowCursor)
@@ -65,8 +64,10 @@ class Cards(QObject):
 
     def new_game(self) -> None:
         """Whoever is analysing wants only the empty board."""
+        replaces = bool(self._controller.root.variations)
         self._view.new_game()
         if not self._controller.analysing:
+            self.start.cancel.setVisible(replaces or self.start.cancel.isVisible())
             self._controller.wait()
             self._offer(self.start)
             self.start.play.setFocus()
@@ -74,6 +75,12 @@ class Cards(QObject):
     def _begin(self) -> None:
         self._put_away(self.start)
         self._controller.resume()
+
+    def _cancel(self) -> None:
+        if self.start.cancel.isVisible():
+            self._controller.bring_back()
+        else:
+            self._begin()
 
     def _play_again(self) -> None:
         self._view.new_game()
@@ -137,5 +144,4 @@ class Cards(QObject):
 
 def _is_opening(position: Position) -> bool:
     """Whether nothing is set up in it."""
-    options = {field.name: position.options[field.name] for field in fields(position.spec.options)}
-    return position == Position.start(position.spec, options)
+    return position == Position.start(position.spec, position.rule_options)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QFrame
 
 from desktop.ui.view import Ending, GameView
@@ -29,10 +30,19 @@ class EndCard(QFrame):
             words.setAlignment(CENTRED)
         emblem = [row(STRETCH, view.emblem, STRETCH)] if view.emblem else []
         heading = column(*emblem, self.verdict, self.reason, spacing=2)
-        layout = column(heading, self._figures, row(self.again, self.change, self.look), spacing=14)
+        self._buttons = row(self.again, self.change, self.look)
+        layout = column(heading, self._figures, self._buttons, spacing=14)
         layout.setContentsMargins(22, 14, 22, 18)
         self.setLayout(layout)
         set_role(self, "sheet")
+
+    def offer(self, action: QAction) -> None:
+        """A feature's way to go on from a finished game."""
+        offered = button(action.iconText(), action.toolTip(), self.look.click)
+        offered.setToolTip(action.toolTip())
+        offered.clicked.connect(action.trigger)
+        offered.setAutoDefault(True)
+        self._buttons.insertWidget(1, offered)
 
     def show_ending(self, ending: Ending, score: Sequence[tuple[str, str]]) -> None:
         self.verdict.setText(ending.verdict)

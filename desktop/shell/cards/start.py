@@ -39,7 +39,14 @@ class Segments(QWidget):
 class StartCard(QFrame):
     """Its choices take effect at once, so seats that were given out under Players stay unless it is told."""
 
-    def __init__(self, view: GameView, clock: Clock, thinking: QAction, begin: Callable[[], None]) -> None:
+    def __init__(
+        self,
+        view: GameView,
+        clock: Clock,
+        thinking: QAction,
+        begin: Callable[[], None],
+        cancel: Callable[[], None],
+    ) -> None:
         super().__init__()
         self._controller, self._clock, spec = view.controller, clock, view.controller.position.spec
         self.levels = Segments(
@@ -69,6 +76,8 @@ class StartCard(QFrame):
         self.play = button("Play", "Begin the game", begin, primary=True)
         self.play.setAutoDefault(True)
         self.play.setMinimumWidth(110)
+        self.cancel = button("Cancel", "Go back to the game that was on the board (Esc)", cancel)
+        self.cancel.setAutoDefault(True)
 
         self._who = label(role="muted")
         grid = QGridLayout()
@@ -84,10 +93,15 @@ class StartCard(QFrame):
         grid.addWidget(self.times, 3, 1)
         rules = [label(spec.rules, wrap=True)] if view.opens_with_rules else []
         layout = column(
-            label(spec.title, "headline"), *rules, grid, row(self.thinking, STRETCH, self.play), spacing=14
+            label(spec.title, "headline"),
+            *rules,
+            grid,
+            row(self.thinking, STRETCH, self.cancel, self.play),
+            spacing=14,
         )
         layout.setContentsMargins(22, 16, 22, 18)
         self.setLayout(layout)
+        self.cancel.hide()
         set_role(self, "sheet")
         self._controller.lineup_changed.connect(self._show)
         self._show()
@@ -137,7 +151,8 @@ class StartCard(QFrame):
         level = next((each for each in controller.position.spec.levels if titles == {each.name}), None)
         self.levels.show_value(level and level.name)
         seats = " against ".join("You" if each == you else lineup.title(each) for each in seated)
-        self._about_level.setText(level.help if level else f"As it is set now: {seats}.")
+        now = lineup.settings_of(seated[0]).title if alone and you is not None else seats
+        self._about_level.setText(level.help if level else f"As it is set now: {now}.")
         self._who.setText("Player" if alone else "You go")
         self.alone.setVisible(alone)
         self.alone.show_value(lineup.seat(seated[0]).kind)

@@ -59,9 +59,9 @@ class SearchControls(QWidget):
         self.pace.setRange(0, len(PACES) - 1)
         self.pace.setPageStep(1)
         self.pace.valueChanged.connect(lambda index: controller.set_pace(PACES[index]))
-        self._pace_caption = Line(role="small")
+        self._level_caption, self._pace_caption = Line(role="small"), Line(role="small")
         captions = (
-            Line("Level", "small"),
+            self._level_caption,
             Line("Variant", "small"),
             Line("Budget", "small"),
             self._pace_caption,
@@ -93,6 +93,7 @@ class SearchControls(QWidget):
     def _show(self) -> None:
         settings, pace = self._settings, self.controller.live.worker.pace
         parameters = settings.parameters(self.controller.position.spec)
+        self._level_caption.setText("Analysis level" if self.controller.situation.analyst else "Level")
         self.level.show_value(settings.level)
         self.variant.show_value(settings.variant)
         self.variant.setToolTip(

@@ -11,7 +11,7 @@ from desktop.session.controller import Controller
 from desktop.ui.formatting import count, whose
 from desktop.ui.panels.chart import Chart
 from desktop.ui.panels.legend import Key, Markers
-from desktop.ui.panels.reference import Reference, no_reference
+from desktop.ui.panels.reference import Reference
 from desktop.ui.panels.visits import value_range
 from desktop.ui.theme import Theme
 from mcts import Position
@@ -24,7 +24,7 @@ GROWTH = 1.02  # between kept points, which bounds the history: a trillion itera
 class ConvergenceChart(Chart):
     interval = 0.08
 
-    def __init__(self, controller: Controller, reference: Reference = no_reference) -> None:
+    def __init__(self, controller: Controller, reference: Reference) -> None:
         self._history: list[tuple[int, dict[str, float]]] = []
         self._position: Position | None = None
         controller.analysis_changed.connect(self._record)  # before the redraw, and also while hidden
@@ -78,9 +78,7 @@ class ConvergenceChart(Chart):
         low, high = value_range(min(everything, default=0), max(everything, default=1), 0.04)
         self.plot.setRange(xRange=(first, last), yRange=(low, high), padding=0.02)
         headline = position.facts.headline
-        self.set_ticks(
-            "left", [(value, headline.format(value).split()[0]) for value in (low, (low + high) / 2, high)]
-        )
+        self.set_ticks("left", [(value, headline.short(value)) for value in (low, (low + high) / 2, high)])
         steps = (1,) if last - first > 3 else (1, 2, 5)
         marks = [step * 10**power for power in range(int(first), int(last) + 1) for step in steps]
         if last - first < 0.5:

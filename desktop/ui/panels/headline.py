@@ -57,7 +57,7 @@ class HeadlinePanel(Panel):
             pace = UNLIMITED if isinstance(analysis, OwnAnalysis) else self.controller.live.worker.pace
             captions = (
                 whose(
-                    "Best move" if position is self.controller.position else "Was best",
+                    "Best move" if position is self.controller.position else "Chosen",
                     position,
                     analysis.player,
                 ),

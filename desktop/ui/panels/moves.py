@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QStackedLayout, QT
 from desktop.session.controller import Controller
 from desktop.ui.formatting import count, verdict, whose
 from desktop.ui.panels.panel import Panel
-from desktop.ui.panels.reference import Reference, no_reference
+from desktop.ui.panels.reference import Reference
 from desktop.ui.theme import appearance, blend, pixels
 from desktop.ui.widgets import describe, label, plain_tip
 from mcts import Position
@@ -58,7 +58,7 @@ def columns(analysis: Analysis, position: Position, exact: Mapping[str, float]) 
         Column(
             headline.label,
             f"{whose(headline.label, position, analysis.player)}. {headline.help}",
-            lambda move: headline.format(move.headline).split()[0] if known(move) else "–",
+            lambda move: headline.short(move.headline) if known(move) else "–",
         ),
         Column(
             "Mean",
@@ -67,7 +67,7 @@ def columns(analysis: Analysis, position: Position, exact: Mapping[str, float]) 
         ),
     ]
     if exact:
-        truth = {move: headline.format(value).split()[0] for move, value in exact.items()}
+        truth = {move: headline.short(value) for move, value in exact.items()}
         result.insert(
             3, Column("Exact", "The true value with best play.", lambda move: truth.get(move.move, "–"))
         )
@@ -86,7 +86,9 @@ def columns(analysis: Analysis, position: Position, exact: Mapping[str, float]) 
         ]
         terms = tuple(term for term in terms if term.name != "prior")
     result += map(term_column, terms)
-    return [*result, Column("Proof", "An exact result, and in how many moves it comes.", proof)]
+    p = analysis.parameters
+    proves = bool(p.solver or p.spot_wins or p.examine_after)
+    return result + [Column("Proof", "An exact result, and in how many moves it comes.", proof)] * proves
 
 
 class MovesModel(QAbstractTableModel):
@@ -140,7 +142,7 @@ class MovesModel(QAbstractTableModel):
 class MovesTable(Panel):
     interval = 0.2
 
-    def __init__(self, controller: Controller, reference: Reference = no_reference) -> None:
+    def __init__(self, controller: Controller, reference: Reference) -> None:
         super().__init__(controller)
         self._reference = reference
         self.model = MovesModel(self)
@@ -172,7 +174,8 @@ class MovesTable(Panel):
             self._stack.setCurrentWidget(self.placeholder)
             return
         self.model.best, self.model.hovered = analysis.best, self.controller.hovered or ""
-        self.model.show(analysis.moves, columns(analysis, position, self._reference(position)))
+        moves = sorted(analysis.moves, key=lambda move: (-move.visits, move.move != analysis.best))
+        self.model.show(tuple(moves), columns(analysis, position, self._reference(position)))
         self._stack.setCurrentWidget(self.table)
         self._fit_columns()
 
@@ -188,7 +191,9 @@ class MovesTable(Panel):
         advance = self.table.fontMetrics().horizontalAdvance
         names = advance(max((move.move for move in self.model.moves), key=len))
         widths = [max(advance(column.title), advance("0.000")) + 12 for column in self.model.columns]
-        widths[0], widths[-1] = max(widths[0], names + 14), advance("Draw in 10") + 10
+        widths[0] = max(widths[0], names + 14)
+        if self.model.columns[-1].title == "Proof":
+            widths[-1] = advance("Draw in 10") + 10
         spare = self.width() - 12 - sum(widths)
         if spare < 0:
             widths[0] = max(advance("Move") + 12, widths[0] + spare)

@@ -7,7 +7,3 @@ from mcts import Position
 
 Reference: TypeAlias = Callable[[Position], Mapping[str, float]]
 """Each move's exact headline number, from 0 to 1, or nothing. It is called at every frame, so it must be quick."""
-
-
-def no_reference(position: Position) -> Mapping[str, float]:
-    return {}

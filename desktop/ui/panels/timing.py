@@ -69,7 +69,12 @@ class TimingChart(Chart):
             )
         self.set_range((-0.5, len(times) - 0.5), (0, top))
         self.set_ticks("left", [(top * share, duration(top * share / 1e9)) for share in (0, 0.5, 1)])
-        self.set_ticks("bottom", [(float(np.searchsorted(numbers, mark)), name) for mark, name in marks])
+        ticks: list[tuple[float, str]] = []
+        for mark, name in marks:
+            place = float(np.searchsorted(numbers, mark))
+            if not ticks or place - ticks[-1][0] > len(times) / 10:
+                ticks.append((place, name))
+        self.set_ticks("bottom", ticks)
         shares = capped.sum(axis=0) / max(1, capped.sum())
         self.legend.set_keys(
             [

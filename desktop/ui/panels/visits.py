@@ -14,7 +14,7 @@ from desktop.session.status import age
 from desktop.ui.formatting import count, plural, whose
 from desktop.ui.panels.chart import Bars, Chart, round_up
 from desktop.ui.panels.legend import Key
-from desktop.ui.panels.reference import Reference, no_reference
+from desktop.ui.panels.reference import Reference
 from desktop.ui.theme import Theme, blend, font
 from mcts import Position
 from mcts.engine import Analysis, MoveAnalysis
@@ -24,7 +24,7 @@ TAIL_SLOTS = 2  # the room in which the other moves are drawn as slivers
 
 
 class VisitsChart(Chart):
-    def __init__(self, controller: Controller, reference: Reference = no_reference) -> None:
+    def __init__(self, controller: Controller, reference: Reference) -> None:
         super().__init__(
             controller,
             "Visits",
@@ -55,7 +55,8 @@ class VisitsChart(Chart):
             cause = "Make a move, or press Analyse" if engine else "Press Analyse or Hint"
             return f"A bar grows here for each move that a search tries.\n{cause}."
         shown = self._shown = self._leading(analysis, position)
-        rest = analysis.moves[len(shown) :]
+        names = {move.move for move in shown}
+        rest = [move for move in analysis.moves if move.move not in names]
         total, judged = sum(move.visits for move in analysis.moves), bool(analysis.parameters.network)
         priors = [(move.prior or 0) * total for move in shown] if judged else []
         top = round_up(max([analysis.moves[0].visits, *priors]))
@@ -93,7 +94,7 @@ class VisitsChart(Chart):
         ]
         self.legend.set_keys(keys + [Key(theme.teal, "exact", "d")] * bool(self._reference(position)))
         self.caption.setText(
-            " · ".join(filter(None, (age(self.controller), plural(len(analysis.moves), "move"))))
+            " · ".join(filter(None, (age(self.controller), plural(len(analysis.moves), "choice"))))
         )
         return ""
 
@@ -125,7 +126,8 @@ class VisitsChart(Chart):
         slot = QFontMetricsF(font("small")).averageCharWidth() * (min(longest, 10) + 2)
         room = max(3, int(self._width() / slot))
         if len(analysis.moves) > min(room, MOST_BARS + TAIL_SLOTS):
-            return list(analysis.moves[: min(room - TAIL_SLOTS, MOST_BARS)])
+            leaders = analysis.moves[: min(room - TAIL_SLOTS, MOST_BARS)]
+            return [move for move in leaders if move.visits or (move.prior or 0) > 0.05] or [leaders[0]]
         order = {move: index for index, move in enumerate(position.legal_moves())}
         return sorted(analysis.moves, key=lambda move: order.get(move.move, 0))
 
@@ -145,10 +147,8 @@ class VisitsChart(Chart):
         self._values.setBrush(theme.orange)
         self._values.setPen(theme.surface)
         self._exact.setPen(theme.teal, width=1.6)
-        name = position.facts.headline.format
-        self.set_ticks(
-            "right", [(share, name(low + share * (high - low)).split()[0]) for share in (0, 0.5, 1)]
-        )
+        name = position.facts.headline.short
+        self.set_ticks("right", [(share, name(low + share * (high - low))) for share in (0, 0.5, 1)])
 
     def _name_bars(self, others: int) -> None:
         metrics = QFontMetricsF(font("small"))

@@ -26,6 +26,7 @@ def presets(own: SearchSettings) -> list[tuple[str, Pair]]:
     return [
         ("c = 0.3 against c = 50", (uct.changed(exploration=0.3), uct.changed(exploration=50.0))),
         ("Two seeds", (own, own.changed(seed=2))),
+        ("UCT against Biased playouts", (uct, uct.with_variant("biased"))),
         ("UCT against RAVE", (uct, uct.with_variant("rave"))),
         ("UCT against Flat Monte Carlo", (uct, uct.with_variant("flat"))),
         ("Your settings against UCT", (own, uct)),
@@ -37,7 +38,7 @@ class CompareDialog(QDialog):
         self, tab: GameTab, pair: Pair | None = None, iterations: int = 1000, note: str = ""
     ) -> None:
         super().__init__(tab)
-        position, choices = tab.controller.position, presets(tab.controller.lineup.settings)
+        position, choices = tab.controller.position, presets(tab.controller.panel_settings)
         self.setWindowTitle(f"Compare two searches: {position.spec.title}")
         self.setWindowFlag(Qt.WindowType.WindowMaximizeButtonHint)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)

@@ -16,7 +16,7 @@ from PySide6.QtWidgets import (
 
 from desktop.session.controller import Controller
 from desktop.session.tasks import Task
-from desktop.ui.formatting import plural
+from desktop.ui.formatting import capitalised, plural
 from desktop.ui.panels.form import Form
 from desktop.ui.panels.parameters import VARIANT_ITEMS
 from desktop.ui.widgets import Choice, column, describe, label
@@ -168,7 +168,7 @@ class PageDialog(_Dialog):
                 widget.setEnabled(allowed)
 
     def _refuse(self, message: str) -> None:
-        self.problem.setText(f"{message[:1].upper()}{message[1:]}.")
+        self.problem.setText(f"{capitalised(message)}.")
         self._allow(True)
 
     def _choose_kind(self, kind: str) -> None:

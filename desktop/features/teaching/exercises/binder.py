@@ -5,12 +5,13 @@ from pathlib import Path
 
 from msgspec.structs import replace
 from PySide6.QtCore import QObject, Signal
-from PySide6.QtWidgets import QDialog, QFileDialog, QMessageBox, QWidget
+from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
 from desktop.features.teaching.exercises.authoring import LessonDialog, PageDialog
 from desktop.session.tasks import explain
 from desktop.shell.window import MainWindow
 from desktop.ui import pictures
+from desktop.ui.widgets import answer
 from mcts.locations import data_folder, resource
 from mcts.teaching.exercises.lesson import MOST_PAGES, Lesson, read_lesson, write_lesson
 from mcts.teaching.exercises.page import Page
@@ -76,7 +77,7 @@ class Binder(QObject):
     def edit(self, index: int) -> None:
         if index < 0:
             dialog = LessonDialog(self._window, self.lesson)
-            if _accepted(dialog):
+            if answer(dialog):
                 self._take(dialog.lesson, index)
         elif edited := self._edited(self.lesson.pages[index]):
             self._splice(index, 1, [edited], index)
@@ -91,7 +92,7 @@ class Binder(QObject):
 
     def _edited(self, page: Page) -> Page | None:
         dialog = PageDialog(self._window, page, self._main.tab.controller)
-        return dialog.page if _accepted(dialog) else None
+        return dialog.page if answer(dialog) else None
 
     def _splice(self, start: int, count: int, pages: list[Page], shown: int) -> None:
         old = self.lesson.pages
@@ -131,9 +132,3 @@ class Binder(QObject):
             self.failed.emit(explain(error))
             return False
         return True
-
-
-def _accepted(dialog: QDialog) -> bool:
-    accepted = dialog.exec()
-    dialog.deleteLater()
-    return bool(accepted)

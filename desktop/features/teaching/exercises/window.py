@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QStackedWidget, QTabWidget, QTextEdit, QWidget
 
 from desktop.features.teaching.examples import show_search
@@ -13,6 +12,7 @@ from desktop.features.teaching.exercises.easel import Easel
 from desktop.features.teaching.exercises.paper import Paper
 from desktop.features.teaching.exercises.printing import save_sheet
 from desktop.session.tasks import Task, explain
+from desktop.shell.tools import attach, bring_forward
 from desktop.shell.window import MainWindow
 from desktop.ui import pictures
 from desktop.ui.banner import Banner
@@ -36,8 +36,6 @@ NO_LESSON = (
 
 
 class ExercisesWindow(QWidget):
-    """It has no parent, so that the main window can come in front of it to show a position."""
-
     paper: Paper
     pages: LessonList
     tabs: QTabWidget
@@ -46,8 +44,6 @@ class ExercisesWindow(QWidget):
     def __init__(self, main: MainWindow) -> None:
         super().__init__()
         self._main = main
-        self.setWindowTitle("Exercises – MCTS Lab")
-        self.setWindowIcon(main.windowIcon())
         self.progress, self.binder, self._easel = Progress(), Binder(self, main), Easel(self)
         self._making, self._printing, self._sheet_path = Task(self), Task(self), Path()
         self.page: Page | None = None
@@ -71,8 +67,7 @@ class ExercisesWindow(QWidget):
         for signal in (self.practice.chosen, self.pages.chosen, self.tabs.currentChanged):
             signal.connect(self._turn)
         appearance.changed.connect(self._fit)
-        main.closing.connect(self.close)
-        main.destroyed.connect(self.deleteLater)
+        attach(self, main, "Exercises")
         self._turn()
         self._tell_problem()
 
@@ -110,8 +105,7 @@ class ExercisesWindow(QWidget):
                 ("Remove", "Remove this page", "delete-outline", lambda: binder.remove(self.pages.index)),
             )
         )
-        close = Action(self, "Close", "Close this window", self.close, shortcut="Ctrl+W")
-        self.addActions([self.open, self.save, self.print, close])
+        self.addActions([self.open, self.save, self.print])
 
     def _lay_out(self) -> None:
         self.practice = PracticeList(self.progress)
@@ -146,17 +140,13 @@ class ExercisesWindow(QWidget):
         whole.setContentsMargins(8, 8, 8, 8)
         self.setLayout(whole)
         self.banner = Banner(self, messages)
-        self.resize(1260, 680)
         self._fit()
 
     def _fit(self) -> None:
         self._contents.setFixedWidth(round(CONTENTS_WIDTH * (1 + appearance.scale) / 2))
 
     def present(self) -> None:
-        self.setWindowState(self.windowState() & ~Qt.WindowState.WindowMinimized)
-        self.show()
-        self.raise_()
-        self.activateWindow()
+        bring_forward(self)
 
     @property
     def _practising(self) -> bool:
