@@ -13,29 +13,38 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
 
-# Runs the installed `mcts-lab` entry point, visits every tab, and closes the window.
+# Runs the installed `mcts-lab` entry point, visits every tab, has Hex's network make a move, and closes the window.
 TOUR = """
 import sys
 from importlib.metadata import entry_points
+from importlib.util import find_spec
 
 import mcts
 assert "PySide6" not in sys.modules, "the library loaded Qt"
 missing = [name for name in sys.argv[1:] if not mcts.locations.resource(name).is_file()]
 assert not missing, f"resources that were not installed: {missing}"
 
+assert find_spec("jax") is None
+
+from PySide6.QtCore import QTimer
 from desktop.shell.window import MainWindow
-start, seen = MainWindow.start, []
+from mcts.players import SearchSettings
+start, seen, networks = MainWindow.start, [], []
 
 def tour(window, file):
-    try:
-        start(window, file)
-        seen.extend(window.show_game(name).grab().width() for name in window.game_names)
-    finally:
-        window.close()
+    QTimer.singleShot(120_000, window.close)
+    start(window, file)
+    seen.extend(window.show_game(name).grab().width() for name in window.game_names)
+    game = window.show_game("hex").controller
+    game.set_settings(SearchSettings("strongest", {"iterations": 20}))
+    game.play("f6")
+    game.moved.connect(lambda: networks.append(game.analysis.parameters.network))
+    game.moved.connect(lambda: QTimer.singleShot(0, window.close))
 
 MainWindow.start = tour
 (command,) = entry_points(group="gui_scripts", name="mcts-lab")
 assert command.load()([]) == 0 and len(seen) == 5, seen
+assert networks == ["built-in"], networks
 """
 
 

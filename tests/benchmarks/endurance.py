@@ -1,15 +1,17 @@
-"""The window under 20,000 random actions, and under ten minutes of unlimited analysis on 19×19 Hex.
+"""The window under random actions, and under ten minutes of unlimited analysis on 19×19 Hex.
 
-python -m tests.benchmarks.endurance actions [--count N] [--seed N]
+python -m tests.benchmarks.endurance actions [--count N] [--seed N] [--cold]
 python -m tests.benchmarks.endurance analysis [--minutes N]
 """
 
 import argparse
+import os
 import time
 from pathlib import Path
 
 import numpy as np
 import psutil
+from pyqtgraph.util.garbage_collector import GarbageCollector
 
 from tests.benchmarks.window import analyse, delays, isolated, open_window
 from tests.desktop.test_endurance import endure
@@ -17,6 +19,15 @@ from tests.desktop.test_endurance import endure
 
 def megabytes():
     return psutil.Process().memory_info().rss / 2**20
+
+
+def open_as_the_program_does():
+    from desktop.shell.warmup import WarmUp
+
+    window = open_window()
+    WarmUp(window)
+    window.collector = GarbageCollector()
+    return window
 
 
 def actions(folder, count, seed):
@@ -29,8 +40,9 @@ def actions(folder, count, seed):
         if monkey.done.total() % 1000 < 100:
             print(f"{monkey.done.total():,} actions, {megabytes():.0f} MB", flush=True)
 
-    monkey, problems = endure(open_window, Path(folder), seed, count, show)
+    monkey, problems = endure(open_as_the_program_does, Path(folder), seed, count, show)
     print(f"{dict(monkey.done)} in {time.perf_counter() - started:.0f} s")
+    print(dict(monkey.visited.most_common()))
     print(f"{monkey.done.total():,} actions and {monkey.moves:,} legal moves: {len(problems)} problems")
     return bool(problems)
 
@@ -55,8 +67,11 @@ if __name__ == "__main__":
     parser.add_argument("part", choices=("actions", "analysis"))
     for name, default in (("count", 20_000), ("seed", 1), ("minutes", 10)):
         parser.add_argument(f"--{name}", type=int, default=default)
+    parser.add_argument("--cold", action="store_true", help="with an empty cache, so that searches warm up")
     chosen = parser.parse_args()
     with isolated() as folder:
+        if chosen.cold:
+            os.environ["MCTS_LAB_CACHE"] = f"{folder}/.cache"
         failed = (
             analysis(chosen.minutes)
             if chosen.part == "analysis"

@@ -1,6 +1,7 @@
 """A seeded user who clicks, types and chooses at random, in dialogs too, and never waits for a search."""
 
 import random
+import re
 import shutil
 from collections import Counter
 
@@ -24,11 +25,12 @@ from PySide6.QtWidgets import (
 )
 
 from desktop.ui.tree.view import TreeView
-from mcts import Position
+from mcts import Position, textbook
 from mcts.locations import resource
 
-# These start other programs or end the run, and have tests of their own.
-LEFT_ALONE = ("Quit", "Experiments", "Learning", "plug-in", "Plug-in", "External", "own search")
+# These end the run, start whatever is typed as a program, dial it as an address, or start that many processes.
+LEFT_ALONE = ("Quit", "External", "Cluster", "Workers")
+EXAMPLES = "chomp.py nim.py kuhn_poker.py connect_four.py own_rule.py dungeon_heuristic.py lesson.toml"
 KEYS = [
     getattr(Qt.Key, f"Key_{name}")
     for name in "Left Right Up Down Home End Return Escape Space Tab Backspace PageUp PageDown A B C 1 2 3".split()  # noqa: SIM905
@@ -39,14 +41,20 @@ SGF = "(;FF[4]GM[11]SZ[5];B[a1](;W[b2]C[<i>])(;W[c3]))"
 
 
 class Monkey:
-    def __init__(self, window, folder, seed):
+    def __init__(self, window, folder, seed, left_alone=()):
         self.window, self.folder, self.dice = window, folder, random.Random(seed)
-        self.done = Counter()
+        self.left_alone = (*LEFT_ALONE, *left_alone)
+        self.done, self.visited = Counter(), Counter()
+        """Actions by their kind, and by the window or tab that they were made in."""
         self.moves = 0
         (folder / "one.sgf").write_text(SGF)
         (folder / "two.sgf").write_text(SGF * 2)
         (folder / "broken.json").write_text('{"version": 1, "ga')
         shutil.copy(resource("maps/cellar.txt"), folder)
+        for name in EXAMPLES.split():
+            shutil.copy(resource(f"examples/{name}"), folder)
+        shutil.copy(textbook.__file__, folder / "my_search.py")
+        (folder / "broken.py").write_text("def search(position, iterations, random):\n    return 1 / 0\n")
         window.for_each_tab(lambda tab: tab.controller.moved.connect(self._check_move))
 
     def run(self, actions):
@@ -61,6 +69,8 @@ class Monkey:
             QTimer.singleShot(self.dice.choice((0, 0, 0, 0, 1, 5, 10, 40, 60)), act)
             action = self._answer if dialog else self.dice.choices(*zip(*self._weighted(), strict=True))[0]
             self.done[action.__name__.strip("_")] += 1
+            if action != self._use_tool:
+                self.visited[type(dialog).__name__ if dialog else self.window.tab.name] += 1
             action()
 
         QTimer.singleShot(0, act)
@@ -70,11 +80,12 @@ class Monkey:
         """Every tab's position is what its moves give under the rules."""
         for tab in self.window.tabs.values():
             position = tab.controller.position
-            assert Position.start(position.spec, position.options).play(*position.history) == position
+            replayed = Position.start(position.spec, position.options).play(*position.history)
+            assert replayed.to_dict() == position.to_dict()
 
     def _check_move(self, before, move, after):
         assert move in before.legal_moves()
-        assert before.play(move) == after
+        assert before.play(move).to_dict() == after.to_dict()
         self.moves += 1
 
     def _weighted(self):
@@ -87,6 +98,8 @@ class Monkey:
             (self._play_along, 5),
             (self._change_tab, 3),
             (self._use_file, 3),
+            (self._use_tool, 40 * bool(self._tools())),
+            (self._extend, 1),
             (self._resize, 0.3),
         )
 
@@ -112,6 +125,7 @@ class Monkey:
             widget
             for widget in parent.findChildren(QWidget)
             if isinstance(widget, kinds) and widget.isVisible() and widget.isEnabled()
+            if self._allows(widget.accessibleName()) and self._allows(widget.parentWidget().accessibleName())
         ]
 
     def _use_control(self, parent=None):
@@ -119,11 +133,12 @@ class Monkey:
         texts = (QLineEdit, QPlainTextEdit, QAbstractSpinBox)
         widget = self.dice.choice(self._shown(parent or self.window, kinds + texts))
         if isinstance(widget, QAbstractButton):
-            if _allowed(widget.text()) and not getattr(widget, "menu", lambda: None)():
+            if self._allows(widget.text()) and not getattr(widget, "menu", lambda: None)():
                 widget.click()
+                self._choose_from_popup()
         elif isinstance(widget, QComboBox):
             index = self.dice.randrange(max(1, widget.count()))
-            if widget.count() and _allowed(widget.itemText(index)):
+            if widget.count() and self._allows(widget.itemText(index)):
                 widget.setCurrentIndex(index)
                 widget.activated.emit(index)
         elif isinstance(widget, QSlider):
@@ -136,13 +151,18 @@ class Monkey:
         else:
             self._click(widget.viewport() if isinstance(widget, QAbstractItemView) else widget)
 
+    def _choose_from_popup(self):
+        if isinstance(popup := QApplication.activePopupWidget(), QMenu):
+            popup.close()
+            self._choose_command(popup)
+
     def _choose_command(self, menu=None):
         menu = menu or self.dice.choice(list(self.window.menus.values()))
         menu.aboutToShow.emit()
         offered = [
             action
             for action in menu.actions()
-            if action.isEnabled() and not action.isSeparator() and _allowed(action.text())
+            if action.isEnabled() and not action.isSeparator() and self._allows(action.text())
         ]
         if offered:
             action = self.dice.choice(offered)
@@ -173,6 +193,22 @@ class Monkey:
             QApplication.clipboard().setText(self.dice.choice(PASTED))
         self._choose_command(self.window.menus["File"])
 
+    def _extend(self):
+        self._choose_command(self.window.menus["Tools"])
+
+    def _tools(self):
+        """The other windows: experiments, learning, exercises, comparisons and help."""
+        windows = (each for each in QApplication.topLevelWidgets() if each.isVisible() and each.windowTitle())
+        return sorted((each for each in windows if each is not self.window), key=QWidget.windowTitle)
+
+    def _use_tool(self):
+        tool, luck = self.dice.choice(self._tools()), self.dice.random()
+        self.visited[type(tool).__name__] += 1
+        tool.close() if luck < 0.03 else self._use_control(tool)
+
+    def _allows(self, text):
+        return not any(words in text.replace("&", "") for words in self.left_alone)
+
     def _resize(self):
         self.window.resize(self.dice.randint(1000, 1600), self.dice.randint(620, 1000))
 
@@ -187,17 +223,15 @@ class Monkey:
 
     def _name_file(self, dialog):
         """Always in the monkey's own folder."""
+        patterns = re.findall(r"\*\.\w+", " ".join(dialog.nameFilters()))
         if dialog.acceptMode() == QFileDialog.AcceptMode.AcceptSave:
-            endings = [kind.split("*")[1].strip(" )") for kind in dialog.nameFilters()]
-            path = self.folder / f"saved-{self.dice.randrange(3)}{self.dice.choice(endings)}"
+            path = self.folder / self.dice.choice(patterns).replace("*", f"saved-{self.dice.randrange(3)}")
         else:
-            path = self.dice.choice(sorted(self.folder.glob("[!.]*")))
+            files = sorted(self.folder.glob("[!._]*"))
+            fitting = [file for file in files if any(map(file.match, patterns))]
+            path = self.dice.choice(fitting if fitting and self.dice.random() < 0.8 else files)
         dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
         dialog.setOption(QFileDialog.Option.DontConfirmOverwrite)
         dialog.accept()
         if dialog.isVisible():
             QDialog.reject(dialog)
-
-
-def _allowed(text):
-    return not any(words in text.replace("&", "") for words in LEFT_ALONE)

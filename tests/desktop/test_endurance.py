@@ -1,4 +1,4 @@
-"""Random use must leave no exception, Qt warning, illegal move, thread or hang behind, and lose no game."""
+"""Random use must leave no exception, Qt warning, illegal move, thread, process or hang behind, and lose no game."""
 
 import faulthandler
 import logging
@@ -8,12 +8,15 @@ import traceback
 from contextlib import contextmanager
 from unittest import mock
 
+import psutil
 from PySide6.QtCore import QtMsgType, qInstallMessageHandler
 
+from mcts import plugins
 from mcts.locations import cache_folder
 from tests.desktop.monkey import Monkey
 
 BATCH, HANG = 100, 180  # actions, and the seconds after which they count as a hang
+HELPERS = ("workshop", "resource_tracker")
 OFF_SCREEN = "This plugin does not support"  # what Qt says of any dialog when there is no screen
 
 
@@ -49,12 +52,29 @@ def join(thread):
         thread.join(HANG / 2)
 
 
-def endure(open_window, folder, seed, actions, progress=lambda monkey, problems: None):
+def leaked(earlier):
+    """The child processes that have not ended soon after the window. The helpers end only with the program."""
+    children = [
+        child
+        for child in set(psutil.Process().children(recursive=True)) - earlier
+        if not any(helper in command_of(child) for helper in HELPERS)
+    ]
+    return [command for child in psutil.wait_procs(children, HANG / 6)[1] if (command := command_of(child))]
+
+
+def command_of(process):
+    try:
+        return " ".join(process.cmdline())
+    except psutil.Error:
+        return ""
+
+
+def endure(open_window, folder, seed, actions, progress=lambda monkey, problems: None, left_alone=()):
     """Returns the monkey and the problems."""
-    threads = set(threading.enumerate())
+    threads, processes = set(threading.enumerate()), set(psutil.Process().children(recursive=True))
     with watching() as problems:
         window = open_window()
-        monkey = Monkey(window, folder, seed)
+        monkey = Monkey(window, folder, seed, left_alone)
         while monkey.done.total() < actions:
             faulthandler.dump_traceback_later(HANG, exit=True, file=sys.__stderr__)
             monkey.run(BATCH)
@@ -68,14 +88,17 @@ def endure(open_window, folder, seed, actions, progress=lambda monkey, problems:
                 problems.append(
                     "".join([f"{thread.name} outlived the window\n", *traceback.format_stack(frame)])
                 )
+        problems += [f"{command} outlived the window" for command in leaked(processes)]
         window = open_window()
         assert {name: window.tab_of(name).controller.position.to_dict() for name in positions} == positions
         window.close()
+    for plugin in plugins.installed():
+        plugin.uninstall()
     return monkey, problems
 
 
 def test_random_use_breaks_nothing(open_window, tmp_path, capfd):
     with capfd.disabled():  # or the traceback of a hang would die with the process
-        monkey, problems = endure(open_window, tmp_path, seed=1, actions=400)
+        monkey, problems = endure(open_window, tmp_path, seed=1, actions=400, left_alone=("Learning",))
     assert not problems, problems[0]
     assert monkey.moves
