@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QWidget
 from desktop.session.controller import Controller
 from desktop.session.preferences import like
 from desktop.session.seats import ENGINE, PERSON, Lineup
-from desktop.session.status import sole_person, status
+from desktop.session.status import sole_person
 from desktop.ui.board import Board
 from desktop.ui.cells import Cells
 from desktop.ui.editor import PositionEditor
@@ -229,7 +229,7 @@ class HexView(GameView):
         if moves[-1:] == ("swap",):
             return "White swapped · Black to move"
         you = sole_person(controller)
-        return f"{status(controller)}: join {EDGES[you]}" if you is not None and len(moves) < 2 else None
+        return f"Your move: join {EDGES[you]}" if you is not None and len(moves) < 2 else None
 
     def state(self) -> dict[str, Any]:
         return {"flipped": self.board.flipped, "coordinates": self.board.coordinates}

@@ -122,8 +122,6 @@ def aside(controller: Controller) -> str:
     """What follows the status while the search is not yet at full speed, or the last move shows it."""
     if controller.live.warming_up:
         return " · warming up"
-    return (
-        f" · {seen_name(controller, controller.node)}: warm-up move"
-        if controller.node.comment.startswith(HASTY)
-        else ""
-    )
+    if controller.node.comment.startswith(HASTY) and not controller.hint:
+        return f" · {seen_name(controller, controller.node)}: warm-up move"
+    return ""

@@ -113,7 +113,7 @@ class GameTab(QWidget):
 
         self._sides = QStackedWidget()
         self._sides.addWidget(self.side)
-        self._sides.setMinimumWidth(400)
+        self._sides.setMinimumWidth(480)
         self.splitter = QSplitter(handleWidth=GAP, childrenCollapsible=False)
         for index, part in enumerate((card(left, (12, 8, 12, 10)), self._sides)):
             self.splitter.addWidget(part)

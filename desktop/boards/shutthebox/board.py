@@ -198,7 +198,7 @@ class BoxBoard(Board):
         playing = seen["turn"] == player or bool(position.rewards and position.rewards[player])
         slab(painter, rect, 0.8 * unit, QColor(BRASS) if playing else translucent(CREAM, 0.08))
         ink, size = INK if playing else CREAM, min(2.1 * unit, rect.height() * 0.34)
-        state = f"out with {score}" if seen["out"][player] else f"{score} points open"
+        state = f"out with {score}" if seen["out"][player] else f"{score} open"
         write(
             painter,
             rect.center() - QPointF(0, size * 0.62),
