@@ -1,6 +1,6 @@
 """The window under random actions, and under ten minutes of unlimited analysis on 19×19 Hex.
 
-python -m tests.benchmarks.endurance actions [--count N] [--seed N] [--cold]
+python -m tests.benchmarks.endurance actions [--count N] [--seed N] [--cold] [--without WORD ...]
 python -m tests.benchmarks.endurance analysis [--minutes N]
 """
 
@@ -30,7 +30,7 @@ def open_as_the_program_does():
     return window
 
 
-def actions(folder, count, seed):
+def actions(folder, count, seed, without):
     started, seen = time.perf_counter(), set()
 
     def show(monkey, problems):
@@ -40,7 +40,7 @@ def actions(folder, count, seed):
         if monkey.done.total() % 1000 < 100:
             print(f"{monkey.done.total():,} actions, {megabytes():.0f} MB", flush=True)
 
-    monkey, problems = endure(open_as_the_program_does, Path(folder), seed, count, show)
+    monkey, problems = endure(open_as_the_program_does, Path(folder), seed, count, show, without)
     print(f"{dict(monkey.done)} in {time.perf_counter() - started:.0f} s")
     print(dict(monkey.visited.most_common()))
     print(f"{monkey.done.total():,} actions and {monkey.moves:,} legal moves: {len(problems)} problems")
@@ -68,6 +68,7 @@ if __name__ == "__main__":
     for name, default in (("count", 20_000), ("seed", 1), ("minutes", 10)):
         parser.add_argument(f"--{name}", type=int, default=default)
     parser.add_argument("--cold", action="store_true", help="with an empty cache, so that searches warm up")
+    parser.add_argument("--without", nargs="+", default=(), help="words of the commands to leave alone")
     chosen = parser.parse_args()
     with isolated() as folder:
         if chosen.cold:
@@ -75,6 +76,6 @@ if __name__ == "__main__":
         failed = (
             analysis(chosen.minutes)
             if chosen.part == "analysis"
-            else actions(folder, chosen.count, chosen.seed)
+            else actions(folder, chosen.count, chosen.seed, chosen.without)
         )
     raise SystemExit(failed or 0)

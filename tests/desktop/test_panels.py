@@ -14,6 +14,7 @@ from desktop.ui.panels.parameters import ParametersEditor
 from desktop.ui.theme import PAPER, appearance
 from mcts.engine import Parameters
 from mcts.players import SearchSettings
+from tests.adapters.games import Nim
 from tests.desktop.driving import hurry, wait
 
 pytestmark = pytest.mark.opens("tictactoe")
@@ -195,3 +196,9 @@ def test_the_parameters_page_names_a_setting_without_effect(qtbot):
     assert editor.idle.text().startswith("N counts has no effect: ")
     editor.show_settings(SearchSettings("uct", {"bonus_visits": "root"}))
     assert editor.idle.isHidden()
+
+
+def test_the_parameters_page_says_that_a_game_has_no_priors(qtbot):
+    editor = ParametersEditor(mcts.from_state(Nim()).spec, SearchSettings("puct"))
+    qtbot.addWidget(editor)
+    assert editor.idle.text().startswith("Every move has the same prior: ")

@@ -95,8 +95,8 @@ class ParametersEditor(QWidget):
         key = ["Selection takes the move with the highest score.", "n: the move's visits", "N: its parent's"]
         self.formula.setText(f"score = {scoring.formula}")
         describe(self.formula, "Formula", "\n".join(key + scoring.key))
-        parts = (sentence.partition(" ") for sentence in idle)  # each begins with the parameter's name
-        self.idle.setText("\n".join(f"{_TITLES[name]} {rest}." for name, _, rest in parts))
+        parts = (sentence.partition(" ") for sentence in idle)  # most begin with a parameter's name
+        self.idle.setText("\n".join(f"{_TITLES.get(word, word.title())} {rest}." for word, _, rest in parts))
         self.idle.setVisible(bool(idle))
         if self._scroll.widget() is not None:
             self._fill(self.form)
