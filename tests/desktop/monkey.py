@@ -60,10 +60,11 @@ class Monkey:
     def run(self, actions):
         """Each action is a timer's, so the next one comes even while a dialog blocks this one."""
         loop, goal = QEventLoop(), self.done.total() + actions
+        unfinished = []  # one may be between two dialogs, and the second needs an answer too
 
         def act():
             dialog = QApplication.activeModalWidget()
-            if self.done.total() >= goal and dialog is None:
+            if self.done.total() >= goal and dialog is None and not unfinished:
                 loop.quit()
                 return
             QTimer.singleShot(self.dice.choice((0, 0, 0, 0, 1, 5, 10, 40, 60)), act)
@@ -71,7 +72,11 @@ class Monkey:
             self.done[action.__name__.strip("_")] += 1
             if action != self._use_tool:
                 self.visited[type(dialog).__name__ if dialog else self.window.tab.name] += 1
-            action()
+            unfinished.append(action)
+            try:
+                action()
+            finally:
+                unfinished.pop()
 
         QTimer.singleShot(0, act)
         loop.exec()
