@@ -4,6 +4,7 @@ import math
 import pkgutil
 import time
 from collections.abc import Callable
+from concurrent.futures import CancelledError
 from dataclasses import replace
 from itertools import count
 from random import Random
@@ -29,7 +30,7 @@ AS_IT_IS = Calibration(1, 0)  # a network has learned chances of winning
 _SLICE = 0.03  # seconds between looks at whether to stop
 
 
-class StoppedError(Exception):
+class StoppedError(CancelledError):
     """The caller has asked for the work to end."""
 
 

@@ -11,6 +11,7 @@ from desktop.features.openspiel import GameList
 from desktop.features.plugins.menu import PluginMenu
 from desktop.features.teaching.compare.dialog import CompareDialog
 from desktop.session.seats import ENGINE, PERSON
+from desktop.ui.panels.players import PlayersDialog
 from desktop.ui.widgets import Choice
 from mcts.locations import resource
 from mcts.players import SearchSettings
@@ -41,6 +42,17 @@ def test_a_plain_class_is_played_charted_and_kept_over_a_reload(example, qtbot):
     assert {move.move for move in tab.controller.analysis.moves} == {"1", "2", "3"}
     stones = tab.controller.position.state.stones
     assert example("nim").controller.position.state.stones == stones < 12
+
+
+def test_a_reload_waits_for_an_open_dialog(example, qtbot, window):
+    old = example("nim")
+    dialog = PlayersDialog(old.controller, window)
+    dialog.open()
+    assert example("nim") is old
+    old.controller.set_seat(1, PERSON)
+    dialog.reject()
+    wait(qtbot, lambda: window.tab is not old)
+    assert window.tab.controller.lineup.seat(1) == PERSON
 
 
 def test_every_chooser_of_a_variant_says_what_the_class_lacks(example, qtbot, window):

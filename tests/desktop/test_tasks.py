@@ -1,9 +1,11 @@
 import threading
 from concurrent.futures import CancelledError
 
+import pytest
 from PySide6.QtCore import QObject
 
 from desktop.session.tasks import Job, Task
+from mcts.review.inquiry import StoppedError
 from tests.desktop.driving import PATIENCE
 
 
@@ -29,9 +31,10 @@ def test_a_new_start_cancels_the_old_work_and_drops_its_result(qtbot):
     assert not heard
 
 
-def test_work_that_gives_way_is_not_logged_as_a_bug(caplog):
+@pytest.mark.parametrize("error", [CancelledError, StoppedError])
+def test_work_that_gives_way_is_not_logged_as_a_bug(caplog, error):
     def work(job):
-        raise CancelledError
+        raise error
 
     (job := Job()).run(work)
     assert job.outcome == (None, "It was cancelled.")

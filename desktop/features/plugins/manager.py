@@ -7,6 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QApplication
 
 from desktop.features.plugins.bar import PluginBar, settings_for
 from desktop.session.seats import Lineup
@@ -18,6 +19,7 @@ from mcts.players import SearchSettings
 from mcts.plugins import Plugin
 
 REMEMBERED = 6
+RETRY_SECONDS = 0.2
 
 
 class PluginManager(QObject):
@@ -68,6 +70,9 @@ class PluginManager(QObject):
 
     def use(self, plugin: Plugin) -> None:
         """Put a plug-in that has passed its trial to work. The game in its tab is saved and brought back."""
+        if QApplication.activeModalWidget():  # the dialog may be editing a tab that would be replaced
+            self._task.start(lambda job: job.cancel_event.wait(RETRY_SECONDS) or plugin)
+            return
         for earlier in plugins.installed():
             same_file, same_game = earlier.path == plugin.path, earlier.game == plugin.game
             loses_rules = plugin.game and same_game and earlier.parameters.items() - plugin.parameters.items()
