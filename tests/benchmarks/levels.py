@@ -8,6 +8,7 @@ from statistics import mean
 import mcts
 from mcts import CHANCE, arena, games
 from mcts.players import SearchSettings
+from tests.benchmarks.hex_mohex import openings
 
 OPTIONS = {"shutthebox": {"players": 2}}
 
@@ -62,9 +63,14 @@ def main():
     parser.add_argument("game", choices=games.BUILT_IN)
     parser.add_argument("--positions", type=int, default=300)
     parser.add_argument("--games", type=int, default=200)
+    parser.add_argument(
+        "--top", type=int, default=0, help="games of the last level, which takes seconds a move"
+    )
+    parser.add_argument("--seed", type=int, default=1)
     arguments = parser.parse_args()
     game, options = arguments.game, OPTIONS.get(arguments.game, {})
-    levels = games.spec(game).levels[:-1]  # the last has a budget of seconds
+    first_moves = openings(11, arguments.seed) if game == "hex" else ()
+    *levels, top = games.spec(game).levels
     anywhere = decisions(game, arguments.positions, **options)
     tactics = () if anywhere[0].facts.chance else (wins, saves)
     puzzles = {right: decisions(game, arguments.positions, right) for right in tactics}
@@ -72,10 +78,13 @@ def main():
         settings = SearchSettings.of_level(level)
         shares = [f"{right.__name__} {found(settings, each, right):.1%}" for right, each in puzzles.items()]
         print(level.name, f"tries every move {all_tried(settings, anywhere):.1%}", *shares, sep=", ")
-    ladder = [arena.Player(level.name, level=level.name) for level in reversed(levels)]
-    for pair in pairwise([*ladder, arena.Player("Random", script="random")]) if arguments.games else ():
-        experiment = arena.Experiment(game, pair, games=arguments.games, options=options)
-        print(arena.table(arena.run(experiment, workers=0)), end="\n\n")
+    ladder = [arena.Player(level.name, level=level.name) for level in reversed([*levels, top])]
+    for pair in pairwise([*ladder, arena.Player("Random", script="random")]):
+        if count := arguments.top if pair[0].level == top.name else arguments.games:
+            experiment = arena.Experiment(
+                game, pair, games=count, options=options, openings=first_moves, seed=arguments.seed
+            )
+            print(arena.table(arena.run(experiment, workers=0)), end="\n\n", flush=True)
 
 
 if __name__ == "__main__":

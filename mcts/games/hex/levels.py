@@ -39,12 +39,14 @@ def _careful(name: str, iterations: int) -> Level:
 
 
 LEVELS = (
-    _hasty("Beginner", 2, 4.0),
-    _hasty("Novice", 2, 3.0),
-    _hasty("Easy", 3, 2.5),
-    _hasty("Medium", 4, 2.0),
-    _hasty("Club", 4, 1.0),
-    _careful("Hard", 50),
-    _careful("Expert", 800),
+    _hasty("Beginner", 2, 3.4),
+    _hasty("Novice", 2, 2.95),
+    _hasty("Easy", 2, 2.5),
+    _hasty("Casual", 3, 2.45),
+    _hasty("Medium", 3, 1.9),
+    _hasty("Club", 4, 1.4),
+    _careful("Hard", 250),
+    _careful("Expert", 1_000),
+    _careful("Master", 5_000),
     Level("Strongest", "The strongest search, two seconds a move.", "strongest", {"seconds": 2.0}),
 )
