@@ -174,11 +174,7 @@ class DungeonView(GameView):
         if scene is not None:
             return title(scene.move)
         if controller.can_play and controller.purpose is None:
-            advice = (
-                f"hint: {title(controller.hint).lower()}"
-                if controller.hint
-                else "click a target or an action"
-            )
+            advice = f"hint: {title(controller.hint).lower()}" if controller.hint else "click a target"
             return self._refusal or f"Your move · {advice}"
         return None
 

@@ -16,10 +16,11 @@ from desktop.ui.widgets import STRETCH, Line, button, column, describe, label, r
 from mcts.players import SearchSettings
 
 PLACES = ("First", "Second", "Third", "Fourth")
+LONGEST_ROW, WRAPPED_ROW = 6, 5  # buttons
 
 
 class Segments(QWidget):
-    """A row of buttons, each (title, value, tooltip), of which at most one is down."""
+    """Buttons in rows, each (title, value, tooltip), of which at most one is down."""
 
     def __init__(self, items: Iterable[tuple[str, Any, str]], chosen: Callable[[Any], object]) -> None:
         super().__init__()
@@ -29,7 +30,13 @@ class Segments(QWidget):
             self.buttons[value].setCheckable(True)
             self.buttons[value].setAutoDefault(True)  # so that Enter presses it
             set_role(self.buttons[value], "segment")
-        self.setLayout(row(*self.buttons.values(), spacing=4))
+        grid = QGridLayout()
+        grid.setContentsMargins(0, 0, 0, 0)
+        grid.setSpacing(4)
+        across = LONGEST_ROW if len(self.buttons) <= LONGEST_ROW else WRAPPED_ROW
+        for index, segment in enumerate(self.buttons.values()):
+            grid.addWidget(segment, *divmod(index, across))
+        self.setLayout(grid)
 
     def show_value(self, value: Any) -> None:
         for each, segment in self.buttons.items():
