@@ -200,7 +200,7 @@ class Controller(QObject):
 
     def go_to(self, node: Node, *, play_on: bool = False) -> None:
         """The engine waits there for `resume`, unless `play_on` and it is the end of a line."""
-        if node is not self.node:
+        if node is not self.node and not node.is_removed:
             self.document.go_to(node)
             self._jump(looking_back=bool(node.variations) or not play_on)
 

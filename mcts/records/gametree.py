@@ -112,6 +112,11 @@ class Node:
         return self.path()[0]
 
     @property
+    def is_removed(self) -> bool:
+        """Whether it, or a node before it, has been taken out of the tree."""
+        return any(node.parent and node not in node.parent.variations for node in self.path())
+
+    @property
     def end(self) -> "Node":
         """The last node of the main line from here."""
         node = self

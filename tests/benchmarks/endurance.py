@@ -5,6 +5,7 @@ python -m tests.benchmarks.endurance analysis [--minutes N]
 """
 
 import argparse
+import faulthandler
 import os
 import time
 from pathlib import Path
@@ -70,6 +71,7 @@ if __name__ == "__main__":
     parser.add_argument("--cold", action="store_true", help="with an empty cache, so that searches warm up")
     parser.add_argument("--without", nargs="+", default=(), help="words of the commands to leave alone")
     chosen = parser.parse_args()
+    faulthandler.enable()
     with isolated() as folder:
         if chosen.cold:
             os.environ["MCTS_LAB_CACHE"] = f"{folder}/.cache"

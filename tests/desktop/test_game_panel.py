@@ -116,6 +116,15 @@ def test_promote_delete_and_put_back(window, panel):
     assert [node.move for node in controller.root.walk()] == [None, "a1", "b2", "c2", "b1", "c1"]
 
 
+def test_a_deleted_move_cannot_be_gone_to(window, panel):
+    controller = window.tab.controller
+    deleted = controller.root.play("a1", "b2", "c2")
+    controller.go_to(deleted.parent)
+    window.findChild(Walking).delete.trigger()
+    controller.go_to(deleted)
+    assert controller.position.history == ("a1",)
+
+
 def test_a_comment_stays_whole_on_its_move_when_the_game_goes_on(window, panel):
     controller = window.tab.controller
     controller.set_seat(1, PERSON)

@@ -325,3 +325,15 @@ def test_the_search_runs_off_the_gui_thread_and_owns_up_to_limits(hands, monkeyp
     hands.start(size=7, black=["d4"])
     assert "Black's search was cut short by its work limit" in hands.panel.limits.text()
     assert threading.main_thread() not in threads
+
+
+def test_a_late_survey_of_another_game_is_dropped(window, qtbot):
+    hands = Hands(window, qtbot)
+    hands.example("Hex: Worked example")
+    controller, position = hands.tab.controller, hands.tab.controller.position
+    controller.start_from(mcts.new_game("hex", size=2))
+    controller.start_from(position)
+    hands.explorer.select_ends("black", "c4", "row 1")
+    wait(qtbot, lambda: not hands.explorer._task.running)
+    assert hands.explorer.ends == ("c4", "row 1")
+    assert hands.explorer.latest.position == position

@@ -8,6 +8,7 @@ from desktop.features.annotate import Annotating
 from desktop.features.files.documents import Documents
 from desktop.features.files.opener import Opener
 from desktop.features.game.panel import GamePanel
+from desktop.features.game.walking import Walking
 from desktop.features.review.panel import ReviewPanel
 from desktop.features.review.retry import Stage
 from desktop.session.seats import ENGINE, PERSON
@@ -219,6 +220,19 @@ def test_mistakes_are_retried_with_the_analysis_hidden(qtbot, window, retry):
     click(bar.done)
     assert [node.move for node in controller.root.walk()] == before
     assert (tab.side.isVisible(), controller.analysing, tab.board.sole_layer) == (True, False, None)
+
+
+def test_a_try_can_be_deleted(window, retry):
+    click_cell(window.tab, "b3")
+    window.findChild(Walking).delete.trigger()
+    assert (retry.stage, window.tab.controller.position.history) == (Stage.ASKING, ("b2",))
+
+
+def test_a_retry_skips_the_mistakes_that_were_deleted(window, retry):
+    click_cell(window.tab, "a2")  # the move of the game, and so all that followed it
+    window.findChild(Walking).delete.trigger()
+    retry.go_on()
+    assert (retry.stage, window.tab.controller.position.history) == (Stage.OFF, ("b2",))
 
 
 def test_annotate_waits_for_the_end_of_a_retry(window, retry):

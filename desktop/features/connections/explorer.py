@@ -289,6 +289,8 @@ class Explorer(QObject):
             self._task.start(lambda job: survey(position))
 
     def _take(self, result: Survey) -> None:
+        if self.survey:  # the game has come back to the position of the last one
+            return
         self.latest = unspoiled(result)
         if self.survey is None:
             self._start_survey()

@@ -92,7 +92,8 @@ class Walking(QObject):
         game = self._game
         self.promote.setEnabled(neighbour(game.node, -1) is not None)
         self.delete.setEnabled(game.node.parent is not None)
-        self.restore.setEnabled(self._deleted is not None and self._deleted[0].root is game.root)
+        fork = self._deleted and self._deleted[0]
+        self.restore.setEnabled(bool(fork and fork.root is game.root and not fork.is_removed))
 
     def _promote(self) -> None:
         self._game.node.promote()
@@ -103,7 +104,8 @@ class Walking(QObject):
         if node.parent is not None:
             self._deleted = node.parent, node.parent.variations.index(node), node
             game.go_to(node.parent)
-            node.remove()
+            if not node.is_removed:  # a retry takes its own tries back
+                node.remove()
             game.tree_changed.emit()
             game.state_changed.emit()
             count = plural(sum(1 for _ in node.walk()), "move")

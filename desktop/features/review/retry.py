@@ -84,9 +84,9 @@ class Retry(QObject):
         self._follow_state()
 
     def go_on(self) -> None:
-        if len(self._left) > 1:
+        if later := [each for each in self._left[1:] if not each[0].is_removed]:
             self._return()
-            self._left, self._helped = self._left[1:], False
+            self._left, self._helped = later, False
             self.ask()
         else:
             self.finish()

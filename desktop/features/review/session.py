@@ -123,7 +123,7 @@ class Reviewing(QObject):
     def _follow_tree(self) -> None:
         root, line = self._controller.root, self.line
         if self.running:
-            if line[0] is not root or any(node not in node.parent.variations for node in line if node.parent):
+            if line[0] is not root or line[-1].is_removed:
                 self._task.cancel()
                 self._read()
         elif self.problem or line != kept_line(root):
