@@ -231,7 +231,8 @@ def test_analysing_shows_hidden_thinking_for_as_long_as_it_lasts(qtbot, open_win
     press(tab, window.commands.analyse)
     assert (shown(), tab.controller.analysis) == ({False}, None)
     window.close()
-    window = open_window()
+    size, window = window.size(), open_window()
+    window.resize(size)  # it was fitted to the small screen of the tests
     assert not window.tab.side.isVisible()
     window.commands.parameters.trigger()
     assert window.tab.side.parameters.isVisible()

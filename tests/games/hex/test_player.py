@@ -62,7 +62,8 @@ def test_the_shortest_route_is_the_fewest_stones_that_join_the_edges():
             routes = {frozenset()}
             while not (across := [r for r in routes if joined(4, name, edges(4, name), {*own, *r})]):
                 routes = {route | {cell} for route in routes for cell in empty}
-            needed, cells = examine.shortest_route(board, board.parse(own), board.parse(empty), colour)
+            route = examine.shortest_route(board, board.parse(own), board.parse(empty), colour)
+            needed, cells = len(route), sum(route)
             assert (needed, set(board.named(cells))) == (len(across[0]), set().union(*across))
 
 

@@ -21,17 +21,17 @@ def examine(state: Ints, size: int, swap_rule: bool) -> Verdict:
     may_swap = swap_rule and state[PLY] == 1 and not is_clearly_weak(state[LAST_MOVE], size)
     swap = (board.area,) if may_swap else ()
 
-    needed, cells = shortest_route(board, stones[mover], empty, mover)
-    if needed == 1:
-        return Verdict(tuple(members(cells)), _won_by(mover), 1)
+    route = shortest_route(board, stones[mover], empty, mover)
+    if len(route) == 1:
+        return Verdict(tuple(members(route[0])), _won_by(mover), 1)
     found = judge(size, stones, mover, LIMITS)
     if found.winner is None:
         return Verdict(swap if swap and is_clearly_strong(state[LAST_MOVE], size) else found.moves + swap)
 
-    needed, cells = shortest_route(board, stones[found.winner], found.carrier & empty, found.winner)
+    needed = len(route := shortest_route(board, stones[found.winner], found.carrier & empty, found.winner))
     if found.winner == mover:
         return Verdict(
-            (_direct_win(size, stones, mover, found.moves[0], cells),), _won_by(mover), 2 * needed - 1
+            (_direct_win(size, stones, mover, found.moves[0], route),), _won_by(mover), 2 * needed - 1
         )
     if swap:  # takes over the winning side
         return Verdict(swap, _won_by(mover), 2 * needed + 1)
@@ -39,11 +39,11 @@ def examine(state: Ints, size: int, swap_rule: bool) -> Verdict:
     return Verdict(tuple(members(found.carrier & empty)), _won_by(found.winner), 2 * needed)
 
 
-def shortest_route(board: Geometry, own: int, allowed: int, colour: int) -> tuple[int, int]:
-    """How few of the `allowed` cells would join the colour's edges, and the cells that lie on such a route."""
+def shortest_route(board: Geometry, own: int, allowed: int, colour: int) -> list[int]:
+    """For each of the fewest stones that would join the colour's edges, the `allowed` cells where it may go."""
     near, far = (_layers(board, own, allowed, border) for border in board.borders[colour])
     needed = next(steps for steps, layer in enumerate(near, 1) if layer & far[0])
-    return needed, sum(a & b for a, b in zip(near[:needed], reversed(far[:needed]), strict=True))
+    return [a & b for a, b in zip(near[:needed], reversed(far[:needed]), strict=True)]
 
 
 def _layers(board: Geometry, own: int, allowed: int, border: int) -> list[int]:
@@ -56,8 +56,10 @@ def _layers(board: Geometry, own: int, allowed: int, border: int) -> list[int]:
     return layers
 
 
-def _direct_win(size: int, stones: tuple[int, int], mover: int, key: int, route: int) -> int:
+def _direct_win(size: int, stones: tuple[int, int], mover: int, key: int, steps: list[int]) -> int:
     """A winning move that also brings the end nearer, if one is quickly found; `key` is known to win."""
+    # A step with only one cell goes first, or the opponent takes it and the way gets longer.
+    route = sum(step for step in steps if step.bit_count() == 1) or sum(steps)
     if route >> key & 1:
         return key
     board = geometry(size)
