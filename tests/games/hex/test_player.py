@@ -90,7 +90,7 @@ def test_a_lost_game_is_reported_as_lost_however_short_the_search():
     assert {(move.value, move.headline, move.proven) for move in analysis.moves} == {(0, 0, True)}
 
 
-@pytest.mark.parametrize("moves", ["b2 c6 e1 d5 g2", "b4 a1 b6 c6 c2 a7", "b4 e3 e1 e2 f2 g3 e6 g2 c4 b5"])
+@pytest.mark.parametrize("moves", ["b2 c6 e1 d5 g2", "e4 a4 e6 c6 f3 g3", "b4 e3 e1 e2 f2 g3 e6 g2 c4 b5"])
 @pytest.mark.parametrize("pause", [False, True])
 def test_a_win_stays_proven_though_the_quick_analysis_loses_sight_of_it(moves, pause):
     *earlier, winning, reply = moves.split()
