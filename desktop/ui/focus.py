@@ -23,6 +23,7 @@ from PySide6.QtWidgets import (
 )
 
 STEPS = {Qt.Key.Key_Tab.value: 1, Qt.Key.Key_Backtab.value: -1}
+DIRECT = Qt.FindChildOption.FindDirectChildrenOnly
 SHOW_THEIR_FOCUS = (QAbstractButton, QAbstractSlider, QAbstractSpinBox, QComboBox, QLineEdit, QTabBar)
 
 
@@ -91,6 +92,7 @@ def tab_stops(widget: QWidget) -> Iterator[QWidget]:
 
 def _parts(widget: QWidget) -> list[QWidget]:
     """Those that are laid out, and then any that float above them."""
+    children = list(widget.findChildren(QWidget, options=DIRECT))
     placed: list[QWidget | None]
     if isinstance(widget, QTabWidget):
         placed = [widget.tabBar(), widget.cornerWidget()]
@@ -99,17 +101,16 @@ def _parts(widget: QWidget) -> list[QWidget]:
     elif isinstance(widget, QScrollArea):
         placed = [widget.viewport()]
     else:
-        placed = list(_laid_out(widget.layout()))
-    children = widget.findChildren(QWidget, options=Qt.FindChildOption.FindDirectChildrenOnly)
+        placed = list(_laid_out(widget.layout(), children))
     return [part for part in dict.fromkeys([*placed, *children]) if part is not None and not part.isWindow()]
 
 
-def _laid_out(layout: QLayout | None) -> Iterator[QWidget]:
+def _laid_out(layout: QLayout | None, widgets: list[QWidget]) -> Iterator[QWidget]:
+    """Not by `itemAt`: PySide keeps the item's wrapper after Qt frees it, and crashes when the address is reused."""
     if layout is None:
         return
-    order = range(layout.count())
-    for index in sorted(order, key=layout.getItemPosition) if isinstance(layout, QGridLayout) else order:  # type: ignore[arg-type]
-        item = layout.itemAt(index)
-        assert item is not None
-        widget = item.widget()
-        yield from _laid_out(item.layout()) if widget is None else [widget]
+    parts: list[QWidget | QLayout] = [*widgets, *layout.findChildren(QLayout, options=DIRECT)]
+    held = {index: part for part in parts if (index := layout.indexOf(part)) >= 0}
+    for index in sorted(held, key=layout.getItemPosition if isinstance(layout, QGridLayout) else None):  # type: ignore[arg-type]
+        part = held[index]
+        yield from _laid_out(part, widgets) if isinstance(part, QLayout) else [part]

@@ -1,6 +1,7 @@
 """Ways to drive the window as a person does."""
 
-from PySide6.QtCore import Qt
+import shiboken6
+from PySide6.QtCore import QMetaObject, QObject, QRectF, Qt
 from PySide6.QtTest import QTest
 
 from desktop.session.worker import UNLIMITED
@@ -36,3 +37,15 @@ def wait(qtbot, condition):
 
 def wait_for_turn(qtbot, tab):
     wait(qtbot, lambda: tab.controller.can_play or tab.controller.position.is_over)
+
+
+def unguarded_wrappers():
+    """The kinds of Qt's own objects that Python holds, and of whose end it will not hear."""
+    harmless = (QObject, QMetaObject, QRectF)  # it is told; they last; pyqtgraph's, in its own arrays
+    return {
+        type(each).__name__
+        for each in shiboken6.getAllValidWrappers()
+        if not (
+            isinstance(each, harmless) or shiboken6.createdByPython(each) or shiboken6.ownedByPython(each)
+        )
+    }

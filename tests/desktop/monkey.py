@@ -33,7 +33,7 @@ LEFT_ALONE = ("Quit", "External", "Cluster", "Workers")
 EXAMPLES = "chomp.py nim.py kuhn_poker.py connect_four.py own_rule.py dungeon_heuristic.py lesson.toml"
 KEYS = [
     getattr(Qt.Key, f"Key_{name}")
-    for name in "Left Right Up Down Home End Return Escape Space Tab Backspace PageUp PageDown A B C 1 2 3".split()  # noqa: SIM905
+    for name in "Left Right Up Down Home End Return Escape Space Backspace PageUp PageDown A B C 1 2 3".split()  # noqa: SIM905
 ]
 TEXTS = ("3", "0.5", "17", "-1", "", "none", "x", "<b>=é&", "1e99")
 PASTED = ("a1 b2 c3", "[[1,0,2],[0,0,0],[0,0,0]]", "(;FF[4]GM[11]SZ[5];B[a1];W[a1])", "#7c1,b4:sc3", "(;")
@@ -100,6 +100,7 @@ class Monkey:
             (self._choose_command, 15),
             (self._press_key, 12),
             (self._point, 8),
+            (self._press_tab, 2),
             (self._play_along, 5),
             (self._change_tab, 3),
             (self._use_file, 3),
@@ -177,6 +178,12 @@ class Monkey:
 
     def _press_key(self):
         QTest.keyClick(self.window.tab.board, self.dice.choice(KEYS))
+
+    def _press_tab(self):
+        top = self.dice.choice([self.window, *self._tools()])
+        top.activateWindow()  # off screen, nothing does that when a dialog closes
+        QTest.qWaitForWindowActive(top)
+        QTest.keyClick(QApplication.focusWidget() or top, Qt.Key.Key_Tab)
 
     def _point(self):
         widget = self.dice.choice(self._shown(self.window.tab, QWidget))

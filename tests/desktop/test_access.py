@@ -25,7 +25,7 @@ from desktop.features.teaching.compare.dialog import CompareDialog
 from desktop.ui.panels.players import PlayersDialog
 from mcts.arena import Player
 from mcts.records import parse_records
-from tests.desktop.driving import wait
+from tests.desktop.driving import unguarded_wrappers, wait
 from tests.desktop.teaching import Lesson, command
 from tests.desktop.test_experiments import open_lab
 
@@ -119,6 +119,11 @@ def test_shift_tab_goes_the_same_way_back(window):
         QTest.keyClick(QApplication.focusWidget(), Qt.Key.Key_Backtab, Qt.KeyboardModifier.ShiftModifier)
         back.append(QApplication.focusWidget())
     assert back == stops[::-1]
+
+
+def test_tab_leaves_no_wrapper_that_could_crash_the_program_later(window):
+    assert walk(window)
+    assert not unguarded_wrappers()
 
 
 def test_every_stop_shows_that_it_has_the_focus(window):

@@ -13,6 +13,7 @@ from PySide6.QtCore import QtMsgType, qInstallMessageHandler
 
 from mcts import plugins
 from mcts.locations import cache_folder
+from tests.desktop.driving import unguarded_wrappers
 from tests.desktop.monkey import Monkey
 
 BATCH, HANG = 100, 180  # actions, and the seconds after which they count as a hang
@@ -79,6 +80,7 @@ def endure(open_window, folder, seed, actions, progress=lambda monkey, problems:
             faulthandler.dump_traceback_later(HANG, exit=True, file=sys.__stderr__)
             monkey.run(BATCH)
             monkey.check_games()
+            problems += [f"a {kind} may outlive what it wraps" for kind in unguarded_wrappers()]
             progress(monkey, problems)
         positions = {name: tab.controller.position.to_dict() for name, tab in window.tabs.items()}
         window.close()

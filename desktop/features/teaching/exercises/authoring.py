@@ -163,8 +163,8 @@ class PageDialog(_Dialog):
 
     def _allow(self, allowed: bool) -> None:
         self.buttons.button(QDialogButtonBox.StandardButton.Ok).setEnabled(allowed)
-        for index in range(self.rows.count()):
-            if (item := self.rows.itemAt(index)) and (widget := item.widget()):
+        for widget in self.findChildren(QWidget):
+            if self.rows.indexOf(widget) >= 0:
                 widget.setEnabled(allowed)
 
     def _refuse(self, message: str) -> None:
