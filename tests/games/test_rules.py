@@ -10,8 +10,11 @@ import pytest
 
 import mcts
 from mcts.conformance import ConformanceError, check
+from mcts.game import OVER
+from mcts.games.hex.board import TURN, WINNER
+from mcts.games.hex.fill import fill_at_random
 from mcts.games.tictactoe.rules import TicTacToe
-from mcts.native import new_stream
+from mcts.native import kernel, new_stream
 from mcts.position import IllegalMoveError, Position, UnknownMoveError
 
 SET_UPS = [
@@ -151,6 +154,22 @@ def test_swap_mirrors_the_stone_once():
 def test_the_winning_chain_is_a_shortest_one():
     position = mcts.new_game("hex", size=3, black=["b1", "c1", "a3"], white=["c2", "a1"]).play("b2")
     assert position.to_dict()["winning_chain"] in (["b1", "b2", "a3"], ["c1", "b2", "a3"])
+
+
+COMPILED_FILL = kernel(fill_at_random)
+
+
+@pytest.mark.parametrize("size", range(2, 20))
+def test_a_filled_hex_board_goes_to_whoever_joins_their_edges_when_its_moves_are_played(size):
+    start, stream = mcts.new_game("hex", size=size), new_stream(size)
+    trail, scratch = np.zeros((size * size + 1, 2), np.int64), np.zeros(start.facts.scratch, np.int64)
+    for fill in (fill_at_random, COMPILED_FILL) * 4:
+        filled, played = start.state.copy(), start.state.copy()
+        fill(filled, size, stream, scratch, trail)
+        for move in trail[:, 0].tolist():
+            if played[TURN] != OVER:
+                start.game.apply(played, move)
+        assert filled[WINNER] == played[WINNER]
 
 
 def test_hex_playouts_make_every_order_of_moves_equally_likely():

@@ -5,6 +5,7 @@ Bit c of row r is the cell r * size + c. It touches bits c and c + 1 of the row 
 
 from mcts.game import OVER, Ints
 from mcts.native import jitable, lowest_bit
+from mcts.native.words import as_words, first_word, following, halved, majority
 
 BLACK, WHITE = 0, 1
 COLOURS = ("black", "white")
@@ -85,6 +86,13 @@ def flood(own: Ints, reached: Ints, colour: int) -> bool:
 
 @jitable
 def end_full_board(state: Ints, size: int) -> None:
-    """On a full board, White has won unless Black has."""
-    across = flood(stones(state, size, BLACK), reach(state, size, BLACK), BLACK)
-    state[TURN], state[WINNER] = OVER, BLACK if across else WHITE
+    """Find the winner by Schensted's reduction, which has no branch to mispredict.
+
+    With black stones below it and white ones to its right, the board is a triangle, and the winner's stones join
+    its three sides. Give each cell the colour that most of it and its neighbours to the right and below have: that
+    leaves a triangle one smaller with the same winner, and in the end a single cell.
+    """
+    rows = as_words(stones(state, size, BLACK))
+    for _ in range(2 * size - 2):
+        rows = majority(rows, halved(rows), following(rows))
+    state[TURN], state[WINNER] = OVER, BLACK if first_word(rows) & 1 else WHITE
