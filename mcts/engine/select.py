@@ -37,7 +37,8 @@ def choose(tree: Tree, walk: Walk, settings: Settings, node: int) -> int:
     if untried != NO_EDGE:
         return untried
     score_moves(tree, settings, node, walk.estimates, walk.scores)
-    return first + argmax(walk.scores, count)  # the edges are shuffled, so ties fall at random
+    best = tree.nodes[node].last_choice = argmax(walk.scores, count, tree.nodes[node].last_choice)
+    return first + best  # the edges are shuffled, so ties fall at random
 
 
 @jitable

@@ -37,6 +37,7 @@ NODE = record(
     first_edge="u4",
     edge_count="i2",  # 0 until it is expanded
     tried="u2",  # the edges before this one have all been tried
+    last_choice="u2",  # which of them scored highest last time: a guess at the next
     proof_depth="i2",  # if proven, the moves from here to the end
     player="i1",  # who is to move: a player, CHANCE or OVER
     proven="i1",

@@ -25,8 +25,26 @@ def padded(count: int) -> int:
     return count
 
 
-def _native_argmax(values: Singles, count: int) -> int:
+@intrinsic  # type: ignore[untyped-decorator]
+def _at_least(_: Any, array: Any, value: Any) -> Any:
+    """A bit for each of the first LANES singles that is not below the value."""
+
+    def build(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        singles = ir.VectorType(ir.FloatType(), LANES)
+        address = context.make_array(array)(context, builder, values[0]).data
+        lanes = builder.load(builder.bitcast(address, singles.as_pointer()), align=4)
+        bar = builder.insert_element(singles(None), values[1], ir.IntType(32)(0))
+        bar = builder.shuffle_vector(bar, bar, ir.VectorType(ir.IntType(32), LANES)(None))
+        bits = builder.bitcast(builder.fcmp_unordered(">=", lanes, bar), ir.IntType(LANES))
+        return builder.zext(bits, ir.IntType(64))
+
+    return types.int64(array, types.float32), build
+
+
+def _native_argmax(values: Singles, count: int, guess: int) -> int:
     """Pack each value and its index into an integer that sorts the same way, and take the largest."""
+    if count <= LANES and _at_least(values, values[guess]) & (1 << count) - 1 == 1 << guess:
+        return np.int64(guess)  # type: ignore[return-value]
     best = lowest = -(2**62) * 2
     for i in range(padded(count)):
         bits = np.float32(values[i]).view(np.int32)
@@ -36,8 +54,11 @@ def _native_argmax(values: Singles, count: int) -> int:
 
 
 @compiled_as(_native_argmax)
-def argmax(values: Singles, count: int) -> int:
-    """The index of the first highest of the first `count` values. The array is `padded`."""
+def argmax(values: Singles, count: int, guess: int) -> int:
+    """The index of the first highest of the first `count` values. The array is `padded`.
+
+    The guess changes nothing but the time: the processor goes on with it while the values are being worked out.
+    """
     return int(np.argmax(values[:count]))
 
 

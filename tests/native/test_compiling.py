@@ -12,15 +12,21 @@ from mcts.native import LANES, argmax, bit_count, kernel, lowest_bit, mix, new_s
 
 def test_primitives_agree_compiled_and_not():
     @kernel
-    def primitives(word, stream, values, count):
-        return bit_count(word), lowest_bit(word), mix(word), random_below(stream, 1000), argmax(values, count)
+    def primitives(word, stream):
+        return bit_count(word), lowest_bit(word), mix(word), random_below(stream, 1000)
 
-    dice = np.random.default_rng(1)
-    for word in dice.integers(-(2**63), 2**63, 300).tolist():
-        count = word % 40 + 1
-        values = dice.integers(-6, word % 7 - 3, count + LANES).astype(np.float32)
-        results = [run(word, new_stream(word), values, count) for run in (primitives, primitives.python)]
-        assert results[0] == results[1]
+    for word in np.random.default_rng(1).integers(-(2**63), 2**63, 300).tolist():
+        assert primitives(word, new_stream(word)) == primitives.python(word, new_stream(word))
+
+
+def test_argmax_gives_the_first_highest_whatever_the_guess():
+    highest, dice = (
+        kernel(lambda values, count, guess: argmax(values, count, guess)),
+        np.random.default_rng(1),
+    )
+    for count in [*range(1, 41)] * 8:
+        values = dice.integers(-6, dice.choice([-3, 3, 99]), count + LANES).astype(np.float32)
+        assert {highest(values, count, guess) for guess in range(count)} == {np.argmax(values[:count])}
 
 
 def test_a_negative_index_counts_from_the_end_even_in_the_engine():

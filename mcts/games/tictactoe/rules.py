@@ -46,8 +46,9 @@ class TicTacToe(NamedTuple):
 
     def apply(self, state: Ints, move: int) -> None:
         player = state[TURN]
-        state[player] |= 1 << move
-        state[TURN] = OVER if HAS_LINE[state[player]] or not empty_cells(state) else 1 - player
+        x, o = state[X] | (1 - player) << move, state[O] | player << move
+        state[X], state[O] = x, o
+        state[TURN] = OVER if HAS_LINE[x] | HAS_LINE[o] | (x | o == FULL) else 1 - player
 
     def rewards(self, state: Ints, out: Floats) -> None:
         two_player_rewards(0.5 + 0.5 * HAS_LINE[state[X]] - 0.5 * HAS_LINE[state[O]], out)
