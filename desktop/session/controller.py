@@ -83,6 +83,8 @@ class Controller(QObject):
         self._analysed_before_quiz = False
         self._viewers = self.situation.viewers
         self.hint: str | None = None
+        self.hint_is_hasty = False
+        """Whether the hint's search was cut short while warming up."""
         self.hovered: str | None = None
 
     # What is on show
@@ -410,7 +412,7 @@ class Controller(QObject):
             case Step.PLAY_BEST if found:
                 self._coming.play(found.best)
             case Step.SHOW_HINT if found:
-                self.hint = found.best
+                self.hint, self.hint_is_hasty = found.best, self.live.overdue
                 self._proceed(asked=None)
                 self.analysis_changed.emit()
             case _ if self._coming.under_way:

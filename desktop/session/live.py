@@ -49,9 +49,13 @@ class LiveSearch(QObject):
         return self.stage == "searching" and self.report is not None and self.report.warming_up
 
     @property
+    def overdue(self) -> bool:
+        return self.report is not None and self.report.overdue
+
+    @property
     def decided(self) -> bool:
         """Whether a move or a hint should wait no longer."""
-        return self.report is not None and (self.report.stage == "finished" or self.report.overdue)
+        return self.stage == "finished" or self.overdue
 
     @property
     def analysis(self) -> Analysis | None:

@@ -122,6 +122,8 @@ def aside(controller: Controller) -> str:
     """What follows the status while the search is not yet at full speed, or the last move shows it."""
     if controller.live.warming_up:
         return " · warming up"
-    if controller.node.comment.startswith(HASTY) and not controller.hint:
+    if controller.hint:
+        return " · a warm-up guess" * controller.hint_is_hasty
+    if controller.node.comment.startswith(HASTY):
         return f" · {seen_name(controller, controller.node)}: warm-up move"
     return ""

@@ -28,7 +28,7 @@ def test_choosing_a_file(window, tmp_path, monkeypatch):
     def offered():
         return [name for name in ("candidates", "horizon", "batch") if page.form.editors[name].isVisible()]
 
-    assert offered() == []
+    assert (offered(), box.restore.isVisible()) == ([], False)
     assert choose(tmp_path / "notes.npz") is None
     assert page.problem.isVisible()
     assert page.problem.text().startswith("notes.npz is damaged")
@@ -44,6 +44,18 @@ def test_choosing_a_file(window, tmp_path, monkeypatch):
     assert tab.controller.panel_settings.title == "Gumbel"
 
 
+@pytest.mark.opens("hex")
+def test_the_built_in_network_can_be_dropped_and_taken_again(window):
+    tab = window.tab
+    tab.controller.set_settings(SearchSettings("strongest", {"iterations": 10}))
+    tab.side.show_page(tab.side.parameters)
+    box = tab.side.parameters.form.editors["network"]
+    for button, network in ((box.clear, ""), (box.restore, "built-in")):
+        click(button)
+        assert tab.controller.panel_settings.parameters(tab.spec).network == network
+        assert not button.isVisible()
+
+
 def test_priors_stand_beside_visits(window, qtbot, tmp_path):
     tab, path = window.show_game("tictactoe"), random_network(tmp_path / "mine.npz")
     hurry(tab, "gumbel", network=path, iterations=40)
@@ -55,6 +67,7 @@ def test_priors_stand_beside_visits(window, qtbot, tmp_path):
     assert {row[0]: row[-1] for row in chart.rows()[1:]} == pytest.approx(priors)
     assert sum(chart._priors.opts["height"]) == pytest.approx(sum(chart._bars.opts["height"]))
     assert tab.side.timing.rows()[0][3] == "evaluation (ns)"
+    wait(qtbot, lambda: "network: mine" in tab.side.headline.statistics.text())
     tab.side.moves.redraw()
     model = tab.side.moves.model
     assert [column.title for column in model.columns[1:4]] == ["Visits", "Share", "Prior"]

@@ -51,6 +51,16 @@ def test_a_move_does_not_wait_for_the_compiler_and_is_marked(qtbot, monkeypatch,
     wait(qtbot, lambda: tab.status.text().endswith(f"{tab.controller.node.move}: warm-up move"))
 
 
+@pytest.mark.parametrize(("iterations", "patience", "hasty"), [(10**6, 0.2, True), (30, 100, False)])
+def test_a_hint_says_if_it_was_cut_short(qtbot, monkeypatch, tab, iterations, patience, hasty):
+    monkeypatch.setattr(worker, "WARMING_MOVE", patience)
+    tab.controller.set_pace(worker.UNLIMITED)
+    tab.controller.set_lineup(Lineup((PERSON, ENGINE), SearchSettings("uct", {"iterations": iterations})))
+    tab.controller.request_hint()
+    wait(qtbot, lambda: f"hint: {tab.controller.hint}" in tab.status.text())
+    assert tab.status.text().endswith("a warm-up guess") == hasty
+
+
 def test_a_move_that_spends_its_budget_is_not_marked(qtbot, monkeypatch, tab):
     monkeypatch.setattr(worker, "WARMING_MOVE", 100)
     seat_engine(tab, iterations=30)

@@ -61,13 +61,15 @@ class NumberBox(QDoubleSpinBox):
 
 
 class FileBox(QWidget):
-    """A button that chooses a file and then bears its name, and another that does without it."""
+    """A button that chooses a file and then bears its name, and others that do without it or take the program's own."""
 
     chosen = Signal(str)
 
     def __init__(self, field: Field) -> None:
         super().__init__()
         self._field, self._path = field, ""
+        self.built_in = ""
+        """The value that stands for the program's own file, if it has one."""
         self.browse = button(field.title, field.help, self._browse)
         self.browse.setAutoDefault(False)
         self.browse.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
@@ -75,7 +77,15 @@ class FileBox(QWidget):
             self, f"No {field.name}", "Do without it", lambda: self.chosen.emit(""), icon="close"
         )
         self.clear = tool_button(without, text=False, flat=True)
-        layout = row(self.browse, self.clear, spacing=0)
+        ours = Action(
+            self,
+            f"Built-in {field.name}",
+            "Use the one that comes with the game",
+            lambda: self.chosen.emit(self.built_in),
+            icon="package-variant-closed",
+        )
+        self.restore = tool_button(ours, text=False, flat=True)
+        layout = row(self.browse, self.clear, self.restore, spacing=0)
         layout.setStretch(0, 1)
         self.setLayout(layout)
 
@@ -83,6 +93,7 @@ class FileBox(QWidget):
         self._path = path
         self.browse.setToolTip(plain_tip(f"{self._field.help}\n{path}".strip()))
         self.clear.setVisible(bool(path))
+        self.restore.setVisible(bool(self.built_in) and not path)
         self._name_button()
 
     def resizeEvent(self, event: QResizeEvent) -> None:

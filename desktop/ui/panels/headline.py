@@ -1,5 +1,7 @@
 """Three headline numbers, the search's vital statistics and its best sequence."""
 
+from pathlib import Path
+
 from PySide6.QtWidgets import QGridLayout
 
 from desktop.session.controller import Controller
@@ -31,7 +33,7 @@ class HeadlinePanel(Panel):
             Line(role="small"),
             "Statistics",
             "The size of the tree in visited nodes, any visits kept from earlier searches, the most moves in any "
-            "one selection and in any one playout, and the total processing time.",
+            "one selection and in any one playout (or the network in its place), and the total processing time.",
         )
         self.sequence = Line(role="small")
         self.remark = label(role="small", wrap=True)
@@ -81,14 +83,9 @@ class HeadlinePanel(Panel):
     def _describe(self, analysis: Analysis, position: Position) -> None:
         self.value.setToolTip(plain_tip(f"{position.facts.headline.help} A tick marks a proven result."))
         kept = f", {count(analysis.reused)} visits reused" if analysis.reused else ""
-        playouts = (
-            ""
-            if isinstance(analysis, OwnAnalysis) or analysis.parameters.network
-            else f"playout depth {analysis.playout_depth} · "
-        )
         self.statistics.setText(
             f"Tree {count(analysis.nodes)} nodes{kept} · selection depth {analysis.selection_depth} · "
-            f"{playouts}time {duration(analysis.seconds)}"
+            f"{judged_by(analysis)}time {duration(analysis.seconds)}"
         )
         self.sequence.setText("Best sequence  " + sequence(position, analysis.line))
         self.sequence.setToolTip(
@@ -101,6 +98,13 @@ def speed(rate: float, pace: int) -> str:
     if pace == AUTOMATIC:
         return f"up to {count(rate)}/s"
     return f"{count(pace)} a frame" if 0 < pace <= rate * FRAME else f"{count(rate)}/s"
+
+
+def judged_by(analysis: Analysis) -> str:
+    if isinstance(analysis, OwnAnalysis):
+        return ""
+    network = analysis.parameters.network
+    return f"network: {Path(network).stem} · " if network else f"playout depth {analysis.playout_depth} · "
 
 
 def remark(analysis: Analysis) -> str:

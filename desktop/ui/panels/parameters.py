@@ -10,11 +10,11 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QScrollArea, QWidget
 
-from desktop.ui.panels.form import Form
+from desktop.ui.panels.form import FileBox, Form
 from desktop.ui.widgets import Action, Choice, column, describe, label, row, tool_button
 from mcts.engine import VARIANTS, Parameters, Scoring, ignored, network_file, network_judge
 from mcts.engine.rules.own import INSTALLED
-from mcts.game import GameSpec
+from mcts.game import BUILT_IN_NETWORK, GameSpec
 from mcts.players import SearchSettings
 from mcts.position import Position
 from mcts.schema import Field, fields
@@ -79,6 +79,8 @@ class ParametersEditor(QWidget):
         )
         form = Form(budget_last, columns=2)
         form.setContentsMargins(0, 0, 6, 0)
+        if self._spec.network and isinstance(box := form.editors["network"], FileBox):
+            box.built_in = BUILT_IN_NETWORK
         form.edited.connect(self._edit_one)
         self._scroll.setWidget(form)
         self._fill(form)
