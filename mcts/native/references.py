@@ -4,8 +4,10 @@ Numba passes a tuple by value: a hundred words at each call for one that holds a
 compiling several times slower.
 """
 
+from abc import ABCMeta
 from typing import Any, TypeVar
 
+import numba.experimental.function_type  # noqa: F401  (or it adds to the table of types later; see `_marker`)
 from llvmlite import ir
 from numba import typeof, types
 from numba.core import cgutils
@@ -46,12 +48,19 @@ class Structure(Reference):
 
 def by_reference(cls: C, kind: type[Reference] = Rules) -> C:
     """Mark a NamedTuple class. Compiled code can then read its fields by name, but not make or unpack one."""
-    typeof_impl.register(cls, lambda value, _: kind(type(value), [typeof(field) for field in value]))
+    _MARKED[kind].register(cls)
     return cls
 
 
-for _kind in (Rules, Structure):
-    register_model(_kind)(models.OpaqueModel)
+def _marker(kind: type[Reference]) -> ABCMeta:
+    """Classes join this, and not Numba's table of types, which must not grow while another thread reads it."""
+    marker = ABCMeta(kind.__name__, (), {})
+    typeof_impl.register(marker, lambda value, _: kind(type(value), [typeof(field) for field in value]))
+    register_model(kind)(models.OpaqueModel)
+    return marker
+
+
+_MARKED = {kind: _marker(kind) for kind in (Rules, Structure)}
 
 
 @unbox(Reference)  # type: ignore[untyped-decorator]

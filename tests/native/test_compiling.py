@@ -109,3 +109,13 @@ def test_with_every_hook_off_the_search_is_the_same():
     assert subprocess.check_output(command, env=environment, text=True).strip() == str(
         eval(search, {"mcts": mcts})
     )
+
+
+def test_numbas_table_of_types_never_grows_under_a_thread_that_reads_it():
+    program = (
+        "import mcts.native; from numba.extending import typeof_impl; before = set(typeof_impl.registry)\n"
+        "from tests.engine.truth import begin\n"
+        "begin(mcts.new_game('hex', size=3), iterations=10).finish()\n"
+        "assert set(typeof_impl.registry) == before"
+    )
+    subprocess.run([sys.executable, "-c", program], check=True)
