@@ -3,6 +3,7 @@
 import signal
 import subprocess
 import sys
+import time
 
 import pytest
 from PySide6.QtCore import Qt
@@ -121,6 +122,7 @@ def test_ctrl_c_ends_a_hang_that_no_guard_sees_and_the_game_is_saved(window, men
     with subprocess.Popen([sys.executable, "-c", HANGING], stdout=subprocess.PIPE, text=True) as process:
         try:
             assert process.stdout.readline() == "hanging\n"
+            time.sleep(1)  # Python sleeps through a signal that comes just as it lies down
             process.send_signal(signal.SIGINT)
             assert process.wait(60) == 0
         finally:
