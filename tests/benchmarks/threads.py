@@ -3,28 +3,69 @@
 python -m tests.benchmarks.threads [speed] [match] [stress]
 """
 
+import os
 import random
 import statistics
 import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
 
 import mcts
 from mcts import arena
 from mcts.engine import VARIANTS
+from mcts.native import kernel, observe, publish, record
 from tests.benchmarks import peer
 from tests.engine.test_threads import assert_consistent, stop_at_random
 from tests.engine.truth import begin, first_decision
+
+TURNS, HANDOVERS, NEAR = 41, 200_000, 110
+
+
+@kernel
+def answer(baton, turn):
+    for each in range(turn, HANDOVERS, 2):
+        while observe(baton[0], "turn") != each:
+            pass
+        publish(baton[0], "turn", each + 1)
+
+
+def handover():
+    """The nanoseconds that a write takes to reach the other core. A virtual machine's cores move about."""
+    baton = np.zeros(1, record(turn="i8"))
+
+    def pinned(turn):
+        os.sched_setaffinity(0, [sorted(os.sched_getaffinity(0))[turn]])
+        answer(baton, turn)
+
+    started = time.perf_counter()
+    with ThreadPoolExecutor(2) as pool:
+        list(pool.map(pinned, range(2)))
+    return (time.perf_counter() - started) * 1e9 / HANDOVERS
 
 
 def speed():
     def rate(variant, **parameters):
         return mcts.search(mcts.new_game("hex"), variant, seconds=0.5, **parameters).rate
 
+    def turn(variant):
+        one, before, shared, after = rate(variant), handover(), rate(variant, threads=2), handover()
+        return one, shared / one, rate(variant, threads=2, parallel="independent") / one, (before, after)
+
     for variant in ("uct", "rave"):
-        ways = ({}, {"threads": 2}, {"threads": 2, "parallel": "independent"})
-        _, *rounds = [[rate(variant, **way) for way in ways] for _ in range(10)]
-        shared, apart = (peer.spread([rates[way] / rates[0] for rates in rounds]) for way in (1, 2))
-        one = statistics.median(rates[0] for rates in rounds)
-        print(f"{variant}: one thread {one:,.0f}/s; two on a shared tree {shared}; on a tree each {apart}")
+        _, *turns = [turn(variant) for _ in range(TURNS + 1)]
+        one, shared, apart, waits = zip(*turns, strict=True)
+        print(
+            f"{variant}: one thread {statistics.median(one):,.0f}/s; two on a shared tree {peer.spread(shared)}; "
+            f"on a tree each {peer.spread(apart)}"
+        )
+        for name, near in (("under", True), ("over", False)):
+            pairs = zip(shared, waits, strict=True)
+            if ratios := [ratio for ratio, ends in pairs if {end < NEAR for end in ends} == {near}]:
+                print(
+                    f"  shared, in {len(ratios)} turns with handovers {name} {NEAR} ns: {peer.spread(ratios)}"
+                )
 
 
 def match():
