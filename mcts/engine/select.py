@@ -3,7 +3,7 @@
 from mcts.engine.extensions import hidden, spells, threads, transpositions
 from mcts.engine.scoring import score_moves
 from mcts.engine.settings import Settings
-from mcts.engine.tree import NO_EDGE, NONE, Tree
+from mcts.engine.tree import NO_EDGE, NONE, ROOT, Tree
 from mcts.engine.walk import Walk
 from mcts.game import Game
 from mcts.native import argmax, jitable
@@ -37,6 +37,8 @@ def choose(tree: Tree, walk: Walk, settings: Settings, node: int) -> int:
     if untried != NO_EDGE:
         return untried
     score_moves(tree, settings, node, walk.estimates, walk.scores)
+    if settings.spells and node == ROOT:
+        threads.favour_own_moves(tree, walk, settings.threads)
     best = tree.nodes[node].last_choice = argmax(walk.scores, count, tree.nodes[node].last_choice)
     return first + best  # the edges are shuffled, so ties fall at random
 

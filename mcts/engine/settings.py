@@ -39,6 +39,7 @@ class Settings(NamedTuple):
     temperature: float
     candidates: int
     horizon: int
+    threads: int
     roots: int
     """The tree's first nodes are this many roots."""
     chance: bool
@@ -113,6 +114,7 @@ class Settings(NamedTuple):
             temperature=float(p.temperature),
             candidates=p.candidates,
             horizon=p.horizon or p.iterations or 0,
+            threads=p.threads,
             roots=1,
             chance=facts.chance or not facts.numbered,
             longest_game=facts.length,

@@ -39,6 +39,7 @@ class Result(NamedTuple):
 
 @with_methods
 class Walk(NamedTuple):
+    thread: int
     random: Stream
     state: Ints
     """The state at the end of the path."""
@@ -136,6 +137,7 @@ class Walk(NamedTuple):
 
 def new_walk(state: Ints, facts: Facts, seed: int, thread: int, with_trail: bool) -> Walk:
     return Walk(
+        thread=thread,
         random=new_stream(seed, thread),
         state=state.copy(),
         world=state.copy(),

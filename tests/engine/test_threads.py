@@ -92,6 +92,18 @@ def test_a_virtual_loss_never_raises_a_mean():
     assert tree.mean[:9] == pytest.approx(before * tree.edges["visits"][:9] / (tree.edges["visits"][:9] + 1))
 
 
+@pytest.mark.parametrize("count", [2, 7, 30])
+def test_each_move_at_the_root_is_favoured_by_one_thread_and_only_slightly(count):
+    search = begin(mcts.new_game("hex", size=5), iterations=50_000, threads=count).finish()
+    tree, favours = search.trees[0], []
+    for walk in search.crew.walks:
+        walk.scores.fill(0)
+        threads.favour_own_moves(tree, walk, count)
+        favours.append(walk.scores[:25])
+    assert (np.count_nonzero(favours, axis=0) == 1).all()
+    assert (np.max(favours, axis=0) <= 0.25 / np.sqrt(tree.edges["visits"][:25])).all()
+
+
 def test_moves_that_are_ruled_out_while_threads_run_stay_ruled_out():
     search = begin(mcts.new_game("hex", size=6), "strongest", threads=4, examine_after=10, iterations=6000)
     assert_consistent(search.finish())
