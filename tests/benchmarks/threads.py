@@ -20,7 +20,7 @@ from tests.benchmarks import peer
 from tests.engine.test_threads import assert_consistent, stop_at_random
 from tests.engine.truth import begin, first_decision
 
-TURNS, HANDOVERS, NEAR = 41, 200_000, 110
+TURNS, HANDOVERS, NEAR = 31, 200_000, 110
 
 
 @kernel
@@ -46,26 +46,30 @@ def handover():
 
 
 def speed():
-    def rate(variant, **parameters):
-        return mcts.search(mcts.new_game("hex"), variant, seconds=0.5, **parameters).rate
+    """In equal time two threads grow a larger tree, whose iterations cost more; so equal iterations are timed too."""
+    for variant, iterations in (("uct", 800_000), ("rave", 300_000)):
+        for budget in ({"seconds": 0.5}, {"iterations": iterations}):
+            compare(variant, budget)
 
-    def turn(variant):
-        one, before, shared, after = rate(variant), handover(), rate(variant, threads=2), handover()
-        return one, shared / one, rate(variant, threads=2, parallel="independent") / one, (before, after)
 
-    for variant in ("uct", "rave"):
-        _, *turns = [turn(variant) for _ in range(TURNS + 1)]
-        one, shared, apart, waits = zip(*turns, strict=True)
-        print(
-            f"{variant}: one thread {statistics.median(one):,.0f}/s; two on a shared tree {peer.spread(shared)}; "
-            f"on a tree each {peer.spread(apart)}"
-        )
-        for name, near in (("under", True), ("over", False)):
-            pairs = zip(shared, waits, strict=True)
-            if ratios := [ratio for ratio, ends in pairs if {end < NEAR for end in ends} == {near}]:
-                print(
-                    f"  shared, in {len(ratios)} turns with handovers {name} {NEAR} ns: {peer.spread(ratios)}"
-                )
+def compare(variant, budget):
+    def rate(**parameters):
+        return mcts.search(mcts.new_game("hex"), variant, **budget, **parameters).rate
+
+    def turn():
+        one, before, shared, after = rate(), handover(), rate(threads=2), handover()
+        return one, shared / one, rate(threads=2, parallel="independent") / one, (before, after)
+
+    _, *turns = [turn() for _ in range(TURNS + 1)]
+    one, shared, apart, waits = zip(*turns, strict=True)
+    print(
+        f"{variant}, {budget}: one thread {statistics.median(one):,.0f}/s; two on a shared tree "
+        f"{peer.spread(shared)}; on a tree each {peer.spread(apart)}"
+    )
+    for name, near in (("under", True), ("over", False)):
+        pairs = zip(shared, waits, strict=True)
+        if ratios := [ratio for ratio, ends in pairs if {end < NEAR for end in ends} == {near}]:
+            print(f"  shared, in {len(ratios)} turns with handovers {name} {NEAR} ns: {peer.spread(ratios)}")
 
 
 def match():

@@ -16,7 +16,7 @@ import time
 from contextlib import contextmanager
 
 SECONDS = 3.0
-ROUNDS = 5
+ROUNDS = 15
 GAMES = ("dungeon", "isolation", "hex", "tictactoe", "shutthebox")
 
 
