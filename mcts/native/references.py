@@ -4,10 +4,9 @@ Numba passes a tuple by value: a hundred words at each call for one that holds a
 compiling several times slower.
 """
 
-from abc import ABCMeta
 from typing import Any, TypeVar
 
-import numba.experimental.function_type  # noqa: F401  (or it adds to the table of types later; see `_marker`)
+import numba.experimental.function_type  # noqa: F401  (or it adds to the table of types later)
 from llvmlite import ir
 from numba import typeof, types
 from numba.core import cgutils
@@ -48,19 +47,24 @@ class Structure(Reference):
 
 def by_reference(cls: C, kind: type[Reference] = Rules) -> C:
     """Mark a NamedTuple class. Compiled code can then read its fields by name, but not make or unpack one."""
-    _MARKED[kind].register(cls)
+    cls._reference = kind  # type: ignore[attr-defined]
     return cls
 
 
-def _marker(kind: type[Reference]) -> ABCMeta:
-    """Classes join this, and not Numba's table of types, which must not grow while another thread reads it."""
-    marker = ABCMeta(kind.__name__, (), {})
-    typeof_impl.register(marker, lambda value, _: kind(type(value), [typeof(field) for field in value]))
-    register_model(kind)(models.OpaqueModel)
-    return marker
+_typeof_plain_tuple = typeof_impl.dispatch(tuple)
 
 
-_MARKED = {kind: _marker(kind) for kind in (Rules, Structure)}
+@typeof_impl.register(tuple)  # type: ignore[untyped-decorator]
+def _typeof_tuple(value: tuple[Any, ...], context: Any) -> Any:
+    """One entry for all classes: Numba's table of types must not grow while another thread reads it."""
+    kind = getattr(value, "_reference", None)
+    return (
+        kind(type(value), [typeof(field) for field in value]) if kind else _typeof_plain_tuple(value, context)
+    )
+
+
+for _kind in (Rules, Structure):
+    register_model(_kind)(models.OpaqueModel)
 
 
 @unbox(Reference)  # type: ignore[untyped-decorator]

@@ -2,12 +2,26 @@ import importlib
 import os
 import subprocess
 import sys
+from abc import ABC
+from collections import namedtuple
 
 import numpy as np
 import pytest
+from numba import typeof
 
 import mcts
-from mcts.native import LANES, argmax, bit_count, kernel, lowest_bit, mix, new_stream, random_below
+from mcts.native import (
+    LANES,
+    argmax,
+    bit_count,
+    by_reference,
+    kernel,
+    lowest_bit,
+    mix,
+    new_stream,
+    random_below,
+)
+from mcts.native.references import Rules
 
 
 def test_primitives_agree_compiled_and_not():
@@ -119,3 +133,12 @@ def test_numbas_table_of_types_never_grows_under_a_thread_that_reads_it():
         "assert set(typeof_impl.registry) == before"
     )
     subprocess.run([sys.executable, "-c", program], check=True)
+
+
+def test_a_class_goes_by_reference_whatever_its_other_bases():
+    @by_reference
+    class Mine(namedtuple("Fields", "size"), ABC):
+        pass
+
+    assert isinstance(typeof(Mine(3)), Rules)
+    assert not isinstance(typeof(namedtuple("Fields", "size")(3)), Rules)
