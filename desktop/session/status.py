@@ -123,7 +123,8 @@ def aside(controller: Controller) -> str:
     if controller.live.warming_up:
         return " · warming up"
     if controller.hint:
-        return " · a warm-up guess" * controller.hint_is_hasty
+        on_show = not (controller.purpose or controller.halted)
+        return " · a warm-up guess" * (controller.hint_is_hasty and on_show)
     if controller.node.comment.startswith(HASTY):
         return f" · {seen_name(controller, controller.node)}: warm-up move"
     return ""

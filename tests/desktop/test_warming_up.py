@@ -59,6 +59,9 @@ def test_a_hint_says_if_it_was_cut_short(qtbot, monkeypatch, tab, iterations, pa
     tab.controller.request_hint()
     wait(qtbot, lambda: f"hint: {tab.controller.hint}" in tab.status.text())
     assert tab.status.text().endswith("a warm-up guess") == hasty
+    tab.controller.set_analysing(True)
+    wait(qtbot, lambda: tab.status.text().startswith("Analys"))
+    assert "guess" not in tab.status.text()
 
 
 def test_a_move_that_spends_its_budget_is_not_marked(qtbot, monkeypatch, tab):
