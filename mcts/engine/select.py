@@ -37,8 +37,8 @@ def choose(tree: Tree, walk: Walk, settings: Settings, node: int) -> int:
     if untried != NO_EDGE:
         return untried
     score_moves(tree, settings, node, walk.estimates, walk.scores)
-    if settings.spells and node == ROOT:
-        threads.favour_own_moves(tree, walk, settings.threads)
+    if settings.spells and node == ROOT and settings.shares:
+        threads.favour_own_moves(tree, walk, settings.shares)
     best = tree.nodes[node].last_choice = argmax(walk.scores, count, tree.nodes[node].last_choice)
     return first + best  # the edges are shuffled, so ties fall at random
 

@@ -39,7 +39,8 @@ class Settings(NamedTuple):
     temperature: float
     candidates: int
     horizon: int
-    threads: int
+    shares: int
+    """How many threads divide the root's moves among them. 0 with a user's rule, whose scores have any scale."""
     roots: int
     """The tree's first nodes are this many roots."""
     chance: bool
@@ -114,7 +115,7 @@ class Settings(NamedTuple):
             temperature=float(p.temperature),
             candidates=p.candidates,
             horizon=p.horizon or p.iterations or 0,
-            threads=p.threads,
+            shares=0 if isinstance(rule, OwnRule) else p.threads,
             roots=1,
             chance=facts.chance or not facts.numbered,
             longest_game=facts.length,

@@ -42,6 +42,19 @@ def visits(position, variant="uct", **parameters):
     return {move.move: move.visits for move in analysis.moves}
 
 
+def test_threads_add_nothing_to_a_rule_whose_scores_are_small():
+    tiny = UCB1.replace("return mean + c * bonus", "return (mean + c * bonus) / 1024")
+    position = mcts.new_game("tictactoe").play("a1", "b2", "a2")
+    found = []
+    for source in (UCB1, tiny):
+        adapted = identify("mine.py", source).adapt(position)
+        search = Search(adapted, resolve(adapted.spec, iterations=300, threads=2, seed=1))
+        search._may_stay_plain = lambda *_: True  # so the threads take turns, and the search repeats
+        search.run()
+        found.append([move.visits for move in search.snapshot().moves])
+    assert found[0] == found[1]
+
+
 @pytest.mark.parametrize(
     ("source", "game", "same"),
     [
