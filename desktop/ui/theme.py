@@ -1,5 +1,6 @@
 """The colours, type scale and icons that widgets, boards and charts share."""
 
+import functools
 from dataclasses import dataclass, replace
 
 import qtawesome
@@ -146,5 +147,13 @@ def blend(colour: str | QColor, other: str | QColor, share: float) -> QColor:
 def icon(name: str, colour: str | None = None) -> QIcon:
     """A Material Design icon, such as "undo", in the current theme."""
     theme = appearance.theme
-    result: QIcon = qtawesome.icon(f"mdi6.{name}", color=colour or theme.text, color_disabled=theme.faint)
+    return _drawn(name, colour or theme.text, theme.faint)
+
+
+@functools.cache
+def _drawn(name: str, colour: str, disabled: str) -> QIcon:
+    """As pictures: qtawesome's own icons make Qt complain when a layout leaves them no room."""
+    glyph, result = qtawesome.icon(f"mdi6.{name}", color=colour, color_disabled=disabled), QIcon()
+    for mode in (QIcon.Mode.Normal, QIcon.Mode.Disabled):
+        result.addPixmap(glyph.pixmap(64, mode), mode)
     return result

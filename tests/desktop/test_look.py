@@ -16,11 +16,13 @@ from desktop.ui.panels.headline import speed
 from desktop.ui.panels.legend import Key
 from desktop.ui.pictures import save_picture
 from desktop.ui.theme import DARK, LIGHT
+from desktop.ui.widgets import Action, tool_button
 from mcts.engine import VARIANTS
 from mcts.games.dungeon import maps
 from mcts.locations import resource
 from tests.desktop.colour_vision import EYES, contrast, difference
 from tests.desktop.driving import hurry, wait
+from tests.desktop.test_endurance import watching
 
 pytestmark = pytest.mark.opens("tictactoe")
 
@@ -139,3 +141,15 @@ def test_a_variant_has_one_name(window):
         assert player["name"] == VARIANTS[player["variant"]].title
     for game in mcts.games.names():
         assert not [level for level in mcts.games.spec(game).levels if "plain" in level.help.lower()]
+
+
+@pytest.mark.parametrize("enabled", [True, False])
+def test_a_button_that_is_squeezed_to_nothing_paints_without_complaint(window, enabled):
+    button = tool_button(Action(window, "Undo", "", icon="undo"))
+    button.setParent(window)
+    button.setEnabled(enabled)
+    with watching() as problems:
+        for height in range(1, 20):
+            button.setFixedHeight(height)
+            button.grab()
+    assert not problems
