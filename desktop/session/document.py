@@ -40,8 +40,12 @@ class Document:
     def open(self, record: Record) -> None:
         """Take another game, at the place where it was left or else at its end."""
         node = record.current or record.root.end
+        while node.parent and node.is_removed:
+            node = node.parent
         if node.root is not self.root and self.root.variations:
             self.previous = self.record()
+        elif record is self.previous:
+            self.previous = None
         self.root, self.info, self._followed = node.root, dict(record.info), {}
         self.concession = Concession.read(self.info, self.root)
         if self.concession is not None:  # `record` puts them back, unless it is taken back

@@ -49,3 +49,18 @@ def test_opening_keeps_the_last_game_that_had_moves():
     document.open(document.previous)
     assert (document.node, document.info) == (first, {})
     assert document.previous.info == {"black": "Ann"}
+
+
+def test_the_game_that_was_brought_back_is_no_longer_the_previous_one():
+    document = Document(Node.starting_at(mcts.new_game("tictactoe").play("a1", "b2")))
+    document.open(Record(Node.starting_at(mcts.new_game("tictactoe"))))
+    document.open(document.previous)
+    assert (document.position.history, document.previous) == (("a1", "b2"), None)
+
+
+def test_a_game_that_was_left_at_a_move_since_deleted_opens_before_it():
+    end = Node.starting_at(mcts.new_game("tictactoe").play("a1", "b2", "c3"))
+    document = Document(Node.starting_at(mcts.new_game("tictactoe")))
+    end.parent.remove()
+    document.open(Record(end.root, end))
+    assert document.position.history == ("a1",)

@@ -171,9 +171,6 @@ class Retry(QObject):
         elif question in node.path() and self.stage is Stage.PLAYING_OUT:
             self._task.cancel()
         else:
-            previous = self._controller.document.previous
-            if previous and previous.root is question.root:  # it must not come back at a try that is gone
-                previous.current = question
             if node in self._own or node.root is not question.root:
                 self._remove_tries()
             self._leave()
