@@ -40,6 +40,14 @@ PASTED = ("a1 b2 c3", "[[1,0,2],[0,0,0],[0,0,0]]", "(;FF[4]GM[11]SZ[5];B[a1];W[a
 SGF = "(;FF[4]GM[11]SZ[5];B[a1](;W[b2]C[<i>])(;W[c3]))"
 
 
+def visible_in(parent):
+    """Most widgets are on hidden tabs, and listing them all takes longer than an action."""
+    for child in parent.findChildren(QWidget, options=Qt.FindChildOption.FindDirectChildrenOnly):
+        if child.isVisible():
+            yield child
+            yield from visible_in(child)
+
+
 class Monkey:
     def __init__(self, window, folder, seed, left_alone=()):
         self.window, self.folder, self.dice = window, folder, random.Random(seed)
@@ -129,8 +137,8 @@ class Monkey:
     def _shown(self, parent, kinds):
         return [
             widget
-            for widget in parent.findChildren(QWidget)
-            if isinstance(widget, kinds) and widget.isVisible() and widget.isEnabled()
+            for widget in visible_in(parent)
+            if isinstance(widget, kinds) and widget.isEnabled()
             if self._allows(widget.accessibleName()) and self._allows(widget.parentWidget().accessibleName())
         ]
 
@@ -180,10 +188,10 @@ class Monkey:
         QTest.keyClick(self.window.tab.board, self.dice.choice(KEYS))
 
     def _press_tab(self):
-        top = self.dice.choice([self.window, *self._tools()])
-        top.activateWindow()  # off screen, nothing does that when a dialog closes
-        QTest.qWaitForWindowActive(top)
-        QTest.keyClick(QApplication.focusWidget() or top, Qt.Key.Key_Tab)
+        if focused := QApplication.focusWidget():
+            QTest.keyClick(focused, Qt.Key.Key_Tab)
+        # Off screen, no window becomes active by itself when a dialog closes.
+        self.dice.choice([self.window, *self._tools()]).activateWindow()
 
     def _point(self):
         widget = self.dice.choice(self._shown(self.window.tab, QWidget))
