@@ -203,6 +203,8 @@ class MainWindow(QMainWindow):
             self._told_unsaved = True
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        if self._shown is not None:  # or a seat could start a process after the features have ended theirs
+            self._shown.controller.set_active(False)
         self.closing.emit()
         self.save_preferences()
         for tab in self.tabs.values():

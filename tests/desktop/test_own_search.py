@@ -1,3 +1,5 @@
+import threading
+
 import psutil
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtTest import QTest
@@ -8,6 +10,7 @@ from desktop.features.experiments.players import PlayerDialog
 from desktop.session.seats import PERSON, Seat
 from desktop.session.trees import read_tree
 from mcts.arena import Player
+from mcts.coursework import SearchFile
 from mcts.teaching import Detail
 from tests.coursework.planting import styles
 from tests.desktop.driving import click, click_cell, wait, wait_for_turn
@@ -61,6 +64,19 @@ def test_from_the_skeleton_to_a_game_against_it(window, qtbot, tmp_path, monkeyp
         move.move: move.visits for move in analysis.moves
     }
     controller.set_seat(1, PERSON)
+    assert guests() == before
+
+
+def test_a_search_that_starts_as_the_window_closes_leaves_no_process(window, monkeypatch):
+    controller, before, closing = window.show_game("tictactoe").controller, guests(), threading.Event()
+    file, earlier = styles()["classic"], set(threading.enumerate())
+    monkeypatch.setattr(SearchFile, "read", lambda path: closing.wait(10) and file)
+    controller.set_seat(0, Seat("own", "mine.py", options={"path": file.path, "iterations": 5}))
+    controller.resume()
+    tasks = [thread for thread in set(threading.enumerate()) - earlier if thread.name == "task"]
+    assert tasks
+    window.closing.connect(lambda: [closing.set(), *(task.join(60) for task in tasks)])
+    window.close()
     assert guests() == before
 
 

@@ -32,6 +32,7 @@ class SeatedSearches(QObject):
         self._loading.finished.connect(self._reloaded)
         self._loading.failed.connect(window.show_error)
         window.for_each_tab(self._equip)
+        window.closing.connect(self._loading.cancel)
         window.closing.connect(self.forget)
 
     def choose(self, seat: Seat, position: Position, job: Job) -> str:
