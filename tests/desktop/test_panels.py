@@ -45,7 +45,9 @@ def tab(window):
     return window.show_game("tictactoe")
 
 
-def test_every_panel_shows_the_search(qtbot, tab):
+def test_every_panel_shows_the_search(qtbot, tab, monkeypatch):
+    for limit in ("SHORTEST_SLICE", "LONGEST_SLICE"):  # or a busy machine could end a frame's slice early
+        monkeypatch.setattr(f"desktop.session.worker.{limit}", 60)
     side, theme = tab.side, appearance.theme
     assert side.visits.empty
     assert "Analyse" in side.visits.placeholder.text()
