@@ -1,0 +1,1 @@
+from mcts.textbook import search  # noqa: F401
