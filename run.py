@@ -136,7 +136,7 @@ def install_project() -> None:
         return
     say(f"Installing MCTS Lab into {ENVIRONMENT}. This happens once.")
     clear = [] if PYTHON.exists() else ["--clear"]
-    if subprocess.call([sys.executable, "-m", "venv", *clear, str(ENVIRONMENT)]):
+    if subprocess.call([sys.executable, "-P", "-m", "venv", *clear, str(ENVIRONMENT)]):
         sys.exit(
             "Could not make a virtual environment. On Debian and Ubuntu: sudo apt-get install python3-venv"
         )
@@ -165,7 +165,7 @@ def install_extra(extra: str) -> None:
 
 def python_arguments(arguments: "list[str]") -> "list[str]":
     if arguments[:1] != ["test"]:
-        return ["-m", "desktop", *arguments]
+        return ["-P", "-m", "desktop", *arguments]  # -P: nothing is imported from the working folder
     return ["-m", "pytest", "--numprocesses", "auto", "--maxprocesses", "8", *arguments[1:]]
 
 

@@ -22,7 +22,7 @@ def display_problem() -> str:
         return ""
     if not (os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")):
         return "MCTS Lab needs a display for its window and found none; the mcts command works without one."
-    if subprocess.run([sys.executable, "-c", _PROBE], capture_output=True, check=False).returncode:
+    if subprocess.run([sys.executable, "-P", "-c", _PROBE], capture_output=True, check=False).returncode:
         return (
             "MCTS Lab cannot open its window: the display does not answer, or Qt lacks system libraries "
             "such as libxcb-cursor0 (python3 run.py names them)."

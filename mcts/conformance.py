@@ -33,7 +33,7 @@ def check(start: Position, games: int = 20, seed: int = 0) -> int:
     for _ in range(games):
         position = start
         while not position.is_over:
-            _require(len(position.history) < facts.length, position, "the game is longer than facts().length")
+            _require(position.ply < facts.length, position, "the game is longer than facts().length")
             _check_turn(position, dice)
             twin = keys.setdefault(int(position.game.key(position.state)), position)
             same = twin.to_move == position.to_move and twin.legal_moves() == position.legal_moves()

@@ -2,23 +2,38 @@
 
 import importlib
 import importlib.util
+import platform
 import subprocess
 import sys
 from pathlib import Path
 
 _CLONE = Path(__file__).resolve().parents[1]
+_WITHOUT_JAX = {("darwin", "x86_64"): "Intel Macs", ("win32", "ARM64"): "Windows on ARM"}
 
 
 def require(extra: str, module: str, purpose: str) -> None:
     """Make sure that `module`, which this extra of pyproject.toml brings, can be imported."""
     if importlib.util.find_spec(module):
         return
-    if (script := _installer()) is not None:
-        subprocess.call([sys.executable, str(script), "install", extra], stdin=subprocess.DEVNULL)
+    if not unavailable(extra) and (script := _installer()) is not None:
+        subprocess.call([sys.executable, "-P", str(script), "install", extra], stdin=subprocess.DEVNULL)
         importlib.invalidate_caches()
         if importlib.util.find_spec(module):
             return
-    raise ValueError(f"{purpose}. Install it with: {_command(extra)}")
+    raise ValueError(advice(extra, purpose))
+
+
+def advice(extra: str, purpose: str) -> str:
+    """What to tell a user who lacks this extra."""
+    if reason := unavailable(extra):
+        return f"{purpose}, and {reason}"
+    return f"{purpose}. Install it with: {_command(extra)}"
+
+
+def unavailable(extra: str) -> str:
+    """Why it cannot be installed on this computer, if it cannot. pyproject.toml has the same conditions."""
+    computer = _WITHOUT_JAX.get((sys.platform, platform.machine()))
+    return f"JAX is not available for {computer}" if computer and extra == "learn" else ""
 
 
 def _installer() -> Path | None:

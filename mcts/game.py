@@ -18,6 +18,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mcts.native import Call, Stream, by_reference, compile_method, jitable, mix
+from mcts.system.inputs import Input
 
 CHANCE = -1
 """Whose turn it is when dice are to be rolled."""
@@ -360,6 +361,8 @@ class GameSpec:
     """As `notation`, its `teaching.exercises.syllabus.Syllabus`: its own kinds of exercise."""
     picture: str = ""
     """As `notation`, what draws a position in a notebook: it returns SVG elements, their width and height."""
+    inputs: tuple[Input, ...] = ()
+    """The files outside the program that its rules or its heuristic read. Results are stored with their digests."""
 
     def without_network(self) -> "GameSpec":
         """The same, with a `strongest` and levels that use the heuristic and playouts."""

@@ -42,7 +42,9 @@ class Keeper:
 def _keep(child: int) -> None:
     sys.stdin.buffer.read()
     if sys.platform == "win32":
-        subprocess.call(["taskkill", "/F", "/T", "/PID", str(child)])
+        # By its whole path, since Windows would look in the working folder first.
+        program = os.path.join(os.environ["SYSTEMROOT"], "System32", "taskkill.exe")
+        subprocess.call([program, "/F", "/T", "/PID", str(child)])
     else:
         with contextlib.suppress(OSError):
             os.killpg(child, signal.SIGKILL)

@@ -1,5 +1,6 @@
 """How a player chooses its moves, for the window, the arena and the command line: by search, or by script."""
 
+import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -13,6 +14,7 @@ from mcts.engine.variants import wants_playouts
 from mcts.game import BUILT_IN_NETWORK, GameSpec, Level, Script
 from mcts.position import Position
 from mcts.schema import fields
+from mcts.system.trust import ConsentError, is_trusted, trust
 
 # How long and on what a search runs is no part of a variant, so these outlast a change of variant.
 _KEPT = {field.name for field in fields(Parameters) if field.group in ("Budget", "Running")}
@@ -51,6 +53,29 @@ class SearchSettings:
         """The overrides that seat the user's own network, if there is one."""
         own = self.overrides.get("network") not in (None, "", BUILT_IN_NETWORK)
         return {name: value for name, value in self.overrides.items() if own and name in _JUDGE}
+
+    @property
+    def foreign_network(self) -> str:
+        """The path of its network, if the user has never chosen that file. A file that names it must not open it."""
+        path = str(self.own_judge.get("network", ""))
+        return "" if not path or is_trusted("network", os.path.abspath(path)) else path
+
+    def trust_network(self) -> None:
+        if path := self.foreign_network:
+            trust("network", os.path.abspath(path))
+
+    def require_trusted_network(self) -> None:
+        if path := self.foreign_network:
+            raise ConsentError(
+                f"it would open the network {path}; to allow that, choose it once under Parameters"
+            )
+
+    def without_foreign_network(self) -> "SearchSettings":
+        if not self.foreign_network:
+            return self
+        return SearchSettings(
+            self.variant, {name: each for name, each in self.overrides.items() if name not in _JUDGE}
+        )
 
     def parameters(self, spec: GameSpec, *, must_end: bool = False) -> Parameters:
         """Checked. Without a budget a search runs until it is stopped, which `must_end` refuses."""

@@ -1,7 +1,7 @@
 """An immutable position with moves by name: the friendly face of a game. It runs uncompiled."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from random import Random
@@ -10,6 +10,7 @@ from typing import Any, cast
 import msgspec
 
 from mcts.game import CHANCE, OVER, Facts, Game, GameSpec, with_defaults
+from mcts.history import History
 from mcts.notebook.board import board
 from mcts.rules import ArrayRules, ObjectRules, Rules
 from mcts.schema import fields, validate
@@ -35,8 +36,7 @@ class Position:
     facts: Facts
     state: Any
     """An array of integers, or the object of a plain class or of OpenSpiel."""
-    history: tuple[str, ...]
-    """The moves and chance outcomes since the start or set-up."""
+    _history: History
     _options: msgspec.Struct
     sampled: bool = False
     """Whether it comes from `sample`, and so gives away nothing."""
@@ -46,9 +46,9 @@ class Position:
         checked = validate(spec.options, options, f"{spec.name} option")
         made: Any = spec.create(checked)
         if isinstance(made, ObjectRules):
-            return cls(spec, cast(Game, made), made.facts, made.start(), (), checked)
+            return cls(spec, cast(Game, made), made.facts, made.start(), History(), checked)
         facts = (game := with_defaults(made)).facts()
-        return cls(spec, game, facts, ArrayRules(game, facts).start(), (), checked)
+        return cls(spec, game, facts, ArrayRules(game, facts).start(), History(), checked)
 
     @cached_property
     def rules(self) -> Rules:
@@ -58,6 +58,37 @@ class Position:
     def name(self) -> str:
         """The game's name, as `new_game` takes it."""
         return self.spec.name
+
+    @property
+    def history(self) -> tuple[str, ...]:
+        """The moves and chance outcomes since the start or set-up."""
+        return self._history.moves()
+
+    @property
+    def ply(self) -> int:
+        """The length of `history`, which in a long game is quicker to get."""
+        return self._history.length
+
+    @property
+    def last_move(self) -> str:
+        """The last entry of `history`. Raises an IndexError if there is none."""
+        return self._history.last[-1]
+
+    def follows(self, earlier: "Position") -> bool:
+        """Whether its history is that of the other position and one more move."""
+        return self.ply > 0 and self._history == earlier._history.then(self.last_move)
+
+    def reached(self, state: Any, moves: Sequence[str]) -> "Position":
+        """The position of a state to which these moves are known to lead from here."""
+        return replace(self, state=state, _history=self._history.extended(moves))
+
+    def as_sample(self, state: Any) -> "Position":
+        """The position of a state that was drawn from what a player knows."""
+        return replace(self, state=state, _history=History(), sampled=True)
+
+    def restarted(self) -> "Position":
+        """The start or set-up of its game."""
+        return replace(self, state=self.rules.start(), _history=History())
 
     @property
     def options(self) -> dict[str, Any]:
@@ -104,7 +135,7 @@ class Position:
         """A position that this player cannot tell from this one. If anything is hidden, it has no history."""
         if not self.hides:
             return self
-        return replace(self, state=self.rules.sample(self.state, player, random), history=(), sampled=True)
+        return self.as_sample(self.rules.sample(self.state, player, random))
 
     def grid(self) -> list[str]:
         """The board as rows of one character per cell, with "." for an empty one. A game may have none."""
@@ -134,7 +165,7 @@ class Position:
         for move in moves:
             name = position._name_of(move)
             state = self.rules.play(position.state, position._legal[name])
-            position = replace(position, state=state, history=(*position.history, name))
+            position = replace(position, state=state, _history=position._history.then(name))
         return position
 
     def moves_in(self, text: str) -> Iterator[str]:
@@ -156,16 +187,25 @@ class Position:
         """What the rules know a legal move by: its number, or a plain class's own value."""
         return self._legal[self._name_of(name)]
 
+    def stored_move(self, name: str) -> str:
+        """The present name of a move in a file. Of moves that are written alike, the first once had no number."""
+        return f"{name} (1)" if name not in self._legal and f"{name} (1)" in self._legal else name
+
     def _name_of(self, name: object) -> str:
         if isinstance(name, str) and name in self._legal:
             return name
-        for legal, move in () if self.facts.numbered else self._legal.items():
-            if move == name:
-                return legal
-        wanted = str(name).strip().casefold()
-        for legal in self._legal:
-            if legal.casefold() == wanted:
-                return legal
+        equal = [] if self.facts.numbered else [legal for legal, move in self._legal.items() if move == name]
+        if equal:  # 1, 1.0 and True are equal, and may all be moves
+            return next((legal for legal in equal if repr(self._legal[legal]) == repr(name)), equal[0])
+        typed = str(name).strip()
+        wanted = typed.casefold()
+        alike = (
+            [typed] if typed in self._legal else [each for each in self._legal if each.casefold() == wanted]
+        )
+        if len(alike) == 1:
+            return alike[0]
+        if alike:
+            raise UnknownMoveError(f"{name!r} may be {' or '.join(alike)}: in this game, capitals matter")
         if self.is_over:
             raise IllegalMoveError(f"cannot play {name!r}: the game is over")
         choice = ", ".join(list(self._legal)[:12]) + (", ..." if len(self._legal) > 12 else "")
@@ -187,7 +227,7 @@ class Position:
     def _key(self) -> object:
         """Where states cannot be compared, the same moves make the same position. A sample has no moves."""
         key = self.rules.key(self.state)
-        return key if key is not None else id(self.state) if self.sampled else self.history
+        return key if key is not None else id(self.state) if self.sampled else self._history
 
     def __eq__(self, other: object) -> bool:
         return (

@@ -18,7 +18,7 @@ class Reason:
 
 def why(position: Position, move: str) -> Reason | None:
     """What `move` fails to do here, if the game can say. That alone does not make it a mistake."""
-    name = position.play(move).history[-1]
+    name = position.play(move).last_move
     if not position.spec.reasons:
         return None
     reason: Reason | None = pkgutil.resolve_name(position.spec.reasons)(position, name)

@@ -42,6 +42,13 @@ def spec(name: str) -> GameSpec:
     return found
 
 
+def stored_spec(name: str) -> GameSpec:
+    """Like `spec`, for a name that was read from a file: it installs nothing, and opens no other file."""
+    if name not in names() and known(name):
+        openspiel.require_harmless(name)
+    return spec(name)
+
+
 def new_game(name: str, /, **options: Any) -> Position:
     """The first position of a game, or a set-up one. The options of each game are in docs/games.md."""
     game = spec(name)

@@ -80,6 +80,7 @@ class ObjectRules(Rules):
     def moves(self, state: Any) -> dict[str, Any]:
         """Moves that are written alike are told apart by a number."""
         named: dict[str, Any] = {}
+        shadowed: set[str] = set()
         for move in self.options(state):
             name = first = self.name(state, move)
             copies = 1
@@ -87,7 +88,12 @@ class ObjectRules(Rules):
                 copies += 1
                 name = f"{first} ({copies})"
             named[name] = move
-        return named
+            if copies > 1 and isinstance(move, str) and move == first:
+                shadowed.add(first)
+        if not shadowed:
+            return named
+        # `play` takes a name or a value, so the name of one move must not be the value of another.
+        return {f"{name} (1)" if name in shadowed else name: move for name, move in named.items()}
 
     def knows(self, name: str) -> bool:
         return True

@@ -6,13 +6,17 @@ import errno
 import os
 import secrets
 import shutil
-from collections.abc import Iterable, Iterator, Sequence
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 _DRAFT = ".mcts-lab.tmp"
 _ABANDONED_SECONDS = 3600
+_WAITS = (0.01, 0.02, 0.05, 0.1, 0.2, 0.4, 0.8, 1.0, 1.0, 1.5)  # seconds between attempts
+
+T = TypeVar("T")
 
 
 def decode(data: bytes) -> str:
@@ -53,12 +57,21 @@ def replacing(path: str | os.PathLike[str]) -> Iterator[Path]:
             os.fsync(file.fileno())
         with contextlib.suppress(OSError):
             shutil.copymode(target, draft)
-        os.replace(draft, target)
+        patiently(lambda: os.replace(draft, target))
     except OSError as error:  # name the user's file, not the draft
         raise OSError(error.errno, error.strerror or str(error), os.fspath(path)) from error
     finally:
         with contextlib.suppress(OSError):
             draft.unlink()
+
+
+def patiently(change: Callable[[], T]) -> T:
+    """Rename, replace or delete a file. Windows refuses while a reader, such as a virus scanner, has it open."""
+    for seconds in _WAITS:
+        with contextlib.suppress(PermissionError):
+            return change()
+        time.sleep(seconds)
+    return change()
 
 
 def _remove_abandoned(draft: Path) -> None:

@@ -1,5 +1,6 @@
 """Tests need no screen, never touch the user's own files, and leave no thread behind."""
 
+import contextlib
 import gc
 import os
 import signal
@@ -110,3 +111,16 @@ def _no_core_is_spare():
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(compiling, "compile_now", lambda calls, beside=(): compile_now([*calls, *beside]))
         yield
+
+
+@pytest.fixture
+def symlink():
+    """Makes a symbolic link, or skips the test: Windows allows that only to some users."""
+
+    def make(target, link):
+        with contextlib.suppress(OSError):
+            os.symlink(target, link, target_is_directory=os.path.isdir(target))
+        if not os.path.islink(link):
+            pytest.skip("this user cannot make symbolic links")
+
+    return make

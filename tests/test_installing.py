@@ -2,8 +2,11 @@
 
 import subprocess
 import sys
+import tomllib
+from types import SimpleNamespace
 
 import pytest
+from packaging.requirements import Requirement
 
 import run
 from mcts import extras
@@ -65,3 +68,27 @@ def test_an_extra_installs_itself_only_in_the_environment_of_run_py(monkeypatch,
     (tmp_path / ".venv" / "installed.sha256").touch()
     extras.require("wanted", "wanted", "it is needed")
     assert (tmp_path / "wanted.py").exists()
+
+
+@pytest.mark.parametrize(
+    ("system", "machine", "reason"),
+    [
+        ("darwin", "x86_64", "Intel Macs"),
+        ("win32", "ARM64", "Windows on ARM"),
+        ("darwin", "arm64", ""),
+        ("win32", "AMD64", ""),
+        ("linux", "aarch64", ""),
+    ],
+)
+def test_jax_is_left_out_where_it_has_no_wheel_and_learning_says_why(monkeypatch, system, machine, reason):
+    project = tomllib.loads((run.ROOT / "pyproject.toml").read_text("utf-8"))["project"]
+    wanted = [
+        Requirement(line) for extra in run.TEST_EXTRAS for line in project["optional-dependencies"][extra]
+    ]
+    computer = {"sys_platform": system, "platform_machine": machine}
+    names = {each.name for each in wanted if not each.marker or each.marker.evaluate(computer)}
+    assert names & {"jax", "optax", "mctx"} == (set() if reason else {"jax", "optax", "mctx"})
+    monkeypatch.setattr(extras, "sys", SimpleNamespace(platform=system, executable="python"))
+    monkeypatch.setattr(extras.platform, "machine", lambda: machine)
+    advice = extras.advice("learn", "learning needs JAX")
+    assert advice.endswith(f"JAX is not available for {reason}") if reason else "pip install" in advice

@@ -76,7 +76,7 @@ class IsolationBoard(Board):
     def _paint_last_move(self, painter: QPainter, cells: Cells, position: Position, theme: Theme) -> None:
         begun = Position.start(position.spec, position.options).to_dict()
         first = SIDES.index(begun["to_move"])
-        player = (first + len(position.history) - 1) % 2
+        player = (first + position.ply - 1) % 2
         visited = [begun["queens"][first], begun["queens"][1 - first], *position.history]
         painter.setPen(pen(translucent(self.player_colour(player, theme), 0.55), cells.radius * 0.16))
         start, end = cells.centres[visited[-3]], cells.centres[visited[-1]]
@@ -134,7 +134,7 @@ class IsolationView(GameView):
     def ending(self) -> Ending:
         position = self.controller.position
         loser = position.facts.players[1 - winners(position)[0]]
-        reason = f"{loser} is cut off after {plural(len(position.history), 'move')}."
+        reason = f"{loser} is cut off after {plural(position.ply, 'move')}."
         return replace(super().ending(), reason=reason)
 
 

@@ -454,7 +454,7 @@ class Controller(QObject):
             self.show_analysis(None)  # its moves were those of another roll
         if is_new:
             self.tree_changed.emit()
-        self.moved.emit(before, self.position.history[-1], self.position)
+        self.moved.emit(before, self.position.last_move, self.position)
         self._arrive()
         if self.position.is_over and not self.analysing:
             self.ended.emit()

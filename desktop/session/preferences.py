@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from mcts.locations import config_folder
-from mcts.storage import write_atomically
+from mcts.storage import patiently, write_atomically
 
 VERSION = 1
 T = TypeVar("T")
@@ -30,7 +30,8 @@ class Preferences:
         except (OSError, ValueError, RecursionError) as error:
             self.problem = f"{self.path.name} cannot be read, so the usual settings apply: {error}."
             with contextlib.suppress(OSError):
-                self.problem += f" It is kept as {self.path.replace(self.path.with_suffix('.unreadable'))}"
+                kept = patiently(lambda: self.path.replace(self.path.with_suffix(".unreadable")))
+                self.problem += f" It is kept as {kept}"
 
     def get(self, key: str, default: T) -> T:
         return like(self._values.get(key), default)

@@ -1,7 +1,7 @@
 """Who plays each side and how the engine searches, as plain immutable data."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from random import Random
 from typing import Any, NamedTuple
 
@@ -80,7 +80,7 @@ def choose_move(seat: Seat, position: Position, job: Job) -> str:
         move = scripts(position.spec)[seat.name](position, Random())
     else:
         move = SEAT_KINDS[seat.kind].choose(seat, position, job)
-    return position.play(move).history[-1]  # raises if it is illegal
+    return position.play(move).last_move  # raises if it is illegal
 
 
 @dataclass(frozen=True)
@@ -115,10 +115,24 @@ class Lineup:
         return [kind.reload for kind in kinds if kind.reload]
 
     def under(self, record: Record, *, trusted: bool = False) -> "Lineup":
-        """With a record's seats and settings in place of these, where it has any."""
+        """With a record's seats and settings in place of these, where it has any.
+
+        Unless it is `trusted`, that is without its programs, and without networks that the user has not chosen.
+        """
         kept = self.to_dict()
         data = {"seats": record.seats or kept["seats"], "search": record.search or kept["search"]}
-        return Lineup.from_dict(record.root.spec, data, trusted=trusted or not record.seats)
+        lineup = Lineup.from_dict(record.root.spec, data, trusted=trusted or not record.seats)
+        if trusted:
+            return lineup
+        seats = (
+            replace(seat, settings=seat.settings and seat.settings.without_foreign_network())
+            for seat in lineup.seats
+        )
+        return Lineup(tuple(seats), lineup.settings.without_foreign_network())
+
+    @property
+    def searches(self) -> list[SearchSettings]:
+        return [self.settings, *(seat.settings for seat in self.seats if seat.settings)]
 
     def to_dict(self) -> dict[str, Any]:
         return {"seats": [seat.to_dict() for seat in self.seats], "search": self.settings.to_dict()}

@@ -53,7 +53,7 @@ def age(controller: Controller) -> str:
     if position is None or position is now:
         return ""
     moves = 0
-    for move in now.history[len(position.history) :]:
+    for move in now.history[position.ply :]:
         moves += is_decision(position)
         position = position.play(move)
     return "before the last move" if moves <= 1 else f"{moves} moves ago"

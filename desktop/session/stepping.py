@@ -111,7 +111,9 @@ class Stepping(QObject):
     def restore(self, data: Mapping[str, Any]) -> None:
         """Search the present position up to a saved step. Raises a ValueError if the data is wrong."""
         saved = msgspec.convert(data, Saved)
-        self.start(SearchSettings.from_dict(self.controller.position.spec, saved.search), note=saved.note)
+        settings = SearchSettings.from_dict(self.controller.position.spec, saved.search)
+        settings.require_trusted_network()
+        self.start(settings, note=saved.note)
         if self.active:
             self.go_to(saved.step)
 

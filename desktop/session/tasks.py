@@ -9,6 +9,7 @@ from typing import Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from mcts.native import compiling
 from mcts.plugins import blamed
 from mcts.storage import describe_error
 
@@ -42,6 +43,7 @@ class Job:
         self.progress = (progress,)
 
     def run(self, work: Callable[["Job"], Any]) -> None:
+        compiling.cancelled.set(self.cancel_event.is_set)
         try:
             self.outcome = work(self), None
         except CancelledError:  # how some work gives way to `cancelled`

@@ -6,7 +6,7 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable
-from concurrent.futures import Future
+from concurrent.futures import CancelledError, Future
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, Literal, TypeVar
@@ -14,6 +14,7 @@ from typing import Any, Literal, TypeVar
 from desktop.session.tasks import FRAME_MILLISECONDS, explain
 from mcts import Position
 from mcts.engine import NO_BUDGET, Analysis, Budget, Parameters, Search
+from mcts.native import compiling
 
 FRAME = FRAME_MILLISECONDS / 1000
 # A slice's snapshot and its painting take some milliseconds from the search, and an older search changes slowly.
@@ -215,6 +216,7 @@ class Worker:
         return self._closing or bool(self._errands) or searching
 
     def _work(self) -> None:
+        compiling.cancelled.set(lambda: self._closing)
         while True:
             with self._changed:
                 self._changed.wait_for(self._has_work)
@@ -232,6 +234,8 @@ class Worker:
     def _guarded(self, request: Request, work: Callable[[], None]) -> None:
         try:
             work()
+        except CancelledError:  # the worker was closed while it waited for the compiler
+            self._run = None
         except Exception as error:
             with self._changed:
                 self._run, self.report = None, Report(request, "failed", error=explain(error))

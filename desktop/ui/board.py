@@ -102,7 +102,7 @@ class Board(QWidget):
 
     def landing(self, position: Position) -> str:
         """The cell in which the last move ended."""
-        return position.history[-1]
+        return position.last_move
 
     def paint_live(self, painter: QPainter, cells: Cells, position: Position, theme: Theme) -> None:
         """What changes between frames, on screen only: animation, and by default dots on the legal moves."""

@@ -75,7 +75,7 @@ class GameView(QWidget):
     def ending(self) -> Ending:
         """Of the finished game on the board."""
         controller, position = self.controller, self.controller.position
-        reason = f"After {plural(len(position.history), 'move')}."
+        reason = f"After {plural(position.ply, 'move')}."
         if len(position.facts.players) == 1:
             points = position.facts.headline.number(position.facts.share((position.rewards or (0,))[0]))
             return Ending(result(controller), reason, round(points, 1))

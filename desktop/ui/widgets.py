@@ -14,6 +14,7 @@ from PySide6.QtWidgets import (
     QHBoxLayout,
     QLabel,
     QLayout,
+    QMessageBox,
     QPushButton,
     QStyledItemDelegate,
     QToolButton,
@@ -212,6 +213,19 @@ def answer(dialog: QDialog) -> int:
     result = dialog.exec()
     dialog.deleteLater()
     return result
+
+
+def question(parent: QWidget, title: str, text: str) -> QMessageBox:
+    """One that is answered with Yes or No. Enter and Escape both mean No."""
+    buttons = QMessageBox.StandardButton
+    box = QMessageBox(QMessageBox.Icon.Question, title, text, buttons.Yes | buttons.No, parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setDefaultButton(buttons.No)
+    return box
+
+
+def confirm(parent: QWidget, title: str, text: str) -> bool:
+    return answer(question(parent, title, text)) == QMessageBox.StandardButton.Yes
 
 
 def _fill(layout: QBoxLayout, items: Iterable[QWidget | QLayout | None], spacing: int) -> None:

@@ -31,6 +31,11 @@ def lasts(move: Any) -> bool:
     )
 
 
+def key_of(move: Any) -> tuple[str, Any]:
+    """The same for the same move of a state. Unlike the moves themselves, it tells 1 from True."""
+    return name_of(move), move if lasts(move) else None
+
+
 def attributes(value: Any) -> dict[str, Any]:
     """The public ones, in slots or not."""
     held = object.__getstate__(value)

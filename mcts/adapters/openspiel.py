@@ -3,20 +3,31 @@
 import contextlib
 import difflib
 import functools
+import importlib.util
 import os
 import re
+import subprocess
 import sys
 from collections.abc import Iterator, Sequence
 from random import Random
 from typing import Any
 
-from mcts.extras import require
+from mcts import extras
+from mcts.adapters import openspiel_trial
 from mcts.game import CHANCE, GameSpec, ladder
+from mcts.keeper import child_environment
 from mcts.rules import MOST_MOVES, MOST_PLAYERS, ObjectRules, object_facts
+from mcts.system.inputs import Input
 
 PREFIX = "openspiel:"
 _REFUSED = "cannot be searched: "
+_NEEDS_OPENSPIEL = "OpenSpiel's games need OpenSpiel"
 _TRIAL_GAMES, _TRIAL_MOVES = 3, 60
+_TRIAL_SECONDS = 20
+_FILE_PARAMETER = re.compile(r"(?i)(?:file|path|root|dir)\w*\s*=([^,()]*)")
+
+_loaded: set[str] = set()
+"""The names of the games that have been asked for in this process."""
 
 
 def catalogue() -> dict[str, tuple[str, str]]:
@@ -32,6 +43,27 @@ def catalogue() -> dict[str, tuple[str, str]]:
     return found
 
 
+def files_named(name: str) -> list[str]:
+    """The files that OpenSpiel would read to make the game of this name."""
+    values = _FILE_PARAMETER.findall(name) if name.startswith(PREFIX) else []
+    return [value.strip() for value in values if value.strip()]
+
+
+def require_harmless(name: str) -> None:
+    """For a name that comes out of a file. Making its game must install nothing, and open no other file."""
+    require_installed()
+    if (files := files_named(name)) and name not in _loaded:
+        raise ValueError(
+            f"its game would read the file {files[0]}. If you trust it, first open {name} yourself, "
+            "under Tools > OpenSpiel games or with mcts.new_game"
+        )
+
+
+def require_installed() -> None:
+    if not importlib.util.find_spec("pyspiel"):
+        raise ValueError(extras.advice("openspiel", _NEEDS_OPENSPIEL))
+
+
 @functools.cache
 def spec(name: str) -> GameSpec:
     """`name` may end in OpenSpiel's own parameters, as in "openspiel:hex(board_size=5)"."""
@@ -44,11 +76,15 @@ def spec(name: str) -> GameSpec:
     try:
         if text == short and (obstacle := _obstacle(kinds[short], text)):
             raise ValueError(obstacle)
+        fault = _try_in_another_process(text) if text != short else ""
         with _quiet() if sys.__stderr__ else contextlib.nullcontext():
             rules = SpielRules(pyspiel.load_game(text))
+        if fault:
+            raise ValueError(f"OpenSpiel fails with these parameters ({fault})")
     except (RuntimeError, ValueError, IndexError) as error:  # its own SpielError is a RuntimeError
         raise ValueError(f"{name} {_REFUSED}{' '.join(str(error).split())[:300]}") from None
     title = rules.game.get_type().long_name
+    _loaded.add(name)
     return GameSpec(
         name,
         title + text.removeprefix(short).replace("(", " (", 1),
@@ -57,11 +93,31 @@ def spec(name: str) -> GameSpec:
         strongest={} if rules.facts.hides else {"solver": True, "reuse": True},
         levels=ladder(30, 500, 5_000),
         compiled=False,
+        inputs=tuple(Input("file", path) for path in files_named(name)),
     )
 
 
+def _try_in_another_process(text: str) -> str:
+    """Many of OpenSpiel's games do not check their parameters. Returns an error that was no crash, if any."""
+    command = [sys.executable, "-P", openspiel_trial.__file__, text]
+    try:
+        trial = subprocess.run(
+            command,
+            env=child_environment(),
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            timeout=_TRIAL_SECONDS,
+            check=False,
+        )
+    except subprocess.TimeoutExpired:
+        raise ValueError(f"OpenSpiel takes over {_TRIAL_SECONDS} s to start it") from None
+    if trial.returncode:
+        raise ValueError("OpenSpiel crashes with these parameters, or runs out of memory")
+    return trial.stdout.decode(errors="replace").strip()
+
+
 def _pyspiel() -> Any:
-    require("openspiel", "pyspiel", "OpenSpiel's games need OpenSpiel")
+    extras.require("openspiel", "pyspiel", _NEEDS_OPENSPIEL)
     import pyspiel
 
     return pyspiel

@@ -196,8 +196,10 @@ class PlainRules(ObjectRules):
             listed = self.options(state)
             if not hasattr(stated, "__len__") or len(stated) != len(listed):
                 raise self._slip("weights", f"returned {stated!r}: give a weight for each legal move")
-            stated = dict(zip(listed, stated, strict=True))
-        odds = self._for_each(stated, moves, "weights")
+            by_move = dict(zip(map(naming.key_of, listed), stated, strict=True))
+            odds = [self._odds(move, by_move.get(naming.key_of(move)), "weights") for move in moves]
+        else:
+            odds = self._for_each(stated, moves, "weights")
         return odds if any(odds) else super().weights(state, moves)
 
     def _for_each(self, stated: Mapping[Any, Any], moves: Sequence[Any], member: str) -> list[float]:
@@ -207,9 +209,12 @@ class PlainRules(ObjectRules):
         for move in moves:
             if move not in stated:
                 raise self._slip(member, f"leaves out {move!r}, which is legal")
-            if not _finite(stated[move]) or stated[move] < 0:
-                raise self._slip(member, f"gave {stated[move]!r} for {move!r}: give a number, 0 or more")
-        return [float(stated[move]) for move in moves]
+        return [self._odds(move, stated[move], member) for move in moves]
+
+    def _odds(self, move: Any, given: Any, member: str) -> float:
+        if not _finite(given) or given < 0:
+            raise self._slip(member, f"gave {given!r} for {move!r}: give a number, 0 or more")
+        return float(given)
 
     def rewards(self, state: Any) -> Sequence[float]:
         if not _has(state, "rewards"):

@@ -3,11 +3,11 @@
 from mcts.arena.experiment import Experiment, Player, Sweep
 from mcts.arena.exports import write_plots, write_report, write_table
 from mcts.arena.plan import Plan
+from mcts.arena.reading import read_results
 from mcts.arena.referee import PlayedGame
 from mcts.arena.report import table
 from mcts.arena.results import Results, Row
 from mcts.arena.runner import Progress, run
-from mcts.arena.store import read_results
 
 __all__ = [
     "Experiment",

@@ -11,7 +11,6 @@ import msgspec
 from mcts import alphabeta
 from mcts.arena.networks import as_file, is_shipped
 from mcts.arena.plan import Entrant, Plan
-from mcts.coursework import SearchFile
 from mcts.coursework.host import Host
 from mcts.coursework.messages import PATIENCE, Replay, Reply, Request
 from mcts.coursework.player import PEEKS, Hosts, consult
@@ -127,7 +126,7 @@ class OwnAgent(Agent):
         self._game = shared if shared and shared.new_game else None
         self._seeds, self._iterations = Random(seed), entrant.parameters.iterations or 1
         patience = entrant.player.timeout or PATIENCE
-        self._request = Request(SearchFile(own.path, own.source), None, nodes=1, patience=patience)
+        self._request = Request(own.as_code(), None, nodes=1, patience=patience)
         self._loan = ExitStack()
         self._host: Host | None = None
 

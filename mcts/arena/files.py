@@ -11,6 +11,7 @@ import msgspec
 import tomli_w
 
 from mcts import games
+from mcts.adapters import openspiel
 from mcts.arena.experiment import Experiment
 from mcts.arena.options import NONE, swap, understood
 from mcts.game import BUILT_IN_NETWORK
@@ -52,6 +53,9 @@ def experiment_from(settings: Mapping[str, Any], folder: Path) -> Experiment:
         raise ValueError(cause.replace("Object ", "").replace("- at `$.", "in `").replace("`", "'")) from None
     if any(player.function is not None for player in experiment.players):
         raise ValueError("a player can be a function only in Python; use script, plugin, search or command")
+
+    if experiment.game.startswith(openspiel.PREFIX):
+        openspiel.require_installed()  # a file must not start an installation
 
     replace = msgspec.structs.replace
     players = [

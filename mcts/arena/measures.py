@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from mcts.arena.plan import Plan
-from mcts.arena.report import duration, reward_scores, what_counts, what_scores
+from mcts.arena.report import duration, what_counts, what_scores
 from mcts.arena.results import Row
 from mcts.arena.statistics import Interval
 
@@ -41,7 +41,7 @@ def round_step(span: float) -> float:
 
 def measures(plan: Plan) -> dict[str, Measure]:
     """Those that this experiment has, by title."""
-    scores = plan.start().reward_range if reward_scores(plan) else (-math.inf, math.inf)
+    scores = (-math.inf, math.inf) if plan.game.has_score else plan.game.reward_range
     found = [
         Measure(WIN_RATE, what_counts(plan), lambda row: row.win_rate, _percent, plan.even, (0, 1)),
         Measure(ELO, "A clean sweep gives only a bound.", _elo, _signed, 0),

@@ -3,14 +3,17 @@
 import hashlib
 import itertools
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
-from functools import cached_property
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import msgspec
 
 from mcts import alphabeta, games
+from mcts.adapters import openspiel
+from mcts.arena import inputs
 from mcts.arena.experiment import Experiment, Player
+from mcts.arena.game_summary import GameSummary
+from mcts.arena.inputs import Digests
 from mcts.arena.networks import read_network
 from mcts.arena.options import understood
 from mcts.arena.sweeps import grids
@@ -65,12 +68,21 @@ class Plan:
     experiment: Experiment
     pairings: tuple[tuple[Entrant, ...], ...]
     """Each is a player and its opponent, or one player alone."""
-    seats: tuple[str, ...]
-    """The names of the seats that need a player."""
+    game: GameSummary
     plugins: Mapping[str, Plugin]
     """With their source, by the path that the experiment gives."""
     networks: Mapping[str, bytes] = field(default_factory=dict, repr=False)
     """The contents of each network's file, by its path, or by "built-in"."""
+    inputs: Digests = field(default_factory=dict, repr=False)
+    """The other files and the variables that its games are known to depend on."""
+    cautions: tuple[str, ...] = ()
+    """A sentence for each plug-in or setting of a player that can have no effect."""
+    stored: bool = False
+    """Its code comes from a results file, and not from files that the user has just named."""
+    results_file: str = ""
+    """The file that it was read from, if it is `sealed`."""
+    holds_modules: bool = True
+    """False if that file is in format 1."""
 
     @classmethod
     def of(
@@ -87,21 +99,53 @@ class Plan:
         An experiment that is `stored` with its results opens even if it has an idle plug-in,
         and its options never name a file.
         """
-        plugins = {
-            path: (loaded or {}).get(path) or _load(path, experiment) for path in experiment.plugin_paths
-        }
+        plan = cls._checked(experiment, loaded or {}, networks or {}, stored)
+        spec = _spec(plan.experiment, plan.plugins)
+        return replace(plan, inputs=inputs.known_before_play(plan.experiment, spec, plan.codes))
+
+    @classmethod
+    def _checked(
+        cls, experiment: Experiment, loaded: Mapping[str, Plugin], networks: Mapping[str, bytes], stored: bool
+    ) -> "Plan":
+        plugins = {path: loaded.get(path) or _load(path, experiment) for path in experiment.plugin_paths}
         _check_plugins(experiment, plugins)
         if not stored:
             options = understood(_spec(experiment, plugins), experiment.options)
             experiment = msgspec.structs.replace(experiment, options=options)
         start = _start(experiment, plugins)
-        seats = tuple(start.facts.players[seat] for seat in start.facts.seats)
-        _check(experiment, start, len(seats))
-        pairings = _pairings(experiment, start, len(seats), plugins)
-        plan = cls(experiment, pairings, seats, plugins, _networks(pairings, start, networks or {}))
+        game = GameSummary.of(start)
+        _check(experiment, start, len(game.seats))
+        pairings = _pairings(experiment, start, len(game.seats), plugins)
+        contents = _networks(pairings, start, networks, stored)
+        plan = cls(experiment, pairings, game, plugins, contents, stored=stored)
         if not stored:
             _check_called(plan)
-        return plan
+        return replace(plan, cautions=_cautions(plan, start))
+
+    def as_of_today(self) -> "Plan | None":
+        """The plan that this version makes of the same experiment. None if that would take sealed code."""
+        try:
+            if self.sealed and self.experiment.game.startswith(openspiel.PREFIX):
+                openspiel.require_harmless(self.experiment.game)
+            return Plan._checked(self.experiment, self.plugins, self.networks, stored=True)
+        except ValueError:
+            return None
+
+    @property
+    def sealed(self) -> bool:
+        """Whether it is only for showing. `consent.unsealed` makes of it one that can be played."""
+        return bool(self.results_file)
+
+    @property
+    def seats(self) -> tuple[str, ...]:
+        return self.game.seats
+
+    @property
+    def codes(self) -> dict[str, Plugin]:
+        """Each player's own code by its name, and the experiment's plug-in as `inputs.SHARED`."""
+        paths = {player.name: player.plugin or player.search for player in self.experiment.players}
+        paths[inputs.SHARED] = self.experiment.plugin
+        return {name: self.plugins[path] for name, path in paths.items() if path}
 
     @property
     def solo(self) -> bool:
@@ -136,24 +180,8 @@ class Plan:
             and not any(each.calls(plugin) for each in self.entrants if each.player == player)
         }
 
-    @cached_property
-    def cautions(self) -> list[str]:
-        """A sentence for each plug-in or setting of a player that can have no effect."""
-        lines = [f"{name} {plugin.never_called}." for name, plugin in self.idle_plugins.items()]
-        start = self.start()
-        for entrant in self.entrants:
-            player, plugin = entrant.player, self.plugin_of(entrant.player)
-            if player.searches:
-                settings = _settings(player, start.spec, {}, entrant.swept)
-                found = ignored(
-                    plugin.adapt(start) if plugin else start, settings.variant, settings.overrides
-                )
-                lines += [f"{player.name}: {sentence}." for sentence in found]
-            elif player.looks_ahead and (blind := alphabeta.caution(start)):
-                lines.append(f"{player.name} {blind}.")
-        return list(dict.fromkeys(lines))
-
     def start(self) -> Position:
+        """Raises a ConsentError if that would take sealed code."""
         return _start(self.experiment, self.plugins)
 
     def fixtures(self) -> Iterator[Fixture]:
@@ -185,7 +213,7 @@ def _derive(*parts: object) -> int:
 
 def _load(path: str, experiment: Experiment) -> Plugin:
     if any(player.search == path for player in experiment.players):
-        return Plugin(path, SearchFile.read(path).source, "", search=True)
+        return Plugin(**msgspec.structs.asdict(SearchFile.read(path)), search=True)
     return load(path)
 
 
@@ -218,6 +246,19 @@ def _check_called(plan: Plan) -> None:
     users = [player for player in players if plan.plugin_of(player) == shared and player.name not in idle]
     if shared and not shared.new_game and not users:
         raise ValueError(f"the experiment {shared.never_called}")
+
+
+def _cautions(plan: Plan, start: Position) -> tuple[str, ...]:
+    lines = [f"{name} {plugin.never_called}." for name, plugin in plan.idle_plugins.items()]
+    for entrant in plan.entrants:
+        player, plugin = entrant.player, plan.plugin_of(entrant.player)
+        if player.searches:
+            settings = _settings(player, start.spec, {}, entrant.swept)
+            found = ignored(plugin.adapt(start) if plugin else start, settings.variant, settings.overrides)
+            lines += [f"{player.name}: {sentence}." for sentence in found]
+        elif player.looks_ahead and (blind := alphabeta.caution(start)):
+            lines.append(f"{player.name} {blind}.")
+    return tuple(dict.fromkeys(lines))
 
 
 def _check(experiment: Experiment, start: Position, seats: int) -> None:
@@ -278,11 +319,13 @@ def _pairings(
 
 
 def _networks(
-    pairings: tuple[tuple[Entrant, ...], ...], start: Position, at_hand: Mapping[str, bytes]
+    pairings: tuple[tuple[Entrant, ...], ...], start: Position, at_hand: Mapping[str, bytes], stored: bool
 ) -> dict[str, bytes]:
     networks: dict[str, bytes] = {}
     for entrant in itertools.chain(*pairings):
         try:
+            if stored and (own := entrant.parameters.own_network) and not at_hand.get(own):
+                raise ValueError(f"the results file lacks its network, {own}")
             if path := entrant.parameters.network:
                 networks[path] = networks.get(path) or at_hand.get(path) or read_network(path, start)
         except ValueError as error:
@@ -315,8 +358,11 @@ def _entrant(player: Player, start: Position, budget: Mapping[str, Any], swept: 
         _check_player(player, start.spec, parameters, given)
     except ValueError as error:
         raise ValueError(f"player {player.name!r}: {error}") from None
-    label = ", ".join([player.name, *(f"{name}={value}" for name, value in swept.items())])
-    return Entrant(player, label, parameters, swept, depth)
+    return Entrant(player, label_of(player, swept), parameters, swept, depth)
+
+
+def label_of(player: Player, swept: Mapping[str, Any]) -> str:
+    return ", ".join([player.name, *(f"{name}={value}" for name, value in swept.items())])
 
 
 def _check_player(player: Player, spec: GameSpec, parameters: Parameters, given: Mapping[str, Any]) -> None:

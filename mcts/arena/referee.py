@@ -7,6 +7,7 @@ from random import Random
 import msgspec
 import numpy as np
 
+from mcts.arena import inputs
 from mcts.arena.agents import Agent, agent_for
 from mcts.arena.machine import this_machine
 from mcts.arena.plan import Fixture, Plan
@@ -60,6 +61,12 @@ class PlayedGame(msgspec.Struct, frozen=True):
         """Games with the same value here have the same opening and the same dice."""
         return self.number // len(self.sides)
 
+    @property
+    def forfeited_by(self) -> str | None:
+        """The player whose name the `reason` begins with. One name may be the start of another."""
+        named = [side.player for side in self.sides if self.reason.startswith(f"{side.player}: ")]
+        return max(named, key=len, default=None)
+
     def side(self, player: str) -> Side:
         return next(side for side in self.sides if side.player == player)
 
@@ -77,13 +84,18 @@ class Dice:
         return position.roll(self._streams[next((seat for seat in users if seat in self._streams), seats[0])])
 
 
+def play_and_observe(plan: Plan, fixture: Fixture) -> tuple[PlayedGame, inputs.Observed]:
+    """The game, and the files that users' code has opened in this worker."""
+    return play_game(plan, fixture), inputs.observed(plan.codes)
+
+
 @faults()  # here, because a traceback does not leave a worker
 def play_game(plan: Plan, fixture: Fixture) -> PlayedGame:
     position = plan.start()
     seats = position.facts.seats
     dice = Dice(fixture.dice_seed, seats)
     position = _opening(plan, fixture, position, dice)
-    opening = len(position.history)
+    opening = position.ply
     sides, agents = {}, {}
     ending = reason = ""
     with ExitStack() as stack:
@@ -114,9 +126,9 @@ def play_game(plan: Plan, fixture: Fixture) -> PlayedGame:
     )
 
 
-def opening_moves(plan: Plan, start: Position) -> int:
+def opening_moves(plan: Plan) -> int:
     """How many random ones start each game."""
-    usual = 0 if plan.solo or start.facts.chance else 2
+    usual = 0 if plan.solo or plan.game.chance else 2
     return usual if plan.experiment.opening_moves is None else plan.experiment.opening_moves
 
 
@@ -125,7 +137,7 @@ def _opening(plan: Plan, fixture: Fixture, position: Position, dice: Dice) -> Po
     if experiment.openings:
         pair = fixture.number // len(plan.seats)
         return position.play(*position.moves_in(experiment.openings[pair % len(experiment.openings)]))
-    left, random = opening_moves(plan, position), Random(fixture.opening_seed)
+    left, random = opening_moves(plan), Random(fixture.opening_seed)
     while left:
         rolling = position.to_move == CHANCE
         following = position.play(dice.roll(position) if rolling else random.choice(position.legal_moves()))

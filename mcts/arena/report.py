@@ -2,7 +2,6 @@
 
 import math
 import re
-from collections import Counter
 from collections.abc import Callable, Iterator
 from typing import Generic, NamedTuple, TypeVar
 
@@ -34,7 +33,12 @@ def columns(results: Results) -> list[Column[Row]]:
     if not plan.solo:
         found += [_seat_column(seat, name) for seat, name in enumerate(plan.seats)]
     rate_help = f"{what_counts(plan)} In brackets, the 95% interval."
-    found.append(Column("Win rate (95%)", rate_help, lambda row: percent(row.win_rate)))
+    found.append(Column("Win rate (95%)", rate_help, _win_rate))
+    if any(row.forfeits for row in rows):
+        forfeit_help = (
+            "The games that a player lost by a crash, a hang or an illegal move, and the commonest cause."
+        )
+        found.append(Column("Forfeits", forfeit_help, _forfeits))
     if len(plan.seats) == 2:
         elo_help = "Its rating minus the opponent's, with the 95% interval. A clean sweep gives only a bound."
         found.append(Column("Elo (95%)", elo_help, lambda row: rating(row.elo)))
@@ -52,7 +56,7 @@ def columns(results: Results) -> list[Column[Row]]:
 
 def keeps_score(results: Results) -> bool:
     """Whether the mean score says anything that the win rate does not."""
-    worst, best = results.plan.start().reward_range
+    worst, best = results.plan.game.reward_range
     sides = (side for game in results.games for side in game.sides)
     return results.plan.solo or any(
         not math.isclose(side.score, worst + (best - worst) * side.points) for side in sides
@@ -62,28 +66,29 @@ def keeps_score(results: Results) -> bool:
 def what_counts(plan: Plan) -> str:
     """What a win rate means in this game."""
     if plan.solo:
-        goal = (
-            "the game's goal" if plan.start().facts.headline.tallied else "the highest reward that there is"
-        )
+        goal = "the game's goal" if plan.game.has_goal else "the highest reward that there is"
         return f"A win is reaching {goal}."
     if len(plan.seats) == 2:
         return "A draw counts as half a win."
     return f"Those who draw share the win, and equal players each get {plan.even:.1%}."
 
 
-def reward_scores(plan: Plan) -> bool:
-    """Whether the reward stands in for a score that the game does not keep."""
-    return "scores" not in plan.start().to_dict()
-
-
 def what_scores(plan: Plan) -> str:
-    if reward_scores(plan):
-        return "The score is the game's reward, from {:g} to {:g}.".format(*plan.start().reward_range)
+    if not plan.game.has_score:
+        return "The score is the game's reward, from {:g} to {:g}.".format(*plan.game.reward_range)
     return "The score is the game's own."
 
 
 def _seat_column(seat: int, name: str) -> Column[Row]:
     return Column(f"As {name}", f"Its wins, draws and losses as {name}.", lambda row: str(row.by_seat[seat]))
+
+
+def _win_rate(row: Row) -> str:
+    return percent(row.win_rate) + (", decided by forfeits" if row.decided_by_forfeits else "")
+
+
+def _forfeits(row: Row) -> str:
+    return "; ".join(f"{each.games:,} by {each.player} ({each.cause})" for each in row.forfeited) or NOTHING
 
 
 def _endings(row: Row) -> str:
@@ -130,10 +135,9 @@ def duration(seconds: float | None) -> str:
 
 def conclusions(results: Results) -> list[str]:
     """What the intervals allow one to say, after any forfeits and cautions that make them doubtful."""
-    sweep, played = results.plan.experiment.sweep, [row for row in results.rows if row.games]
-    even = results.plan.even
-    reasons = Counter(game.reason for game in results.games if game.reason)
-    lines = [f"{count} forfeited by {reason}" for reason, count in reasons.most_common(3)]
+    sweep, even = results.plan.experiment.sweep, results.plan.even
+    played = [row for row in results.rows if row.games and not row.decided_by_forfeits]
+    lines = [_forfeited(row) for row in results.rows if row.forfeits]
     lines += [*results.plan.cautions, *_timekeeping(results)]
     verdicts: dict[tuple[str, str | None], str | None] = {}  # None where the two cannot be told apart
     if sweep and len(results.plan.pairings) > 4:
@@ -144,8 +148,12 @@ def conclusions(results: Results) -> list[str]:
             else:
                 lines.append(_best(rows))
     elif even is None:
-        dice = results.plan.start().facts.chance
-        verdicts = {(pair.player, pair.other): _compared(pair, dice) for pair in results.comparisons}
+        dice, judged = results.plan.game.chance, {row.player for row in played}
+        verdicts = {
+            (pair.player, pair.other): _compared(pair, dice)
+            for pair in results.comparisons
+            if {pair.player, pair.other} <= judged
+        }
     else:
         verdicts = {(row.player, row.opponent): _matched(row, even) for row in played}
     lines += filter(None, verdicts.values())
@@ -154,11 +162,25 @@ def conclusions(results: Results) -> list[str]:
         where = f"in any of the {len(unclear)} comparisons" if none_clear else ", or ".join(unclear)
         advice = " To tell them apart, raise Games or Budget." * results.complete
         lines.append(f"No clear difference {where}.{advice}")
-    if played and not results.complete:
+    if results.games and not results.complete:
         lines.append(
             "The run is unfinished. Stopping one as soon as it looks clear overstates the difference."
         )
     return lines
+
+
+def _forfeited(row: Row) -> str:
+    who = " and ".join(
+        f"{each.player} forfeited {each.games:,} of {_games(row.games)} ({each.cause})"
+        for each in row.forfeited
+    )
+    if not row.decided_by_forfeits:
+        return f"{row.title}: {who}." if row.opponent else f"{who}."
+    rest = row.games - row.forfeits
+    without = f"Without them the win rate is {percent(row.win_rate_without_forfeits)} in {_games(rest)}."
+    return (
+        f"Forfeits decided the result of {row.title}: {who}. {without if rest else 'No game was played out.'}"
+    )
 
 
 def _timekeeping(results: Results) -> Iterator[str]:
@@ -229,7 +251,7 @@ def _games(count: int) -> str:
 
 def title(plan: Plan) -> str:
     names = ", ".join(player.name for player in plan.experiment.players)
-    return plan.experiment.title or f"{plan.start().spec.title}: {names}"
+    return plan.experiment.title or f"{plan.game.title}: {names}"
 
 
 def one_line(text: str) -> str:

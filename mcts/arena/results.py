@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from mcts.arena import statistics
 from mcts.arena.plan import Entrant, Plan
-from mcts.arena.referee import FORFEIT, PlayedGame
+from mcts.arena.referee import FORFEIT, PlayedGame, Side
 from mcts.arena.statistics import Interval
 
 FIELD = "all others"
@@ -28,6 +28,15 @@ class Tally(NamedTuple):
 
     def __str__(self) -> str:
         return f"{self.wins}–{self.draws}–{self.losses}"
+
+
+class Forfeits(NamedTuple):
+    """Those of one player in one row."""
+
+    player: str
+    games: int
+    cause: str
+    """The commonest."""
 
 
 @dataclass(frozen=True)
@@ -49,6 +58,10 @@ class Row:
     """How the games that it lost ended, in games that say."""
     forfeits: int
     """By either side."""
+    forfeited: tuple[Forfeits, ...]
+    win_rate_without_forfeits: Interval
+    decided_by_forfeits: bool
+    """They are half of the games or more, or without them the row would lead to another conclusion."""
     seconds_per_decision: float | None
     opponent_seconds_per_decision: float | None
     iterations_per_decision: float | None
@@ -156,10 +169,9 @@ def _summarise(
 ) -> Row:
     own = [game.side(name) for game in games]
     others = [side for game in games for side in game.sides if side.player != name]
-    pairs = defaultdict(list)
-    for game, side in zip(games, own, strict=True):
-        pairs[game.pair].append(side)
-    rate = statistics.win_rate([[side.points for side in pair] for pair in pairs.values()])
+    pairs, played_out = _pairs(name, games), [game for game in games if game.ending != FORFEIT]
+    rate, fair_rate = _win_rate(pairs), _win_rate(_pairs(name, played_out))
+    forfeits = len(games) - len(played_out)
     decisions, their_decisions = sum(side.decisions for side in own), sum(side.decisions for side in others)
     return Row(
         player=name,
@@ -173,14 +185,48 @@ def _summarise(
         ),
         win_rate=rate,
         elo=statistics.elo(rate) if seats == 2 else None,
-        score=statistics.mean([[side.score for side in pair] for pair in pairs.values()]),
+        score=statistics.mean([[side.score for side in pair] for pair in pairs]),
         endings=dict(Counter(game.ending for game in games if game.ending and not game.side(name).points)),
-        forfeits=sum(game.ending == FORFEIT for game in games),
+        forfeits=forfeits,
+        forfeited=_forfeited(games),
+        win_rate_without_forfeits=fair_rate,
+        decided_by_forfeits=forfeits > 0
+        and (2 * forfeits >= len(games) or _disagree(rate, fair_rate, seats)),
         seconds_per_decision=_per(sum(side.seconds for side in own), decisions),
         opponent_seconds_per_decision=_per(sum(side.seconds for side in others), their_decisions),
         iterations_per_decision=_per(sum(side.iterations for side in own), decisions) or None,
         swept=swept,
     )
+
+
+def _pairs(name: str, games: Sequence[PlayedGame]) -> list[list[Side]]:
+    """The player's sides, grouped by opening and dice."""
+    pairs = defaultdict(list)
+    for game in games:
+        pairs[game.pair].append(game.side(name))
+    return list(pairs.values())
+
+
+def _win_rate(pairs: list[list[Side]]) -> Interval:
+    return statistics.win_rate([[side.points for side in pair] for pair in pairs])
+
+
+def _forfeited(games: Sequence[PlayedGame]) -> tuple[Forfeits, ...]:
+    causes: dict[str, Counter[str]] = defaultdict(Counter)
+    for game in games:
+        if player := game.forfeited_by:
+            causes[player][game.reason.removeprefix(f"{player}: ")] += 1
+    return tuple(Forfeits(player, each.total(), each.most_common(1)[0][0]) for player, each in causes.items())
+
+
+def _disagree(rate: Interval, fair: Interval, seats: int) -> bool:
+    """Whether two win rates say different things: above even, below it or unclear. Alone, there is no even."""
+    assert rate.low is not None and rate.high is not None  # noqa: PT018
+    assert fair.value is not None and fair.low is not None and fair.high is not None  # noqa: PT018
+    if seats == 1:
+        return not rate.low <= fair.value <= rate.high
+    even = 1 / seats
+    return (rate.low > even, rate.high < even) != (fair.low > even, fair.high < even)
 
 
 def _per(total: float, count: int) -> float | None:

@@ -10,11 +10,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from queue import Empty, SimpleQueue
 
+from mcts.arena import consent
 from mcts.arena.agents import OwnAgent, try_own_searches
 from mcts.arena.experiment import Experiment
+from mcts.arena.inputs import Observed
 from mcts.arena.machine import cores
 from mcts.arena.plan import Fixture, Plan
-from mcts.arena.referee import PlayedGame, play_game
+from mcts.arena.referee import PlayedGame, play_and_observe
 from mcts.arena.report import duration
 from mcts.arena.results import Results
 from mcts.arena.store import open_store
@@ -24,6 +26,8 @@ from mcts.external import command_words
 MAX_WORKERS = 61  # the most that a process pool can have on Windows
 _CRASHES_IN_A_ROW = 3
 _POLL_SECONDS = 0.1
+
+_Outcome = tuple[PlayedGame, Observed]
 
 
 @dataclass(frozen=True)
@@ -64,6 +68,8 @@ def run(
     Setting `stop` ends the run early.
     """
     plan = experiment if isinstance(experiment, Plan) else Plan.of(experiment)
+    if plan.sealed:
+        plan = consent.unsealed(plan)
     if workers is None:
         workers = default_workers(plan)
     if not 0 <= workers <= MAX_WORKERS:
@@ -82,9 +88,9 @@ def run(
         missing = (fixture for fixture in plan.fixtures() if (fixture.pairing, fixture.number) not in known)
         if len(games) < plan.total:
             played = _play(plan, missing, workers, scheduler, stop or threading.Event())
-            for game, pace in _paced(stack.enter_context(closing(played))):
+            for (game, observed), pace in _paced(stack.enter_context(closing(played))):
                 if file:
-                    file.add(game)
+                    file.add(game, observed)
                 games.append(game)
                 progress(Progress(plan, len(games), pace * (plan.total - len(games)), games))
     return Results(plan, games)
@@ -96,7 +102,7 @@ def default_workers(plan: Plan) -> int:
     return max(1, min(cores() // threads, plan.total, MAX_WORKERS))
 
 
-def _paced(games: Iterator[PlayedGame]) -> Iterator[tuple[PlayedGame, float]]:
+def _paced(games: Iterator[_Outcome]) -> Iterator[tuple[_Outcome, float]]:
     """With the seconds per game over the later three quarters, which leaves starting and compiling out."""
     times = [time.monotonic()]
     for count, game in enumerate(games, 1):
@@ -106,20 +112,20 @@ def _paced(games: Iterator[PlayedGame]) -> Iterator[tuple[PlayedGame, float]]:
 
 def _play(
     plan: Plan, fixtures: Iterator[Fixture], workers: int, scheduler: str | None, stop: threading.Event
-) -> Generator[PlayedGame, None, None]:
+) -> Generator[_Outcome, None, None]:
     """The games as they finish. If a worker's process dies, what was under way is played again."""
     crashes = 0
     while not stop.is_set():
-        pending: dict[Future[PlayedGame], Fixture] = {}
+        pending: dict[Future[_Outcome], Fixture] = {}
         unsent: list[Fixture] = []
         # Ctrl+C inside `concurrent.futures.wait` can leave the futures locked, and the pool then never shuts down.
-        finished: SimpleQueue[Future[PlayedGame]] = SimpleQueue()
+        finished: SimpleQueue[Future[_Outcome]] = SimpleQueue()
         try:
             with open_pool(workers, scheduler) as pool:
                 while not stop.is_set():
                     unsent = list(itertools.islice(fixtures, max(0, pool.appetite() - len(pending))))
                     while unsent:
-                        future = pool.executor.submit(play_game, plan, unsent[0])
+                        future = pool.executor.submit(play_and_observe, plan, unsent[0])
                         pending[future] = unsent.pop(0)
                         future.add_done_callback(finished.put)
                     if not pending:

@@ -13,6 +13,8 @@ from typing import Any, NamedTuple
 from mcts import extras
 
 CONNECT_SECONDS = 10
+_SAFE_PATH, _ONLY_FOR_THE_WORKER = "PYTHONSAFEPATH", "mcts-lab"
+_changing_environment = threading.Lock()
 
 
 class Pool(NamedTuple):
@@ -36,14 +38,9 @@ class _Here(Executor):
 
 class _Processes(ProcessPoolExecutor):
     def submit(self, function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Future[Any]:
-        """A worker starts in here. It inherits the mask, or Ctrl+C during its imports would print a traceback."""
-        if sys.platform == "win32":
+        """A worker starts in here."""
+        with _safe_path(), _ctrl_c_blocked():
             return super().submit(function, *args, **kwargs)
-        earlier = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
-        try:
-            return super().submit(function, *args, **kwargs)
-        finally:
-            signal.pthread_sigmask(signal.SIG_SETMASK, earlier)
 
     def end(self) -> None:
         """At once, even for a worker that is still starting: a closing window will not wait to free the pool."""
@@ -53,10 +50,41 @@ class _Processes(ProcessPoolExecutor):
 
 
 @contextmanager
+def _ctrl_c_blocked() -> Iterator[None]:
+    """A new process inherits this, or Ctrl+C during its imports would print a traceback."""
+    if sys.platform == "win32":
+        yield
+        return
+    earlier = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, earlier)
+
+
+@contextmanager
+def _safe_path() -> Iterator[None]:
+    """A Python that starts meanwhile imports nothing from the working folder, such as a student's select.py.
+
+    `multiprocessing` starts it with `-c`, and has no way to add the flag `-P`.
+    """
+    with _changing_environment:
+        if _SAFE_PATH in os.environ:
+            yield
+            return
+        os.environ[_SAFE_PATH] = _ONLY_FOR_THE_WORKER
+        try:
+            yield
+        finally:
+            del os.environ[_SAFE_PATH]
+
+
+@contextmanager
 def _processes(workers: int) -> Iterator[Pool]:
     context = multiprocessing.get_context("spawn")  # forking a process that has threads is not safe
     lifeline, held = context.Pipe(duplex=False)
-    executor = _Processes(workers, context, initializer=_start_worker, initargs=(lifeline,))
+    with _safe_path():  # this starts the process that tracks the pool's semaphores
+        executor = _Processes(workers, context, initializer=_start_worker, initargs=(lifeline,))
     try:
         yield Pool(executor, lambda: 3 * workers)
     finally:
@@ -73,6 +101,8 @@ def _start_worker(lifeline: Any) -> None:
             lifeline.recv()
         os._exit(0)
 
+    if os.environ.get(_SAFE_PATH) == _ONLY_FOR_THE_WORKER:  # an external engine may be a script with modules
+        del os.environ[_SAFE_PATH]
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the parent to act on
     threading.Thread(target=watch, daemon=True).start()
 

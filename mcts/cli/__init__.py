@@ -7,7 +7,7 @@ import warnings
 
 import typer
 
-from mcts.cli import commands, repeats
+from mcts.cli import commands, protection, repeats
 from mcts.plugins import blamed
 from mcts.storage import describe_error
 
@@ -31,7 +31,7 @@ def main(arguments: list[str] | None = None) -> int:
         if hasattr(stream, "reconfigure"):  # Windows gives a file or a pipe a code page that lacks √ and ≥
             stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
     try:
-        with warnings.catch_warnings():
+        with warnings.catch_warnings(), protection.noting_inputs():
             warnings.showwarning = lambda message, *_, **__: print("mcts:", message, file=sys.stderr)
             code = build()(arguments or ["--help"], prog_name="mcts", standalone_mode=False)
     except (KeyboardInterrupt, typer.Abort):

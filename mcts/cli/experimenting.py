@@ -4,7 +4,7 @@ import json
 import signal
 import sys
 import threading
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -15,30 +15,77 @@ from rich.progress import BarColumn, TextColumn
 from rich.progress import Progress as Bars
 
 from mcts import arena
-from mcts.arena import Plan, Progress, Results, exports, files, report, store
-from mcts.cli import INTERRUPTED
+from mcts.arena import Plan, Progress, Results, consent, exports, files, inputs, report, store
+from mcts.arena.database import is_results_file
+from mcts.arena.inputs import Use
+from mcts.cli import INTERRUPTED, protection
 from mcts.cli.output import plain
-from mcts.cli.planning import plan_from
+from mcts.cli.planning import plan_from, results_file
 from mcts.cli.request import Request
 
 
 def carry_out(request: Request, sweeps: Sequence[Mapping[str, Any]] | None) -> None:
     """`sweeps` is what the options say about each, and None for `mcts match`."""
-    plan, path = plan_from(request, sweeps)
+    source = results_file(request)
+    if source is None:
+        if request.trust:
+            print("mcts: --trust has no effect: only a results file needs it", file=sys.stderr)
+        plan = plan_from(request, sweeps, None)
+        _play(request, plan, request.results or store.usual_path(plan))
+        return
+    stored = arena.read_results(source)
+    as_it_is = not (request.changes(stored.plan.experiment.games) or any(sweeps or ()))
+    if request.trust:
+        consent.give(stored.plan)
+    # Format 1 lacks the names of a plug-in's seats, which only its code can tell.
+    needs_code = request.trust and not stored.plan.holds_modules
+    only_shows = stored.complete or (request.exports and not _can_play_on(stored.plan))
+    if as_it_is and only_shows and not needs_code:
+        _show_stored(request, stored, source)
+    else:
+        _ask_for_consent(stored.plan)
+        _play(request, plan_from(request, sweeps, stored.plan), request.results or source)
+
+
+def _can_play_on(plan: Plan) -> bool:
+    """Without a question, which is not what somebody who exports the results has asked for."""
+    try:
+        return not consent.missing(plan)
+    except ValueError:
+        return False
+
+
+def _ask_for_consent(plan: Plan) -> None:
+    """Only on a terminal. Without consent, the plan's code stays sealed, and that says what to do."""
+    programs = [program.description for program in consent.missing(plan)]
+    if programs and sys.stdin and sys.stdin.isatty() and typer.confirm(consent.question(programs), err=True):
+        consent.give(plan)
+
+
+def _show_stored(request: Request, results: Results, path: Path) -> None:
+    _check_outputs(request, results.plan, path)
+    if request.save:
+        files.write_experiment(results.plan.experiment, request.save)
+    _show(request, results, path)
+    if not results.complete:
+        print(
+            f"{path} has {len(results.games):,} of its {results.plan.total:,} games. The rest would run its "
+            "code; to play them, add --trust.",
+            file=sys.stderr,
+        )
+
+
+def _play(request: Request, plan: Plan, path: Path) -> None:
     for plugin in plan.plugins.values():
         print(plugin.summary, file=sys.stderr)
     for caution in plan.cautions:  # before the games, which may take hours
         print(caution, file=sys.stderr)
-    path = request.results or path or store.usual_path(plan)
-    _check_outputs(request, path)
-    if request.save:
-        files.write_experiment(plan.experiment, request.save)
+    if not is_results_file(path):
+        _note_inputs(plan)
+        protection.require_not_input(path, "--results")
+    _check_outputs(request, plan, path)
     results = _run(plan, path, request)
-    if request.as_json:
-        print(json.dumps(_plain(results, path), indent=2))
-    else:
-        print(report.table(results), "", *report.conclusions(results), sep="\n")
-    _write_outputs(request, results)
+    _show(request, results, path)
     if not results.complete:
         print(
             f"Stopped after {len(results.games):,} games. The same command goes on from here.",
@@ -47,20 +94,44 @@ def carry_out(request: Request, sweeps: Sequence[Mapping[str, Any]] | None) -> N
         raise typer.Exit(INTERRUPTED)
 
 
-def _check_outputs(request: Request, results: Path) -> None:
+def _show(request: Request, results: Results, path: Path) -> None:
+    if request.as_json:
+        print(json.dumps(_plain(results, path), indent=2))
+    else:
+        print(report.table(results), "", *map(report.one_line, report.conclusions(results)), sep="\n")
+    if request.exports and is_results_file(path):  # by now, more of the players' files may be known
+        _note_inputs(results.plan, store.stored_inputs(path))
+        _check_outputs(request, results.plan, path)
+    _write_outputs(request, results)
+
+
+def _note_inputs(plan: Plan, more: Iterable[Use] = ()) -> None:
+    codes = plan.codes
+    read = [use for use, digest in inputs.observed(codes).items() if digest]
+    protection.add_inputs(use.path(codes) for use in (*plan.inputs, *read, *more))
+    protection.add_inputs(file for code in codes.values() for file in code.files)
+    protection.add_inputs(plan.networks)
+
+
+def _check_outputs(request: Request, plan: Plan, results: Path) -> None:
     """Before the games, which may take hours."""
-    kinds = (request.report, exports.REPORTS), (request.table, exports.TABLES), (request.plots, exports.PLOTS)
-    taken = {Path(request.source).resolve(): "the experiment", results.resolve(): "the experiment"}
-    wanted = {"the CSV": [request.csv], "the report": request.report, "the table": request.table}
-    for path in filter(None, (request.csv, *(path for paths, _ in kinds for path in paths or ()))):
+    outputs = [("--csv", request.csv), ("--save", request.save)]
+    outputs += [("--report", path) for path in request.report or ()]
+    outputs += [("--table", path) for path in request.table or ()]
+    outputs += [
+        ("--plots", file) for path in request.plots or () for file in exports.plot_files(path).values()
+    ]
+    _note_inputs(plan)
+    taken = {results.resolve(): "the results"}
+    for flag, path in outputs:
+        if path is None:
+            continue
         if path.is_dir() or not path.parent.is_dir():
             raise ValueError(f"cannot write {path}: it must be a file in a folder that exists")
-    for what, paths in wanted.items():
-        for path in filter(None, paths or ()):
-            if taken.setdefault(path.resolve(), what) != what:
-                raise ValueError(f"{path} holds {taken[path.resolve()]}; {what} needs a file of its own")
-    if request.save and request.save.resolve() == results.resolve():
-        raise ValueError(f"{request.save} holds the results; the settings need a file of their own")
+        if taken.setdefault(path.resolve(), flag) != flag:
+            raise ValueError(f"{path} is for {taken[path.resolve()]}; {flag} needs a file of its own")
+        protection.require_not_input(path, flag)
+    kinds = (request.report, exports.REPORTS), (request.table, exports.TABLES), (request.plots, exports.PLOTS)
     for paths, known in kinds:
         for path in paths or ():
             exports.kind_of(path, known)
@@ -94,6 +165,9 @@ def _run(plan: Plan, path: Path, request: Request) -> Results:
 
         def show(progress: Progress) -> None:
             if not told:
+                if request.save:  # only now are the files known that a user's search reads
+                    _check_outputs(request, plan, path)
+                    files.write_experiment(plan.experiment, request.save)
                 stored = f", which already has {progress.done:,} of the games" if progress.done else ""
                 print(f"Results go to {path}{stored}.", file=sys.stderr, flush=True)
                 if progress.plan != plan:

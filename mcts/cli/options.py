@@ -93,9 +93,13 @@ def read_games(path: Path, number: int | None) -> dict[int, "Record"]:
     for problem in collection.problems:
         print(f"mcts: skipped: {problem}", file=sys.stderr)
     records = dict(enumerate(collection.records, 1))
-    if number is not None and number not in records:
+    return records if number is None else {checked_number(records, number, path): records[number]}
+
+
+def checked_number(records: dict[int, "Record"], number: int, path: Path) -> int:
+    if number not in records:
         raise ValueError(f"there is no game {number} in {path}: it has {len(records)}")
-    return records if number is None else {number: records[number]}
+    return number
 
 
 def with_parameter_flags(command: Callable[..., None]) -> Callable[..., None]:

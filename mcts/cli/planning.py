@@ -9,7 +9,8 @@ from typing import Any
 from msgspec.structs import asdict, replace
 
 from mcts import alphabeta, games
-from mcts.arena import Experiment, Plan, Player, Sweep, files, store
+from mcts.arena import Experiment, Plan, Player, Sweep, consent, files
+from mcts.arena.database import is_results_file
 from mcts.arena.options import understood
 from mcts.cli.options import assigned, game_options
 from mcts.cli.request import Request
@@ -21,12 +22,19 @@ USUAL_BUDGET = {"iterations": 1000}
 _FILE = r"(?!(?<=^.:)[/\\])[^,=]*\.py\s*(?:,|$)"  # after a name, which is not the letter of a drive
 
 
-def plan_from(request: Request, sweeps: Sequence[Mapping[str, Any]] | None) -> tuple[Plan, Path | None]:
-    """With the path of the results file that the source is, if it is one."""
-    experiment, stored, path = _source(request)
-    loaded = dict(stored.plugins) if stored else {}
+def results_file(request: Request) -> Path | None:
+    """The source, if it is one."""
+    name, path = request.source, Path(request.source)
+    return path if name not in files.presets() and not games.known(name) and is_results_file(path) else None
+
+
+def plan_from(request: Request, sweeps: Sequence[Mapping[str, Any]] | None, stored: Plan | None) -> Plan:
+    """`stored` is the plan of the results file that the source is, if it is one."""
+    experiment = stored.experiment if stored else _source(request)
+    loaded = consent.unsealed_plugins(stored) if stored else {}
     if request.plugin:
         experiment = replace(experiment, plugin=str(request.plugin.resolve()))
+        loaded.pop(str(request.plugin.resolve()), None)
     if experiment.plugin:  # its game must be known before its options and players can be read
         plugin = loaded[experiment.plugin] = loaded.get(experiment.plugin) or load(experiment.plugin)
         if plugin.new_game:
@@ -34,36 +42,33 @@ def plan_from(request: Request, sweeps: Sequence[Mapping[str, Any]] | None) -> t
         if not stored:
             options = understood(games.spec(experiment.game), experiment.options, Path(request.source).parent)
             experiment = replace(experiment, options=options)
-    resumed = path is not None and not (request.players or request.plugin)
     experiment = _amended(experiment, request)
     experiment = experiment if sweeps is None else _swept(experiment, sweeps)
     if request.games is None and request.source == experiment.game:  # the usual number may not go round
         experiment = replace(experiment, games=experiment.games + -experiment.games % _seats(experiment))
-    plan = Plan.of(
-        experiment, loaded, stored=resumed, networks=stored.networks if stored and resumed else None
-    )
-    return plan, path
+    if stored and not (request.players or request.plugin):
+        return Plan.of(experiment, loaded, stored=True, networks=stored.networks)
+    if request.players:  # a file that the user names now is read now
+        loaded = {path: plugin for path, plugin in loaded.items() if path == experiment.plugin}
+    return Plan.of(experiment, loaded)
 
 
 def _seats(experiment: Experiment) -> int:
     return len(games.new_game(experiment.game, **experiment.options).facts.seats)
 
 
-def _source(request: Request) -> tuple[Experiment, Plan | None, Path | None]:
-    """The experiment to start from; and from a results file, its plan and its path."""
+def _source(request: Request) -> Experiment:
+    """The experiment to start from."""
     name, path, presets = request.source, Path(request.source), files.presets()
     if name in presets:
-        return presets[name], None, None
+        return presets[name]
     if not games.known(name) and (path.suffix or path.exists()):
-        if not store.is_results_file(path):
-            return files.read_experiment(path), None, None
-        plan = store.read_results(path).plan
-        return plan.experiment, plan, path
+        return files.read_experiment(path)
     if not games.known(name) and not request.plugin:
         raise ValueError(
             f"unknown game or preset {name!r}; there are: {', '.join([*games.names(), *presets])}"
         )
-    return Experiment(name, (), budget=USUAL_BUDGET), None, None
+    return Experiment(name, (), budget=USUAL_BUDGET)
 
 
 def _amended(experiment: Experiment, request: Request) -> Experiment:

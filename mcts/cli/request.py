@@ -55,6 +55,9 @@ class Request:
     workers: Annotated[int | None, flag("Games at once; by default one for each core.", _RUN)] = None
     scheduler: Annotated[str | None, flag("The address of a Dask scheduler to play on.", _RUN)] = None
     results: Annotated[Path | None, flag("The SQLite file; by default one in your data folder.", _RUN)] = None
+    trust: Annotated[
+        bool, flag("Let a results file run the code that it holds, without asking.", _RUN, "--trust")
+    ] = False
     report: Annotated[
         list[Path] | None, flag("A report that needs no other file: .html or .pdf.", _FILES)
     ] = None
@@ -65,3 +68,15 @@ class Request:
     csv: Annotated[Path | None, flag("A row for each game, as CSV.", _FILES)] = None
     save: Annotated[Path | None, flag("The settings, as TOML.", _FILES)] = None
     as_json: AsJson = False
+
+    @property
+    def exports(self) -> bool:
+        """Whether it asks for the results in a file, or as data."""
+        return bool(self.report or self.table or self.plots or self.csv or self.save or self.as_json)
+
+    def changes(self, games: int) -> bool:
+        """Whether it asks for anything else than the games of its source, which has this many in a row."""
+        settings = (self.players, self.option, self.seed, self.opening_moves, self.gauntlet, self.plugin)
+        limits = (self.iterations, self.total_playouts, self.seconds, self.setup, self.timeout)
+        given = [each for each in (*settings, *limits, self.results) if each not in (None, [])]
+        return bool(given) or self.games not in (None, games)

@@ -4,30 +4,20 @@ import os
 import re
 from pathlib import Path
 
-import msgspec
-
 from mcts.locations import resource
-from mcts.plugins.trial import read_source
+from mcts.plugins.modules import read_source
+from mcts.system.code import Code
 
 USUAL_NAME = "my_search.py"
 _SEARCH = re.compile(r"^(?:def search\b|search\s*[:=]|from (?!mcts )\S+ import .*\bsearch\b)", re.MULTILINE)
 _PLUGIN = re.compile(r"^(?:SPEC|GAME)\s*[:=]", re.MULTILINE)
 
 
-class SearchFile(msgspec.Struct, frozen=True):
-    """It holds the source, so it can be stored, or sent to a worker that has no such file."""
-
-    path: str
-    source: str
-
+class SearchFile(Code, frozen=True):
     @classmethod
     def read(cls, path: str | os.PathLike[str]) -> "SearchFile":
         name = os.path.abspath(path)
-        return cls(name, read_source(name))
-
-    @property
-    def name(self) -> str:
-        return Path(self.path).name
+        return cls.of(name, read_source(name))
 
 
 def holds_search(source: str) -> bool:

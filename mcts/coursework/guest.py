@@ -1,7 +1,6 @@
 """The process in which a user's search runs. It answers pickled requests until its input closes."""
 
 import faulthandler
-import linecache
 import os
 import pickle
 import random
@@ -9,19 +8,19 @@ import sys
 import time
 from collections.abc import Callable
 from dataclasses import replace
-from pathlib import Path
-from types import FrameType, ModuleType
+from types import FrameType
 from typing import Any, BinaryIO, NoReturn
 
 import numpy as np
 
-from mcts.coursework.file import SearchFile
 from mcts.coursework.messages import Fault, Reply, Request
 from mcts.coursework.tree import ContractError, copy_tree
 from mcts.coursework.watchdog import Watchdog
 from mcts.game import CHANCE
 from mcts.plugins.errors import located
 from mcts.position import Position
+from mcts.system import data_files, loader
+from mcts.system.code import Code
 
 LIVE_NODES = 10
 SLOWEST = 100
@@ -35,7 +34,7 @@ class Guest:
     def __init__(self, replies: BinaryIO) -> None:
         self._replies = replies
         self._search: Any = None
-        self._file: SearchFile | None = None
+        self._file: Code | None = None
         self._load_seconds = 0.0
 
     def answer(self, request: Request) -> None:
@@ -55,19 +54,22 @@ class Guest:
             reply = Reply(fault=Fault("contract", str(error)), setting=request.setting)
         except BaseException as error:
             found = located(error, request.file.path)
-            reply = Reply(fault=Fault("exception", found.cause, found.line), setting=request.setting)
+            if found.path == request.file.path:
+                fault = Fault("exception", found.cause, found.line)
+            else:  # the line is one of another file, which the cause must name
+                fault = Fault("exception", str(found))
+            reply = Reply(fault=fault, setting=request.setting)
         sys.stdout.flush()
-        self._send(replace(reply, processor_seconds=time.process_time() - started))
+        spent, opened = time.process_time() - started, data_files.opened_by(request.file)
+        self._send(replace(reply, processor_seconds=spent, opened=opened))
 
     def _is_stale(self, request: Request) -> bool:
         return request.afresh and self._load_seconds < QUICK_LOAD
 
-    def _load(self, file: SearchFile) -> None:
-        module = sys.modules["own_search"] = ModuleType("own_search")
-        module.__file__, folder = file.path, str(Path(file.path).parent)
-        if folder not in sys.path:
-            sys.path.append(folder)
-        linecache.cache[file.path] = (len(file.source), None, file.source.splitlines(True), file.path)
+    def _load(self, file: Code) -> None:
+        module = loader.new_module(file, "own_search")
+        if file.folder not in sys.path:  # for a module whose name is only worked out as the search runs
+            sys.path.append(file.folder)
         started = time.process_time()
         exec(compile(file.source, file.path, "exec", dont_inherit=True), vars(module))
         again = file == self._file  # the first time includes its imports

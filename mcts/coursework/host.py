@@ -15,6 +15,7 @@ from mcts.coursework.messages import Fault, Reply, Request
 from mcts.coursework.watchdog import loop_around
 from mcts.keeper import APART, Keeper, child_environment
 from mcts.plugins.errors import line_in
+from mcts.system import data_files
 
 _POLL_SECONDS = 0.05
 _KEPT_LINES = 400  # of what it prints; a dumped stack has up to 100 for each thread
@@ -48,6 +49,8 @@ class Host:
         except BaseException:
             self.close()
             raise
+        if reply is not None:
+            data_files.add(request.file, reply.opened)
         if reply is None or (reply.fault and reply.fault.kind == "endless"):
             self.close()
         return reply or Reply(fault=process.last_words(request))

@@ -1,13 +1,14 @@
 """What passes between a caller and the process in which a user's search runs."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal, Protocol
 
 from mcts import games, plugins
-from mcts.coursework.file import SearchFile
 from mcts.coursework.tree import Tree
 from mcts.plugins import Plugin
 from mcts.position import Position
+from mcts.system.code import Code
+from mcts.system.inputs import Input
 
 PATIENCE = 10.0
 """Seconds of processor time in which a search must add a visit."""
@@ -41,7 +42,7 @@ class Replay:
 
 @dataclass(frozen=True)
 class Request:
-    file: SearchFile
+    file: Code
     setting: Setting | None
     """None only runs the file."""
     iterations: int = 0
@@ -73,3 +74,5 @@ class Reply:
     final: bool = True
     setting: Any = None
     calls: frozenset[str] = frozenset()
+    opened: dict[Input, bool] = field(default_factory=dict)
+    """The files that the search has opened so far, as `data_files.opened_by` gives them."""

@@ -4,10 +4,10 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from mcts.coursework.file import SearchFile
 from mcts.coursework.host import Host
 from mcts.coursework.messages import Reply, Request
 from mcts.plugins import PluginError
+from mcts.system.code import Code
 
 PEEKS = "is given the whole position, hidden parts included"
 
@@ -16,12 +16,12 @@ class Hosts:
     """Processes that are kept between uses, since one takes a second to start. Any thread may borrow one."""
 
     def __init__(self) -> None:
-        self._idle: list[tuple[SearchFile, Host]] = []
+        self._idle: list[tuple[Code, Host]] = []
         self._lock = threading.Lock()
         self._closings = 0
 
     @contextmanager
-    def lend(self, file: SearchFile) -> Iterator[Host]:
+    def lend(self, file: Code) -> Iterator[Host]:
         with self._lock:
             kept = next((each for each in self._idle if each[0] == file), (file, Host(echo=True)))
             self._idle = [each for each in self._idle if each is not kept]

@@ -12,8 +12,8 @@ from collections.abc import Callable
 from types import FrameType
 from typing import Any
 
-from mcts.coursework.file import SearchFile
 from mcts.coursework.messages import Fault
+from mcts.system.code import Code
 
 FIRST_TICK, TICK = 0.005, 0.1  # seconds; quick at first, so that even a short search is seen to grow
 IDLE_SHARE = 5  # processor time is what counts, since a machine may be busy; but a sleeper uses none
@@ -24,7 +24,7 @@ class Watchdog:
 
     def __init__(
         self,
-        file: SearchFile,
+        file: Code,
         patience: float,
         limit: float,
         give_up: Callable[[Fault], None],

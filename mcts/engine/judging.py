@@ -2,7 +2,6 @@
 
 import pkgutil
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -188,7 +187,7 @@ def evaluator_judge(evaluator: Evaluator, root: Position, lines: Callable[[int],
     def judge(states: Any, moves: Any, counts: Any) -> tuple[Any, Any]:
         facts = root.facts
         positions = [
-            replace(root, state=state.copy() if facts.numbered else state, history=(*root.history, *line))
+            root.reached(state.copy() if facts.numbered else state, line)
             for state, line in zip(states, lines(len(states)), strict=True)
         ]
         priors, values = _answers(evaluator, positions)

@@ -1,6 +1,5 @@
 """Running the loop's own phases one at a time, for stepping through a search."""
 
-from dataclasses import replace
 from typing import NamedTuple
 
 from mcts.engine.extensions import examine
@@ -72,9 +71,7 @@ class Phases:
         position, host, dealt = self._search.position, self._search.host, self._walk.world
         if not position.hides:
             return position
-        return replace(
-            position, state=host.states[dealt[0]] if host else dealt.copy(), history=(), sampled=True
-        )
+        return position.as_sample(host.states[dealt[0]] if host else dealt.copy())
 
     def _priors(self) -> tuple[tuple[str, float], ...]:
         if not self._search.rounds:

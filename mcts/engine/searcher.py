@@ -245,7 +245,7 @@ class Search:
         for thread in range(len(self.trees)):
             self._run_loop(thread, loop.Limits(0, 0, 0, self.crew.stop))
         if self.settings.gumbel:
-            edges, noise = self.trees[0].edges_of(ROOT), (self.seed % 2**63, len(self.position.history))
+            edges, noise = self.trees[0].edges_of(ROOT), (self.seed % 2**63, self.position.ply)
             halving.begin(self.trees[0], slice(edges.start, edges.stop), np.random.default_rng(noise))
         if self.settings.examine_after and not self.provisional:
             verdict = examine_roots(self.position.game, self.trees, self.settings)
@@ -321,8 +321,8 @@ class Search:
         if (position.spec, position.options) != (earlier.spec, earlier.options):
             self.__init__(position, self.parameters, self._evaluator)  # type: ignore[misc]
             return
-        follows = self.parameters.reuse and position.history[: len(earlier.history)] == earlier.history
-        for name in position.history[len(earlier.history) :] if follows else ():
+        follows = self.parameters.reuse and position.history[: earlier.ply] == earlier.history
+        for name in position.history[earlier.ply :] if follows else ():
             moves.append(self._number(earlier, name))
             movers.append(earlier.to_move)
             earlier = earlier.play(name)

@@ -20,6 +20,8 @@ from mcts.position import Position
 
 SPARE_MOVES = 16  # outputs shared by those of a plain class's moves that random games never showed
 MOST_INPUTS = 100_000
+LARGEST_INPUT = 10_000
+_OUT_OF_RANGE = "huge or missing numbers (NaN): scale them to about 0 to 1"
 _GAMES, _STATES, _SECONDS = 300, 6_000, 5.0  # of the random games; whichever comes first
 _MOST_EXTRAS, _SMALL = 8, 1_000
 
@@ -157,6 +159,8 @@ class Encoding:
         if not 2 <= boards.ndim <= 4 or len(boards) != len(states) or not boards.size:
             wanted = "for each state a row of numbers, or a board as [row, column, plane], always of one size"
             raise ValueError(f"the game's `encode` must give {wanted}")
+        if not -LARGEST_INPUT <= boards.min() <= boards.max() <= LARGEST_INPUT:  # false for a NaN too
+            raise ValueError(f"the game's `encode` gave {_OUT_OF_RANGE}")
         if boards.ndim == 2:
             return boards[:, None, None]
         return boards if boards.ndim == 4 else boards[..., None]
@@ -181,8 +185,8 @@ def layout_of(start: Position, states: Sequence[Any]) -> Layout:
     boards = encoding.unchecked(some, encoding.movers(some))
     if boards[0].size > MOST_INPUTS:
         raise ValueError(f"a state has {boards[0].size:,} inputs, and the limit is {MOST_INPUTS:,}")
-    if not np.abs(boards).max() <= 10_000:
-        raise ValueError("a state's encoding has huge or missing numbers: scale them to about 0 to 1")
+    if not np.abs(boards).max() <= LARGEST_INPUT:
+        raise ValueError(f"a state's encoding has {_OUT_OF_RANGE}")
     return msgspec.structs.replace(layout, shape=boards.shape[1:])
 
 

@@ -11,11 +11,13 @@ from typing import Annotated, Any, NamedTuple
 import msgspec
 import numpy as np
 
+from mcts.learning.behaviour import Behaviour
 from mcts.learning.encoding import Layout
 from mcts.learning.model import Model, Weights, shapes
 from mcts.storage import describe_error, replacing
 
-FORMAT, VERSION = "mcts-lab network", 1
+FORMAT, VERSION = "mcts-lab network", 2
+"""2 adds `behaviour`. A network is written in the lowest version that holds it."""
 MOST_BYTES = 2**30
 
 _Whole = Annotated[int, msgspec.Meta(ge=0)]
@@ -41,7 +43,9 @@ class About(msgspec.Struct, frozen=True):
     model: Model
     training: Training
     format: str = FORMAT
-    version: int = VERSION
+    version: int = 1
+    behaviour: Behaviour | None = None
+    """Of any game that is not built in."""
 
 
 class Network(NamedTuple):
@@ -60,7 +64,8 @@ class _Stamp(msgspec.Struct):
 
 
 def write(network: Network, path: str | os.PathLike[str]) -> None:
-    about = np.frombuffer(msgspec.json.encode(network.about), np.uint8)
+    described = msgspec.structs.replace(network.about, version=2 if network.about.behaviour else 1)
+    about = np.frombuffer(msgspec.json.encode(described), np.uint8)
     with replacing(path) as draft, draft.open("wb") as file:
         np.savez(file, allow_pickle=False, about=about, **network.weights)
 
@@ -70,7 +75,7 @@ def read(path: str | os.PathLike[str]) -> Network:
     try:
         with archive(path) as arrays:
             stamp = msgspec.json.decode(arrays["about"].tobytes(), type=_Stamp) if "about" in arrays else None
-            if stamp and (stamp.format, stamp.version) == (FORMAT, VERSION):
+            if stamp and stamp.format == FORMAT and 1 <= stamp.version <= VERSION:
                 return _network(arrays)
     except ValueError as error:
         raise ValueError(f"{path} is damaged, or is not a network file: {error}") from None

@@ -14,8 +14,8 @@ from mcts import extras
 from mcts.learning.crew import hire
 from mcts.learning.encoding import Encoding
 from mcts.learning.files import Network
+from mcts.learning.fit import layout_for
 from mcts.learning.model import Weights
-from mcts.learning.network import layout_for
 from mcts.learning.plan import Settings, plan_for, require_learnable
 from mcts.learning.run import Generation, Run
 from mcts.learning.selfplay import Played
@@ -47,7 +47,7 @@ def learn(
     before = network.about.training
     seed = before.seed + (before.generation << 32)  # a run that goes on does not play the same games again
 
-    with run.held(), hire(start, courses, chosen.workers, scheduler, seed) as crew:
+    with run.held(network), hire(start, courses, chosen.workers, scheduler, seed) as crew:
         run.begin(network, store)
         games = crew.play(network, seconds := 60 * chosen.minutes)
         from mcts.learning.training import Trainer  # JAX takes seconds to load, so the games go first
@@ -66,6 +66,7 @@ def learn(
             run.checkpoint(network, generation, played.lessons, store.window)
             crew.measure(network, run, wait=not goes_on)
             progress(generation)
+        run.finish(network)
     return network
 
 

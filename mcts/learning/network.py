@@ -10,11 +10,12 @@ import numpy as np
 
 from mcts.engine import network_file
 from mcts.game import CHANCE, Floats
-from mcts.learning.encoding import SPARE_MOVES, Encoding, Layout, encodes_itself, outputs, resized
-from mcts.learning.files import About, Network, read
+from mcts.learning.encoding import Encoding
+from mcts.learning.files import Network, read
+from mcts.learning.fit import layout_for, require_fit
 from mcts.learning.layer import BOARDS, Steps, byte_layer, layer, neighbours, rounded
 from mcts.learning.model import ALONE, forward, in_tower
-from mcts.native import Singles, plainly
+from mcts.native import Singles
 from mcts.position import Position
 
 _CACHED = 2**16  # numbers in a layer's outputs; so many stay in the processor's cache until the next layer
@@ -48,6 +49,10 @@ class Judge:
         shares = 0.5 + 0.5 * np.tanh(values[each, seats] / 2, dtype=np.float64)  # the logistic curve
         if self._amend:
             self._amend(np.asarray(states), np.where(legal, moves[:, : legal.shape[1]], -1), priors, shares)
+            if not (np.isfinite(priors).all() and np.isfinite(shares).all()):
+                raise ValueError(
+                    "the game's `amend` left a NaN or an infinite number in the network's answer"
+                )
         return priors, shares
 
     def _turned_logits(self, boards: Singles) -> tuple[Singles, Singles]:
@@ -82,10 +87,6 @@ class Judge:
         return out
 
 
-def layout_for(about: About, position: Position) -> Layout:
-    return resized(about.layout, position) if about.model.any_size else about.layout
-
-
 def open_for(path: str | os.PathLike[str], position: Position, seed: int | None = None) -> Judge:
     """The network in this file, for this position's game. Raises a ValueError if it is damaged or does not fit."""
     try:
@@ -118,37 +119,6 @@ def ask(judge: Judge, states: list[Any]) -> tuple[Floats, Floats]:
     for row, moves in zip(numbers, legal, strict=True):
         row[: len(moves)] = list(moves.values())
     return judge(np.array(states), numbers, counts)
-
-
-def require_fit(about: About, position: Position, path: str | os.PathLike[str]) -> None:
-    if about.game != position.name:
-        raise ValueError(f"{path} is a network for {about.game}, not for {position.name}")
-    if position.hides:
-        raise ValueError(f"{path} cannot play {position.name}, which has hidden information")
-    for name, value in () if about.model.any_size else position.rule_options.items():
-        if (learned := about.options.get(name, value)) != value:
-            ours, theirs = (f"{name}={_brief(each)}" for each in (learned, value))
-            raise ValueError(f"{path} is a network for {about.game} with {ours}, not with {theirs}")
-    changed = f"{path} is for another size or version of {about.game}"
-    if about.layout.source == "encode" and not encodes_itself(position):
-        raise ValueError(f"{changed}: it needs the game's `encode` method")
-    layout = layout_for(about, position)
-    if layout.players != len(position.facts.players):
-        raise ValueError(f"{changed}: it has {layout.players} players, not {len(position.facts.players)}")
-    if layout.moves != (moves := outputs(position) or len(layout.names) + SPARE_MOVES):
-        raise ValueError(f"{changed}: it has {layout.moves} moves, not {moves}")
-    if position.to_move not in (None, CHANCE) and not about.model.any_size:
-        try:
-            with plainly():  # so that nothing has to be compiled yet
-                Encoding(position, layout).boards([position.state], np.array([position.to_move]))
-        except (ValueError, IndexError) as error:
-            raise ValueError(f"{changed}: {error}") from error
-
-
-def _brief(value: Any) -> str:
-    """A dungeon's map may be a page of text."""
-    text = " ".join(str(value).split())
-    return text if len(text) <= 30 else f"{text[:27]}..."
 
 
 @functools.lru_cache(maxsize=8)

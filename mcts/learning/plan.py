@@ -7,13 +7,14 @@ from typing import Annotated, NamedTuple
 
 import msgspec
 
+from mcts import games
 from mcts.arena.runner import MAX_WORKERS
-from mcts.learning import files
+from mcts.learning import behaviour, files
 from mcts.learning.encoding import Layout, is_hexagonal, layout_of, random_games
 from mcts.learning.files import About, Network, Training
+from mcts.learning.fit import require_fit
 from mcts.learning.layer import UNITS
 from mcts.learning.model import Kind, Model, random_weights, shapes
-from mcts.learning.network import require_fit
 from mcts.learning.teacher import require_teachable
 from mcts.position import Position
 from mcts.schema import about
@@ -68,13 +69,17 @@ def require_learnable(start: Position, path: Path) -> None:
 
 
 def plan_for(start: Position, path: Path, settings: Settings) -> Plan:
-    games = list(random_games(start))
-    states = [state for decisions in games for state in decisions]
+    played = list(random_games(start))
+    states = [state for decisions in played for state in decisions]
     if not states:
         raise ValueError(
             f"there is nothing to learn: no player has a move in this game of {start.spec.title}"
         )
     network = _resumed(path, settings) if path.exists() else _new(start, layout_of(start, states), settings)
+    is_built_in = start.name in games.BUILT_IN and start.facts.numbered
+    if not is_built_in and network.about.behaviour is None:
+        described = msgspec.structs.replace(network.about, version=2, behaviour=behaviour.record(start))
+        network = Network(described, network.weights)
     if settings.teacher:
         require_teachable(start, settings.teacher)
     if settings.sizes and not (network.about.model.any_size and "size" in start.options):
@@ -82,7 +87,7 @@ def plan_for(start: Position, path: Path, settings: Settings) -> Plan:
             f"a {network.about.model.kind} network for {start.name} plays on only one size of board"
         )
     starts = [Position.start(start.spec, start.rule_options | {"size": size}) for size in settings.sizes]
-    share = fmean(map(len, games)) * (OPENING if settings.opening is None else settings.opening)
+    share = fmean(map(len, played)) * (OPENING if settings.opening is None else settings.opening)
     openings = [(each, round(share * each.facts.length / start.facts.length)) for each in starts or [start]]
     return Plan(network, [Course(*each, settings.teacher) for each in openings])
 

@@ -1,6 +1,7 @@
 """A run's files. The network file is its checkpoint, and the folder beside it holds the rest.
 
     generations.jsonl, measures.jsonl    a line for each
+    starts.jsonl                         the generations that a run went on from, which are never deleted
     network-N.npz                        some earlier generations
     lessons-N.npz                        the lessons that are still trained on
 
@@ -8,23 +9,26 @@ Any process may read them while the run goes on.
 """
 
 import os
-import sqlite3
+import re
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 import msgspec
 import numpy as np
+from filelock import FileLock, Timeout
 
 from mcts.arena.statistics import Interval
 from mcts.learning import files
 from mcts.learning.files import About, Network
 from mcts.learning.store import Lessons, Store
-from mcts.storage import replacing, write_atomically
+from mcts.storage import patiently, replacing, write_atomically
 
 MOST_KEPT = 32  # earlier generations, evenly spaced, besides the latest
-_LAYOUT_VERSION = 2  # of the folder
+_LAYOUT_VERSION, _READ_VERSIONS = 3, (2, 3)  # of the folder; 3 adds starts.jsonl
+_LOCK = "lock"
+_OWN_NAME = re.compile(r"lock|run|\w+\.jsonl|(?:network|lessons)-\d+\.npz", re.IGNORECASE)
 
 
 class Generation(msgspec.Struct, frozen=True):
@@ -63,8 +67,12 @@ class Measure(msgspec.Struct, frozen=True):
     error: TrueError | None
 
 
-_Line = TypeVar("_Line", Generation, Measure)
-_JOURNALS = {Generation: "generations.jsonl", Measure: "measures.jsonl"}
+class _Start(msgspec.Struct, frozen=True):
+    generation: int
+
+
+_Line = TypeVar("_Line", Generation, Measure, _Start)
+_JOURNALS = {Generation: "generations.jsonl", Measure: "measures.jsonl", _Start: "starts.jsonl"}
 
 
 class Run:
@@ -72,6 +80,7 @@ class Run:
         """`path` is the network file."""
         self.path = Path(path)
         self.folder = Path(f"{self.path}.run")
+        self._is_behind = False
 
     def generations(self) -> list[Generation]:
         return self._lines(Generation)
@@ -89,48 +98,67 @@ class Run:
 
     @property
     def running(self) -> bool:
-        if not (self.folder / "lock").exists():
+        lock = self.folder / _LOCK
+        if lock.is_symlink() or not lock.is_file():
             return False
-        with closing(sqlite3.connect(self.folder / "lock", timeout=0)) as lock:
-            try:
-                lock.execute("PRAGMA schema_version")
-            except sqlite3.OperationalError:
-                return True
-        return False
+        try:
+            with FileLock(lock, timeout=0):
+                return False
+        except OSError as error:
+            return isinstance(error, Timeout)
 
     @contextmanager
-    def held(self) -> Iterator[None]:
-        """For the one process that writes. SQLite has a lock for every system, which ends with its process."""
+    def held(self, network: Network) -> Iterator[None]:
+        """For the one process that writes. The lock ends with that process."""
         self.folder.mkdir(exist_ok=True)
-        with closing(sqlite3.connect(self.folder / "lock", timeout=1)) as lock:
-            try:
-                lock.execute("BEGIN EXCLUSIVE")
-            except sqlite3.OperationalError:
-                raise ValueError(f"another run is learning into {self.path}") from None
+        self._require_own_files(network)
+        try:
+            lock = FileLock(self.folder / _LOCK).acquire(timeout=1)
+        except Timeout:
+            raise ValueError(f"another run is learning into {self.path}") from None
+        with lock:
             yield
+
+    def _require_own_files(self, network: Network) -> None:
+        """A run rewrites and deletes what is in its folder, which may have come from somebody else."""
+        for path in filter(_OWN_NAME.fullmatch, os.listdir(self.folder)):
+            file = self.folder / path
+            if file.is_symlink() or not file.is_file():
+                what = "a link" if file.is_symlink() else "not an ordinary file"
+                raise ValueError(f"{file} is {what}, and learning would write to it; remove it")
+        if self.folder.is_symlink() and any(self.folder.iterdir()) and not self._belongs_to(network):
+            raise ValueError(
+                f"{self.folder} is a link to a folder that is not this network's; remove the link"
+            )
+
+    def _belongs_to(self, network: Network) -> bool:
+        stamp, run = self.folder / "run", network.about.training.run
+        return stamp.exists() and stamp.read_bytes() in [f"{each} {run}".encode() for each in _READ_VERSIONS]
 
     def begin(self, network: Network, store: Store) -> None:
         """Go on from this network: forget all that did not lead to it, and fill the store with what did."""
-        training, stamp = network.about.training, self.folder / "run"
-        identity = f"{_LAYOUT_VERSION} {training.run}".encode()
-        last = training.generation if stamp.exists() and stamp.read_bytes() == identity else -1
+        training = network.about.training
+        last = training.generation if self._belongs_to(network) else -1
         for kind in ("network", "lessons"):
             for number in self._numbers(kind):
                 if number > last:
-                    self._file(kind, number).unlink()
+                    patiently(self._file(kind, number).unlink)
         for draft in self.folder.glob(".*.tmp"):
-            draft.unlink()
+            _discard(draft)
         self._rewrite(Generation, [each for each in self.generations() if each.number <= last])
         self._rewrite(Measure, [each for each in self.measures() if each.generation <= last])
-        write_atomically(stamp, identity)
+        starts = [each for each in self._lines(_Start) if each.generation < last]
+        self._rewrite(_Start, [*starts, _Start(training.generation)])
+        write_atomically(self.folder / "run", f"{_LAYOUT_VERSION} {training.run}".encode())
         for number in self._numbers("lessons"):
             try:
                 with files.archive(self._file("lessons", number)) as arrays:
                     store.add(Lessons(*(arrays[name] for name in Lessons._fields)))
             except ValueError:  # new games soon take their place
-                self._file("lessons", number).unlink()
+                _discard(self._file("lessons", number))
         store.earlier = max(0, training.positions - store.added)
         self._keep(network)
+        self.finish(network)  # a file that is read-only is refused now, and not after the run
 
     def checkpoint(self, network: Network, generation: Generation, lessons: Lessons, window: int) -> None:
         """The network file comes last: until it is written, the generation does not count."""
@@ -140,6 +168,18 @@ class Run:
         self._keep(network)
         self._forget_lessons(network.about, window)
 
+    def finish(self, network: Network) -> None:
+        """Raises a ValueError if the network file still cannot be replaced."""
+        try:
+            if self._is_behind:
+                files.write(network, self.path)
+        except PermissionError as error:
+            latest = self.network(network.about.training.generation)
+            raise ValueError(
+                f"cannot replace {self.path} ({error.strerror}); another program may have it open. "
+                f"The last generation is in {latest}: copy it there before you go on"
+            ) from None
+
     def note(self, line: Generation | Measure) -> None:
         with (self.folder / _JOURNALS[type(line)]).open("ab") as file:
             file.write(msgspec.json.encode(line) + b"\n")
@@ -147,18 +187,23 @@ class Run:
     def _keep(self, network: Network) -> None:
         latest = network.about.training.generation
         files.write(network, self.network(latest))
-        files.write(network, self.path)
+        try:
+            files.write(network, self.path)
+        except PermissionError:  # on Windows, a reader may keep it open; `finish` tries once more
+            self._is_behind = True
+            return
+        self._is_behind = False
         stride = 1 << (latest // MOST_KEPT).bit_length()
+        wanted = {latest, *(each.generation for each in self._lines(_Start))}
         for number in self.kept():
-            if number % stride and number != latest:
-                with suppress(PermissionError):  # Windows, while someone reads it; the next time will do
-                    self.network(number).unlink()
+            if number % stride and number not in wanted:
+                _discard(self.network(number))
 
     def _forget_lessons(self, about: About, window: int) -> None:
         reached = {each.number: each.positions for each in self.generations()}
         for number in self._numbers("lessons"):
             if reached.get(number, 0) <= about.training.positions - window:
-                self._file("lessons", number).unlink()
+                _discard(self._file("lessons", number))
 
     def _file(self, kind: str, generation: int) -> Path:
         return self.folder / f"{kind}-{generation}.npz"
@@ -179,3 +224,8 @@ class Run:
 
     def _rewrite(self, kind: type[_Line], lines: list[_Line]) -> None:
         write_atomically(self.folder / _JOURNALS[kind], msgspec.json.Encoder().encode_lines(lines))
+
+
+def _discard(path: Path) -> None:
+    with suppress(PermissionError):  # Windows, while someone reads it; the next time will do
+        path.unlink()

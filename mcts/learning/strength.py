@@ -1,7 +1,6 @@
 """How strong a generation is: short matches, played side by side like self-play."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from random import Random
 from typing import Any, TypeAlias
 
@@ -76,7 +75,7 @@ def plain_uct(start: Position, iterations: int, seed: int) -> Chooser:
     random = Random(seed)
 
     def choose(table: Table) -> str:
-        position = replace(start, state=table.state, history=(*start.history, *table.moves))
+        position = start.reached(table.state, table.moves)
         if len(moves := position.legal_moves()) == 1:
             return moves[0]
         return search(position, "uct", iterations=iterations, seed=random.getrandbits(31)).best

@@ -17,6 +17,8 @@ from pathlib import Path
 from typing import Any
 
 import llvmlite
+import llvmlite.binding as llvm
+import llvmlite.ir
 import numba
 import numpy as np
 from numba.core import caching, compiler, serialize
@@ -58,7 +60,7 @@ class KernelCache(caching.NullCache):  # type: ignore[misc]
         path = self.path(sig, data.codegen)
         if data.library.has_dynamic_globals:
             return
-        _Writer(stream := io.BytesIO(), sig).dump(data._reduce())
+        _Writer(stream := io.BytesIO(), sig).dump(_for_calling_only(data))
         payload = stream.getvalue()
         with contextlib.suppress(OSError):
             path.parent.mkdir(parents=True, exist_ok=True)
@@ -74,6 +76,21 @@ class KernelCache(caching.NullCache):  # type: ignore[misc]
         parts = (fingerprint(self._function, *_classes(sig)), str(sig), toolchain, sorted(hooks.ON))
         digest = hashlib.sha256(repr(parts).encode()).hexdigest()
         return cache_folder() / f"{self._function.__name__}-{digest[:32]}.kernel"
+
+
+def _for_calling_only(compiled: Any) -> tuple[Any, ...]:
+    """Numba's stored form of a function, without what only other compiled code would need to call it.
+
+    That is the function's LLVM code, which takes ten times the memory of its machine code. Nothing that is loaded
+    can be freed, and each edit of a plug-in loads the search again. Only the names of its symbols are needed.
+    """
+    (name, kind, (machine_code, bitcode)), *rest = compiled._replace(type_annotation="")._reduce()
+    whole, names = llvm.parse_bitcode(bitcode), llvmlite.ir.Module()
+    for symbol in (*whole.functions, *whole.global_variables):
+        if symbol.name and not symbol.is_declaration:
+            byte = llvmlite.ir.IntType(8)
+            llvmlite.ir.GlobalVariable(names, byte, symbol.name).initializer = byte(0)
+    return (name, kind, (machine_code, llvm.parse_assembly(str(names)).as_bitcode())), *rest
 
 
 def _classes(kinds: Iterable[Any]) -> list[type]:

@@ -13,12 +13,17 @@ import subprocess
 import sys
 import threading
 from collections.abc import Callable, Sequence
-from concurrent.futures import Future
-from pathlib import Path
+from concurrent.futures import CancelledError, Future, wait
+from contextvars import ContextVar
 from typing import Any, NamedTuple
+
+from mcts.keeper import child_environment
 
 elsewhere = False
 """Set by a program that must stay fluid. None of its threads then compiles, unless the workshop cannot."""
+cancelled: ContextVar[Callable[[], bool]] = ContextVar("cancelled", default=bool)
+"""A thread may set this. Once it is true, the thread gets a CancelledError in place of waiting for the workshop."""
+_POLL_SECONDS = 0.1
 
 
 class Call(NamedTuple):
@@ -42,7 +47,7 @@ def compile_now(calls: Sequence[Call], beside: Sequence[Call] = ()) -> None:
     if (missing or handed) and not elsewhere:
         _announce()
     if elsewhere and (missing or handed):
-        _workshop.order(missing + handed).result()
+        _wait_for(_workshop.order(missing + handed))
     elif missing and handed and (os.cpu_count() or 1) > 1:
         done = _workshop.order(handed)
         for call in calls:
@@ -50,6 +55,12 @@ def compile_now(calls: Sequence[Call], beside: Sequence[Call] = ()) -> None:
         done.result()
     for call in (*calls, *beside):
         call.kernel.load(call.types)
+
+
+def _wait_for(done: "Future[None]") -> None:
+    while not wait([done], _POLL_SECONDS).done:
+        if cancelled.get()():
+            raise CancelledError
 
 
 def compile_soon(calls: Sequence[Call], *, urgent: bool = False) -> "Future[None]":
@@ -84,10 +95,14 @@ class _Workshop:
         atexit.register(self._close)
 
     def order(self, calls: Sequence[Call], *, urgent: bool = False) -> "Future[None]":
-        order = _Order(calls, list(calls), Future())
+        wanted = [call[:2] for call in calls]
         with self._lock:
+            # The same order again only moves to the front, or a long compilation would let them pile up.
+            same = (each for each in self._orders if [call[:2] for call in each.calls] == wanted)
+            order = next(same, _Order(calls, list(calls), Future()))
+            self._orders = [each for each in self._orders if each is not order]
             self._orders.append(order)
-            if urgent and self._in_hand and self._in_hand[:2] not in [call[:2] for call in calls]:
+            if urgent and self._in_hand and self._in_hand[:2] not in wanted:
                 self._in_hand = None
                 self._dismiss()
             if not self._serving:
@@ -147,10 +162,9 @@ class _Workshop:
 
 
 def _start_workshop() -> "subprocess.Popen[bytes]":
-    path = os.pathsep.join([str(Path(__file__).parents[2]), *filter(None, sys.path)])
     return subprocess.Popen(
         [sys.executable, "-P", "-m", "mcts.native.workshop"],
-        env={**os.environ, "PYTHONPATH": path},
+        env=child_environment(),
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         stderr=subprocess.DEVNULL,

@@ -8,9 +8,7 @@ from pathlib import Path
 from types import FrameType
 
 from mcts.adapters.slips import SlipError
-
-PATHS: set[str] = set()
-"""Of the plug-ins that this process has run, and their neighbours."""
+from mcts.system.loader import PATHS
 
 
 class PluginError(ValueError):
@@ -25,7 +23,7 @@ class PluginError(ValueError):
 
 
 def located(error: BaseException, path: str) -> PluginError:
-    """Blame the innermost line that led to `error`, in the plug-in or in a neighbour of it."""
+    """Blame the innermost line that led to `error`, in the plug-in or in one of its modules."""
     if isinstance(error, PluginError):
         return error
     if isinstance(error, SlipError):

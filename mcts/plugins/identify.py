@@ -26,8 +26,8 @@ _NOTHING = (
 
 def identify(path: str, source: str) -> Plugin:
     """Run the file, in this process, to see what it holds."""
-    held, blank = vars(module_of(path, source)), Plugin(path, source, "")
-    plugin = blank
+    blank = Plugin.of(path, source)
+    held, plugin = vars(module_of(blank.as_code())), blank
     for read in READERS:
         plugin = read(plugin, held)
     if plugin == blank:
@@ -38,7 +38,7 @@ def identify(path: str, source: str) -> Plugin:
 def _rules(plugin: Plugin, held: Mapping[str, Any]) -> Plugin:
     rules = tuple(parameter for parameter, name in FUNCTIONS.items() if name in held)
     for parameter in rules:
-        rule_of(plugin.path, plugin.source, parameter)  # checks it
+        rule_of(plugin.as_code(), parameter)  # checks it
     return replace(plugin, rules=rules)
 
 

@@ -1,33 +1,38 @@
 """A plug-in's source, run as a module."""
 
 import functools
-import hashlib
-import linecache
-import sys
+import importlib.util
+from pathlib import Path
 from types import FunctionType, ModuleType
 
 from mcts.native import jitable
-from mcts.plugins import loops, neighbours
-from mcts.plugins.errors import PATHS, PluginError, line_of, located
+from mcts.plugins import loops
+from mcts.plugins.errors import PluginError, line_of, located
+from mcts.system import loader
+from mcts.system.code import Code
+
+
+def read_source(path: str) -> str:
+    try:
+        return importlib.util.decode_source(Path(path).read_bytes())
+    except OSError as error:
+        raise PluginError(path, f"cannot be read: {error.strerror}") from error
+    except (SyntaxError, UnicodeError) as error:
+        raise PluginError(path, "is not Python source in UTF-8") from error
 
 
 @functools.cache
-def module_of(path: str, source: str) -> ModuleType:
+def module_of(code: Code) -> ModuleType:
     """Each version of a file is a module of its own, with a name of its own."""
-    digest = hashlib.sha256(f"{path}\n{source}".encode()).hexdigest()[:12]
-    module = sys.modules[f"plugin_{digest}"] = ModuleType(f"plugin_{digest}")
-    module.__file__ = path
-    PATHS.add(path)
-    linecache.cache[path] = (len(source), None, source.splitlines(keepends=True), path)
-    neighbours.open_to(path, source)
+    module = loader.new_module(code, f"plugin_{code.version}")
     try:
-        loops.execute(source, path, module)
+        loops.execute(code.source, code.path, module)
     except (Exception, SystemExit) as error:
-        raise located(error, path) from error
+        raise located(error, code.path) from error
     seconds = vars(module).get("LOOP_SECONDS", loops.SECONDS)
     if type(seconds) not in (int, float) or not seconds > 0:
         cause = f"LOOP_SECONDS must be a positive number, not {seconds!r}"
-        raise PluginError(path, cause, line_of("LOOP_SECONDS", source))
+        raise PluginError(code.path, cause, line_of("LOOP_SECONDS", code.source))
     loops.limit(module, seconds)
     for value in vars(module).values():
         if isinstance(value, FunctionType) and value.__module__ == module.__name__:

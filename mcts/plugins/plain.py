@@ -7,7 +7,8 @@ from typing import Any
 from mcts import games
 from mcts.adapters.plain import spec_of
 from mcts.game import GameSpec
-from mcts.plugins.errors import PATHS, PluginError
+from mcts.plugins.errors import PluginError
+from mcts.system.loader import PATHS
 
 
 def plain_spec(path: str, held: Mapping[str, Any]) -> GameSpec | None:

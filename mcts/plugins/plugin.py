@@ -3,9 +3,6 @@
 import dataclasses
 import functools
 import importlib
-from pathlib import Path
-
-import msgspec
 
 from mcts import games
 from mcts.engine import Parameters
@@ -18,6 +15,7 @@ from mcts.plugins.modules import module_of
 from mcts.plugins.plain import plain_spec
 from mcts.plugins.rules import FUNCTIONS, rule_of
 from mcts.position import Position
+from mcts.system.code import Code
 
 HOOKS = ("weights", "evaluate", "expert_playout")
 """The methods of a built-in game that a plug-in may replace."""
@@ -29,12 +27,10 @@ _CALLERS = {
 _RULE_TITLES = {"selection": "a selection rule", "final": "a final-move rule"}
 
 
-class Plugin(msgspec.Struct, frozen=True):
-    """Made by `load`. It holds the source, so it can be stored, or sent to a worker that has no such file."""
+class Plugin(Code, frozen=True):
+    """Made by `load`: a user's code, and what the trial found in it."""
 
-    path: str
-    source: str
-    game: str
+    game: str = ""
     """The name in the registry of the game that it adds or changes; empty if it is for any game."""
     hooks: tuple[str, ...] = ()
     """The methods that it replaces in a built-in game."""
@@ -59,13 +55,13 @@ class Plugin(msgspec.Struct, frozen=True):
     def summary(self) -> str:
         """What it is and how it runs, for a person."""
         if self.search:
-            return f"{Path(self.path).name}: a search of your own, running as plain Python"
+            return f"{self.name}: a search of your own, running as plain Python"
         parts = " and ".join([*self.hooks, *(_RULE_TITLES[parameter] for parameter in self.rules)])
         what = f"{parts} for {self.game or 'any game'}"
         if self.new_game:
             what = f"the game {self.game}" + f", with {parts}" * bool(parts)
         how = "compiled" if self.compiled else f"running as plain Python, which is slower ({self.obstacle})"
-        return f"{Path(self.path).name}: {what}" + f", {how}" * self.runs_in_the_loop
+        return f"{self.name}: {what}" + f", {how}" * self.runs_in_the_loop
 
     @property
     def runs_in_the_loop(self) -> bool:
@@ -74,7 +70,7 @@ class Plugin(msgspec.Struct, frozen=True):
 
     @property
     def own_rules(self) -> list[OwnRule]:
-        return [rule_of(self.path, self.source, parameter) for parameter in self.rules]
+        return [rule_of(self.as_code(), parameter) for parameter in self.rules]
 
     @property
     def parameters(self) -> dict[str, str]:
@@ -117,7 +113,7 @@ class Plugin(msgspec.Struct, frozen=True):
         """What to say of a search that it is not `called_by`."""
         cures = [f"{hook} needs {_CALLERS[hook]}" for hook in self.hooks]
         cures += [f"{FUNCTIONS[rule]} needs the parameter {rule} left as it is" for rule in self.rules]
-        return f"never calls {Path(self.path).name} ({'; '.join(cures)})"
+        return f"never calls {self.name} ({'; '.join(cures)})"
 
     def adapt(self, position: Position) -> Position:
         """The same position for a search that is to use this plug-in's methods and rules."""
@@ -128,7 +124,7 @@ class Plugin(msgspec.Struct, frozen=True):
             own = self.spec()  # which also sets the time limit of its loops
             same = own.name == spec.name
             spec = own if same else dataclasses.replace(spec, compiled=spec.compiled and own.compiled)
-            game = with_defaults(with_hooks(game, self.path, self.source, self.hooks))
+            game = with_defaults(with_hooks(game, self.as_code(), self.hooks))
         if self.rules:
             rules = {rule.parameter: rule for rule in self.own_rules}
             spec = dataclasses.replace(spec, defaults={**spec.defaults, **rules})
@@ -170,7 +166,7 @@ def installed() -> list[Plugin]:
 
 @functools.cache
 def _spec(plugin: Plugin) -> GameSpec:
-    module = module_of(plugin.path, plugin.source)
+    module = module_of(plugin.as_code())
     loops.limit(module, vars(module).get("LOOP_SECONDS", plugin.seconds))
     if plugin.new_game and "SPEC" not in vars(module) and (plain := plain_spec(plugin.path, vars(module))):
         return plain
@@ -181,6 +177,6 @@ def _spec(plugin: Plugin) -> GameSpec:
         return base
     return dataclasses.replace(
         base.without_network(),  # which would take the place of the hooks, and knows no new rules
-        create=lambda options: with_hooks(base.create(options), plugin.path, plugin.source, plugin.hooks),
+        create=lambda options: with_hooks(base.create(options), plugin.as_code(), plugin.hooks),
         compiled=base.compiled and plugin.compiled,
     )

@@ -16,14 +16,16 @@ from mcts.native import Singles, kernel
 from mcts.plugins.errors import PluginError, blamed, line_of
 from mcts.plugins.formulas import formula_of
 from mcts.plugins.modules import module_of
+from mcts.system.code import Code
 
 FUNCTIONS = {"selection": "selection_score", "final": "final_score"}
 """By the parameter that it becomes a value of."""
 
 
 @functools.cache
-def rule_of(path: str, source: str, parameter: str) -> OwnRule:
-    held, name, allowed = vars(module_of(path, source)), FUNCTIONS[parameter], STATISTICS[parameter]
+def rule_of(code: Code, parameter: str) -> OwnRule:
+    path, source = code.path, code.source
+    held, name, allowed = vars(module_of(code)), FUNCTIONS[parameter], STATISTICS[parameter]
     function = held[name]
     if not isinstance(function, FunctionType):
         raise PluginError(path, f"{name} must be a plain function", line_of(name, source))
@@ -37,8 +39,8 @@ def rule_of(path: str, source: str, parameter: str) -> OwnRule:
     tries_all_first = held.get("TRY_ALL_FIRST", True)
     if not isinstance(tries_all_first, bool):
         raise PluginError(path, "TRY_ALL_FIRST must be True or False", line_of("TRY_ALL_FIRST", source))
-    formula, remake = formula_of(function, source), (rule_of, (path, source, parameter))
-    return OwnRule(parameter, f"{Path(path).stem}.py", function, formula, remake, tries_all_first)
+    formula, remake = formula_of(function, source), (rule_of, (code, parameter))
+    return OwnRule(parameter, f"{Path(code.name).stem}.py", function, formula, remake, tries_all_first)
 
 
 def try_plain(rule: OwnRule, path: str, source: str) -> None:

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from random import Random
-from typing import Any, BinaryIO
+from typing import BinaryIO
 
 import msgspec
 
@@ -25,6 +25,7 @@ from mcts.plugins.trial import Outcome, Request
 from mcts.position import Position
 from mcts.records.formats import notation_of
 from mcts.rules import ObjectRules
+from mcts.system import data_files
 
 COMPILE_SECONDS = 120.0
 COMPILED_GAMES = 300
@@ -34,9 +35,7 @@ class Trial:
     def __init__(self, request: Request, log: BinaryIO, stack: BinaryIO) -> None:
         self.request, self.outcome = request, Outcome()
         self._log, self._stack = log, stack
-        self._opened: set[str] = set()
         faulthandler.enable(stack)
-        sys.addaudithook(self._note_opening)
 
     def run(self) -> None:
         try:
@@ -46,10 +45,10 @@ class Trial:
                 for module in list(sys.modules.values())
                 if hasattr(module, "__dict__")
             )
-            files = self._opened | {file for file in imported if isinstance(file, str)}
+            files = {file for file in imported if isinstance(file, str)}
             # The plug-in itself counts by its source, and a name that is not text cannot be written down.
-            self.outcome.files = sorted(filter(str.isprintable, files - {plugin.path}))
-            self.outcome.plugin = plugin
+            self.outcome.files = sorted(filter(str.isprintable, files - set(plugin.files)))
+            self.outcome.plugin = _with_data_files(plugin)
         except BaseException as error:
             failure = located(error, self.request.path)
             self.outcome.cause, self.outcome.path, self.outcome.line = (
@@ -134,15 +133,15 @@ class Trial:
         """After this long, note where Python is and end the process, even from inside native code."""
         faulthandler.dump_traceback_later(seconds, exit=True, file=self._stack)
 
-    def _note_opening(self, event: str, arguments: tuple[Any, ...]) -> None:
-        """A table that the plug-in reads as it loads is part of what is tried."""
-        if event == "open" and not self.outcome.passed and isinstance(arguments[0], str | os.PathLike):
-            file = os.fsdecode(arguments[0])
-            if "__pycache__" not in file:
-                self._opened.add(file)
-
     def _write(self) -> None:
         self._log.write(msgspec.json.encode(self.outcome) + b"\n")
+
+
+def _with_data_files(plugin: Plugin) -> Plugin:
+    """So that an edit to one of them makes a new version of the plug-in."""
+    read = sorted(each for each, changed in data_files.opened_by(plugin).items() if not changed)
+    inputs = tuple((each, each.digest(plugin.folder)) for each in read)
+    return msgspec.structs.replace(plugin, inputs=plugin.inputs + inputs)
 
 
 def _plain_start(plugin: Plugin) -> Position:

@@ -1,6 +1,5 @@
 """Loading a plug-in: nothing of it runs in this process until it has survived a trial in another."""
 
-import importlib.util
 import os
 import subprocess
 import sys
@@ -13,9 +12,11 @@ from pathlib import Path
 import msgspec
 
 from mcts.keeper import child_environment
-from mcts.plugins import loops, neighbours, verdicts
+from mcts.plugins import loops, verdicts
 from mcts.plugins.errors import PluginError, line_in
+from mcts.plugins.modules import read_source
 from mcts.plugins.plugin import Plugin
+from mcts.system.code import Code
 
 SECONDS = loops.SECONDS
 """How long any one step of a trial may take, compilation apart."""
@@ -58,16 +59,15 @@ def load(
     A trial at least as hard that it has passed before counts, unless it is to be tried `afresh`.
     """
     name = os.path.abspath(path)
-    source = read_source(name)
-    source += neighbours.stamp(name, source)
-    verdict = None if afresh else verdicts.recall(name, source)
+    code = Code.of(name, read_source(name))
+    verdict = None if afresh else verdicts.recall(code)
     if verdict and verdict.games >= games and verdict.seconds <= seconds:
         for step in verdict.passed:
             passed(step)
     else:
         started = time.time_ns()
-        verdicts.forget(name, source)
-        verdict = _try(Request(name, source, games, seconds), passed, cancel or threading.Event())
+        verdicts.forget(code)
+        verdict = _try(Request(name, code.source, games, seconds), passed, cancel or threading.Event())
         verdicts.remember(verdict, started)
     return msgspec.structs.replace(verdict.plugin, seconds=max(seconds, SECONDS))
 
@@ -91,15 +91,6 @@ def _try(request: Request, passed: Callable[[str], object], cancel: threading.Ev
     else:
         cause = f"the trial crashed (exit status {status}) while {outcome.step}"
     raise PluginError(name, cause + printed, line_in(stack, name))
-
-
-def read_source(path: str) -> str:
-    try:
-        return importlib.util.decode_source(Path(path).read_bytes())
-    except OSError as error:
-        raise PluginError(path, f"cannot be read: {error.strerror}") from error
-    except (SyntaxError, UnicodeError) as error:
-        raise PluginError(path, "is not Python source in UTF-8") from error
 
 
 def _watch(folder: Path, passed: Callable[[str], object], cancel: threading.Event) -> tuple[Outcome, int]:

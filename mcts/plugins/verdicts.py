@@ -13,8 +13,9 @@ from mcts.locations import cache_folder
 from mcts.native import hooks
 from mcts.plugins.plugin import Plugin
 from mcts.storage import write_atomically
+from mcts.system.code import Code
 
-VERSION = 1
+VERSION = 2
 _KEEP_SECONDS = 30 * 24 * 3600
 
 
@@ -24,22 +25,23 @@ class Verdict(msgspec.Struct, frozen=True):
     games: int
     seconds: float
     files: list[str]
-    """All that the trial imported, this package and Numba among it, and what the plug-in opened as it loaded."""
+    """All that the trial imported, this package and Numba among it."""
 
 
-def recall(path: str, source: str) -> Verdict | None:
-    """The verdict on this source, unless a file that went into it has changed."""
+def recall(code: Code) -> Verdict | None:
+    """The verdict on this code, unless anything that went into it has changed."""
     try:
-        seal, _, body = _file(path, source).read_bytes().partition(b"\n")
+        seal, _, body = _file(code).read_bytes().partition(b"\n")
         verdict = msgspec.json.decode(body, type=Verdict)
-        return verdict if seal == _seal(body, _stamps(verdict.files)) else None
     except (OSError, ValueError):
         return None
+    same_inputs = all(each.digest(code.folder) == digest for each, digest in verdict.plugin.inputs)
+    return verdict if same_inputs and seal == _seal(body, _stamps(verdict.files)) else None
 
 
 def remember(verdict: Verdict, started: int) -> None:
     """Unless a file has changed since the trial `started`, when nobody knows which version was tried."""
-    file, stamps = _file(verdict.plugin.path, verdict.plugin.source), _stamps(verdict.files)
+    file, stamps = _file(verdict.plugin), _stamps(verdict.files)
     if any(started < changed <= time.time_ns() for changed, _ in stamps):
         return
     body = msgspec.json.encode(verdict)
@@ -51,15 +53,15 @@ def remember(verdict: Verdict, started: int) -> None:
                 other.unlink()
 
 
-def forget(path: str, source: str) -> None:
+def forget(code: Code) -> None:
     with contextlib.suppress(OSError):
-        _file(path, source).unlink()
+        _file(code).unlink()
 
 
-def _file(path: str, source: str) -> Path:
+def _file(code: Code) -> Path:
     switches = sorted(item for item in os.environ.items() if item[0].startswith("NUMBA_"))
     places = __file__, sys.path  # they decide which files an import finds
-    key = repr((VERSION, path, source, sys.version, places, switches, sorted(hooks.ON)))
+    key = repr((VERSION, code.path, code.digest, sys.version, places, switches, sorted(hooks.ON)))
     return cache_folder() / f"plugin-{hashlib.sha256(key.encode()).hexdigest()[:32]}.trial"
 
 

@@ -41,6 +41,14 @@ def write_record(record: Record, path: str | os.PathLike[str]) -> None:
     write_text(path, savers.get(Path(path).suffix.lower(), to_json)(record))
 
 
+def append_text(path: str | os.PathLike[str], text: str) -> None:
+    """Add a game to a collection. It is on the disk when this returns."""
+    with open(path, "ab") as file:
+        file.write(text.encode("utf-8", "backslashreplace"))
+        file.flush()
+        os.fsync(file.fileno())
+
+
 def write_text(path: str | os.PathLike[str], text: str) -> None:
     data = text.encode("utf-8", "backslashreplace")
     check_limit(len(data), MAX_BYTES * room_for(text), "bytes")  # or it could not be opened again

@@ -83,7 +83,7 @@ class Node:
         node = self
         for move in moves:
             position = node.position.play(move)
-            name = position.history[-1]
+            name = position.last_move
             known = next((child for child in node.variations if child.move == name), None)
             node = known or Node(self.spec, node, move=name)
             node._position = position

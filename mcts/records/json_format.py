@@ -12,7 +12,7 @@ from mcts.records.annotations import Annotations
 from mcts.records.gametree import Node
 from mcts.records.record import Record
 from mcts.records.text import MAX_NODES, OWN_ROOM, LimitError, Text, check_limit, quoted
-from mcts.registry import spec
+from mcts.registry import stored_spec
 
 FORMAT = "mcts-lab game"
 VERSION = 3
@@ -99,7 +99,7 @@ def read_json(text: Text) -> Record:
     check_limit(len(saved.nodes), MAX_NODES * OWN_ROOM, "moves in a game")
     if not saved.nodes:
         raise ValueError("nodes is empty: a game starts with a set-up")
-    rules = spec(saved.game)
+    rules = stored_spec(saved.game)
     nodes: list[Node] = []
     line: list[tuple[Node, Position]] = []  # only these positions are kept: a tree's would fill the memory
     for number, entry in enumerate(saved.nodes):
@@ -132,8 +132,8 @@ def _add(rules: GameSpec, entry: _Node, before: tuple[Node, Position] | None) ->
         raise ValueError("a game starts with a set-up")
     if entry.move is None or entry.setup is not None:
         raise ValueError("it needs either a move or a setup")
-    position = before[1].play(entry.move)
-    return Node(rules, before[0], move=position.history[-1]), position
+    position = before[1].play(before[1].stored_move(entry.move))
+    return Node(rules, before[0], move=position.last_move), position
 
 
 def _parse(text: Text) -> _File:

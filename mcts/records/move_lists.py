@@ -41,7 +41,7 @@ def _read_named_moves(text: Text, board: Position) -> Record:
         for move in root.position.moves_in(re.sub(r"(?<!\S)\d++(?:\.++(?!\d)|\))", " ", text.content)):
             node = node.play(move)
     except ValueError as error:
-        raise ValueError(f"move {len(node.position.history) + 1}: {error}") from None
+        raise ValueError(f"move {node.position.ply + 1}: {error}") from None
     if node is root:
         raise ValueError("there are no moves in it")
     return Record(root)

@@ -10,8 +10,6 @@ from mcts.review.reviewer import Reviewer
 
 __all__ = ["Review", "ReviewedMove", "Settings", "Standing", "Summary", "keep", "kept", "review"]
 
-SECONDS = 1.0
-
 
 def review(
     game: Record | Position,
@@ -30,6 +28,6 @@ def review(
     if not isinstance(game, Record | Position):
         raise ValueError(f"review takes one record or a position, not a {type(game).__name__}")
     last = game.root if isinstance(game, Record) else Node.starting_at(game)
-    settings = Settings(iterations, SECONDS if seconds is None and iterations is None else seconds, seed)
+    settings = Settings.of(iterations, seconds, seed)
     line = [node.position for node in last.line()]
     return Reviewer(line, settings.parameters(line[0].spec), stopped).run(progress)

@@ -13,7 +13,8 @@ from mcts.records.annotations import Glyph
 from mcts.review import wording
 from mcts.review.result import Review, ReviewedMove, Settings, Standing
 
-VERSION = 1
+VERSION = 2
+"""2 adds `made_with`. A review is written in the lowest version that holds it."""
 BETTER = "best"
 """The label on the better move: a word, since a letter or a shape would need a key."""
 _CELL = re.compile(r"[a-z]\d+")
@@ -26,7 +27,8 @@ class _Entry(msgspec.Struct, omit_defaults=True):
     version: int | None = None
     settings: Settings | None = None
     progress: float = 1.0
-    """These three are the root's."""
+    made_with: str = ""
+    """A hash of the user's plug-in and files that went into it, if any did. These four are the root's."""
     index: int | None = None
     """The node's place in the line that was reviewed."""
     standing: Standing | None = None
@@ -38,7 +40,7 @@ class _Entry(msgspec.Struct, omit_defaults=True):
     label: str = ""
 
 
-def keep(review: Review, record: Record, line: Sequence[Node] = ()) -> None:
+def keep(review: Review, record: Record, line: Sequence[Node] = (), *, made_with: str = "") -> None:
     """Write a review of a record's main line, or of this line of it, into the record. It replaces any other."""
     line = line or record.root.line()
     if tuple(node.position for node in line) != review.positions:
@@ -48,7 +50,8 @@ def keep(review: Review, record: Record, line: Sequence[Node] = ()) -> None:
     for index, node in enumerate(line):
         entry = _Entry(index=index, standing=review.standings[index], move=moves.get(index))
         if index == 0:
-            entry.version, entry.settings, entry.progress = VERSION, review.settings, review.progress
+            entry.version, entry.made_with = 2 if made_with else 1, made_with
+            entry.settings, entry.progress = review.settings, review.progress
             _comment(node, entry, wording.overview(review))
         elif entry.move and entry.move.mistake:
             _mark_mistake(review, entry.move, node, entry)
@@ -64,8 +67,10 @@ def kept(game: Record | Node) -> Review | None:
     if not line:
         return None
     version = line[0].annotations.review.get("version")
-    if version != VERSION:
-        raise ValueError(f"its review is in version {version}, and this MCTS Lab reads version {VERSION}")
+    if version not in range(1, VERSION + 1):
+        raise ValueError(
+            f"its review is in version {version}, and this MCTS Lab reads up to version {VERSION}"
+        )
     try:
         entries = [msgspec.convert(node.annotations.review, _Entry) for node in line]
         for index, (node, entry) in enumerate(zip(line, entries, strict=True)):
@@ -79,6 +84,18 @@ def kept(game: Record | Node) -> Review | None:
         entries[0].settings or Settings(),
         entries[0].progress,
     )
+
+
+def finished_review(record: Record, settings: Settings, made_with: str) -> Review | None:
+    """The review that a game holds, if it is whole and was made in this very way."""
+    try:
+        found = kept(record)
+    except ValueError:
+        return None
+    if found is None or found.progress < 1 or kept_line(record.root) != record.root.line():
+        return None
+    same = found.settings == settings and record.root.annotations.review.get("made_with", "") == made_with
+    return found if same else None
 
 
 def kept_line(root: Node) -> list[Node]:

@@ -10,6 +10,7 @@ from mcts.position import Position
 
 Grade: TypeAlias = Literal["inaccuracy", "mistake", "blunder"]
 GRADES: tuple[Grade, ...] = ("inaccuracy", "mistake", "blunder")
+SECONDS = 1.0
 MEMORY_MB = 256  # in the window, a review runs beside the tab's own search
 
 
@@ -20,6 +21,11 @@ class Settings:
     iterations: int | None = None
     seconds: float | None = None
     seed: int = 0
+
+    @classmethod
+    def of(cls, iterations: int | None, seconds: float | None, seed: int) -> "Settings":
+        """Without a budget, a second."""
+        return cls(iterations, SECONDS if seconds is None and iterations is None else seconds, seed)
 
     def parameters(self, spec: GameSpec) -> Parameters:
         """Checked."""

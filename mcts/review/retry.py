@@ -24,7 +24,7 @@ def attempt(
 ) -> Attempt:
     """Whether `move` is about as good as the best, in place of `mistake`. Raises `StoppedError` once `stopped()`."""
     position, standing = review.positions[mistake.number - 1], review.standings[mistake.number - 1]
-    move = position.play(move).history[-1]
+    move = position.play(move).last_move
     if move == mistake.move:
         return Attempt(False, mistake)
     if move == mistake.best:

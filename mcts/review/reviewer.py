@@ -40,10 +40,8 @@ class Reviewer:
         self.inquiry = Inquiry(line[0], parameters, stopped)
         self.line: list[Known] = []
         for position in line:
-            follows = (
-                self.line and position.history and position.history[:-1] == line[len(self.line) - 1].history
-            )
-            self.line.append(self.line[-1].after(position.history[-1]) if follows else _start(position))
+            follows = self.line and position.follows(line[len(self.line) - 1])
+            self.line.append(self.line[-1].after(position.last_move) if follows else _start(position))
         self._choices = {
             known: known.parent
             for known in self.line

@@ -127,7 +127,7 @@ def test_a_function_that_plays_illegally_forfeits():
     cheat = Player("Cheat", function=lambda position, _random: position.history[0])
     results = arena.run(Experiment("tictactoe", (cheat, RANDOM), 4))
     assert (results.rows[0].total, results.rows[0].forfeits) == ((0, 0, 4), 4)
-    assert "forfeited by Cheat" in report.conclusions(results)[0]
+    assert "Cheat forfeited 4 of 4 games" in report.conclusions(results)[0]
 
 
 def labels(experiment):

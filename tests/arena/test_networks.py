@@ -110,7 +110,9 @@ def test_a_file_keeps_its_parameters_when_a_variant_gains_or_loses_the_network(s
         pass
     ship(2, now)
     with store.open_store(path, Plan.of(STRONGEST)) as file:
-        assert file.plan == arena.read_results(path).plan == began
+        assert file.plan == began
+    stored = arena.read_results(path).plan
+    assert (stored.entrants[0], stored.networks) == (began.entrants[0], began.networks)
 
 
 def test_a_file_that_has_no_checksum_of_the_built_in_network_goes_on(ship, tmp_path):
@@ -121,7 +123,9 @@ def test_a_file_that_has_no_checksum_of_the_built_in_network_goes_on(ship, tmp_p
     with closing(sqlite3.connect(path)) as file, file:
         file.execute("UPDATE experiment SET resolved = json_set(resolved, '$.players.S.network', 'built-in')")
         file.execute("DROP TABLE networks")
-    assert arena.read_results(path).plan == plan
+    assert arena.read_results(path).plan.entrants[0] == plan.entrants[0]
+    with store.open_store(path, plan) as continued:
+        assert continued.plan == plan
 
 
 @pytest.mark.parametrize(

@@ -42,7 +42,7 @@ def folders(tmp_path, monkeypatch):
 
 
 def planned(source, *players, **flags):
-    return plan_from(Request(source, list(players), **flags), None)[0].experiment
+    return plan_from(Request(source, list(players), **flags), None, None).experiment
 
 
 def settings(text):
@@ -80,7 +80,7 @@ def test_results_hold_the_map_and_read_no_path(capsys):
     assert arena.read_results("r.sqlite").plan.experiment.options == {"map": MAP}
     with closing(sqlite3.connect("r.sqlite")) as file, file:
         file.execute("UPDATE experiment SET settings = json_set(settings, '$.options.map', 'my.txt')")
-    assert main(["match", "r.sqlite"]) == 2
+    assert main(["match", "r.sqlite", "--games", "2"]) == 2
     assert "or the text of a map, not 'my.txt'" in capsys.readouterr().err
 
 

@@ -19,8 +19,8 @@ from mcts.arena import Experiment, Plan, Player, Sweep, report
 from mcts.arena.exports import contents, drawing, pdf
 from mcts.arena.exports.repeating import recipe
 from mcts.arena.files import presets
+from mcts.arena.identity import fingerprint
 from mcts.arena.statistics import Interval
-from mcts.arena.store import fingerprint
 from mcts.cli import main
 from mcts.locations import resource
 
@@ -141,8 +141,8 @@ def test_the_command_line_writes_them_all(tmp_path, monkeypatch, capsys):
         ("--report r.docx", "must end in .html or .pdf"),
         ("--table t.html", "must end in .csv, .md or .tex"),
         ("--plots absent/p.svg", "a folder that exists"),
-        ("--table t.csv --csv t.csv", "the table needs a file of its own"),
-        ("--report r.pdf --results r.pdf", "the report needs a file of its own"),
+        ("--table t.csv --csv t.csv", "--table needs a file of its own"),
+        ("--report r.pdf --results r.pdf", "--report needs a file of its own"),
     ],
 )
 def test_a_file_that_cannot_be_written_is_refused_before_any_game(files, message, monkeypatch, capsys):

@@ -14,7 +14,7 @@ from msgspec.structs import replace
 import mcts
 from mcts import arena
 from mcts.arena import Experiment, Player
-from mcts.arena.store import is_results_file
+from mcts.arena.database import is_results_file
 
 RANDOM, OTHER = Player("Random", script="random"), Player("Other", script="random")
 MATCH = Experiment("tictactoe", (RANDOM, OTHER), 40)
@@ -82,10 +82,10 @@ def test_other_files_are_refused_and_left_alone(tmp_path):
     text, foreign, newer = tmp_path / "essay.txt", tmp_path / "other.db", tmp_path / "newer.sqlite"
     text.write_text("My essay, of which there is no other copy.")
     arena.run(MATCH, store=newer, **stop_after(1))
-    for path, statement in ((foreign, "CREATE TABLE people (name)"), (newer, "PRAGMA user_version = 2")):
+    for path, statement in ((foreign, "CREATE TABLE people (name)"), (newer, "PRAGMA user_version = 3")):
         with closing(sqlite3.connect(path)) as database:
             database.execute(statement)
-    for path, message in ((text, "not a database"), (foreign, "not a results file"), (newer, "format 2")):
+    for path, message in ((text, "not a database"), (foreign, "not a results file"), (newer, "format 3")):
         before = path.read_bytes()
         with pytest.raises(ValueError, match=message):
             arena.run(MATCH, store=path)
@@ -108,9 +108,19 @@ def test_asking_what_a_file_is_leaves_the_writers_lock_in_place(tmp_path):
     assert not is_results_file(tmp_path / "absent")
 
 
+def test_a_results_file_is_opened_by_its_path_as_a_network_drive_needs(tmp_path, monkeypatch):
+    """SQLite refuses the URI of \\\\server\\share, which has the server as its authority."""
+    arena.run(MATCH, store=tmp_path / "results", **stop_after(1))
+    monkeypatch.setattr(type(tmp_path), "as_uri", lambda path: f"file://server/share/{path.name}")
+    assert is_results_file(tmp_path / "results")
+    assert len(arena.read_results(tmp_path / "results").games) == 1
+
+
 def test_results_nested_too_deeply_are_refused(tmp_path):
     arena.run(MATCH, store=tmp_path / "results", **stop_after(1))
     with closing(sqlite3.connect(tmp_path / "results")) as database, database:
-        database.execute("UPDATE experiment SET resolved = ?", ("[" * 100_000 + "]" * 100_000,))
+        database.execute(
+            "UPDATE experiment SET resolved = ?", ('{"a":' + "[" * 100_000 + "]" * 100_000 + "}",)
+        )
     with pytest.raises(ValueError, match="nested too deeply"):
         arena.read_results(tmp_path / "results")

@@ -36,8 +36,8 @@ from desktop.features.files.store import AutosaveStore
 from desktop.session.preferences import Preferences
 from desktop.ui.pictures import save_picture
 from mcts import arena, learning
+from mcts.arena.database import is_results_file
 from mcts.arena.files import read_experiment, write_experiment
-from mcts.arena.store import is_results_file
 from mcts.games.dungeon import maps
 from mcts.games.hex.policy import network as patterns
 from mcts.learning import files
@@ -211,7 +211,7 @@ def checkpoints(path, first):
     start, run = mcts.new_game("tictactoe"), learning.Run(path)
     network = files.read(path) if path.exists() else untrained(start, path.parent)
     encoding = Encoding(start, network.about.layout)
-    with run.held():
+    with run.held(network):
         run.begin(network, Store(encoding))
         for number in itertools.count(first):
             network = network.trained(network.weights, generation=number, positions=100 * number)
@@ -268,7 +268,7 @@ KINDS = {
     "exported picture": plain("picture.png", save_drawing),
     "Hex patterns": plain("patterns.npz", save_patterns, lambda path: [*map(bytes, patterns.load(path))]),
     "kernel cache": plain("cache", save_kernel, read_kernel),
-    "plug-in verdict": plain("cache", save_verdict, in_cache(lambda: verdicts.recall("own.py", ""))),
+    "plug-in verdict": plain("cache", save_verdict, in_cache(lambda: verdicts.recall(Plugin("own.py", "")))),
     "run folder": Kind("network.npz", checkpoints, holds_run, 0.2),
     "mcts learn": Kind("network.npz", learn, holds_run, 2.0),
 }

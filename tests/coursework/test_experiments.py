@@ -6,7 +6,7 @@ from concurrent.futures import CancelledError
 import pytest
 
 from mcts import arena
-from mcts.arena import Experiment, Player, store
+from mcts.arena import Experiment, Player
 from mcts.arena.exports.repeating import recipe
 from mcts.cli import main
 from mcts.coursework.host import Host
@@ -25,7 +25,7 @@ def test_it_plays_and_its_results_resume_without_the_file(tmp_path):
     assert main([*match, "--games", "4", "--workers", "0", "--results", results]) == 2
     file.unlink()
     assert main(["match", results, "--games", "6", "--workers", "0"]) == 0
-    found = store.read_results(results)
+    found = arena.read_results(results)
     mine = [game.side("Me") for game in found.games]
     assert sum(side.points for side in mine) >= 5
     assert all(side.iterations == 100 * side.decisions for side in mine)

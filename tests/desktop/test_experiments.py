@@ -308,9 +308,7 @@ def test_a_file_that_runs_a_program_asks_first_and_a_bad_one_changes_nothing(
 ):
     before, asked = lab.setup.experiment(), []
     files.write_experiment(Experiment("hex", (RANDOM,), plugin="theirs.py"), choose_file(tmp_path / "e.toml"))
-    answer_dialog(
-        lambda box: (asked.append(box.text()), click(box.button(QMessageBox.StandardButton.Cancel)))
-    )
+    answer_dialog(lambda box: (asked.append(box.text()), click(box.button(QMessageBox.StandardButton.No))))
     lab.open.trigger()
     assert "theirs.py" in asked[0]
     wait(qtbot, lambda: not lab.findChild(QMessageBox))

@@ -1,6 +1,5 @@
 """The Learning window, on a run that is written here. A small program stands in for the training."""
 
-import os
 import sys
 from dataclasses import replace
 
@@ -133,18 +132,17 @@ def test_new_open_and_save(lab, tmp_path, monkeypatch):
 
 
 STAND_IN = """
-import shutil, sqlite3, sys, time
+import filelock, shutil, sys, time
 shutil.copy(sys.argv[2], sys.argv[1] + "/start.json")
-lock = sqlite3.connect(sys.argv[1] + "/lock")
-lock.execute("BEGIN EXCLUSIVE")
-time.sleep(600)
+with filelock.FileLock(sys.argv[1] + "/lock"):
+    time.sleep(600)
 """
 
 
 def test_the_process_ends_with_stop_and_with_the_window(window, qtbot, tmp_path, monkeypatch):
     watched = Run(tmp_path / "any")
     watched.folder.mkdir()
-    monkeypatch.setattr(process, "COMMAND", [sys.executable, "-I", "-S", "-c", STAND_IN, str(watched.folder)])
+    monkeypatch.setattr(process, "COMMAND", [sys.executable, "-P", "-c", STAND_IN, str(watched.folder)])
     monkeypatch.setattr(process.extras, "require", lambda *_: None)
     lab = open_learning(window, "hex")
     lab.setup.options.editors["size"].setValue(4)
@@ -202,16 +200,23 @@ def test_it_follows_a_plug_in_that_is_loaded_reloaded_and_unloaded(window, load,
     assert lab.setup.game.findText("Nim") == -1
 
 
-def test_it_warns_of_a_network_that_is_older_than_the_rules(window, load, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    (tmp_path / "nim.py").write_text(NIM, "utf-8")
+def test_a_network_outlasts_an_edit_unless_the_rules_have_changed(window, load):
     load(NIM)
     lab = open_learning(window, "nim")
     add_generation(lab.session.run, 1, "nim", ("1",))
-    for later in (-1, 1):
-        os.utime("nim.py", (lab.session.run.path.stat().st_mtime + later,) * 2)
-        lab.session.read()
-        assert ("nim.py has been edited since" in lab.status.text()) == (later > 0)
+    for source, fits in ((NIM + "# a comment", True), (NIM.replace("== 0 else", "== 1 else"), False)):
+        load(source)
+        assert (lab.start.isEnabled(), lab.seats[0].isEnabled()) == (fits, fits)
+        assert ("other rewards. To learn these rules, press New network" in lab.status.text()) != fits
+    click(lab.afresh)
+    assert lab.start.isEnabled()
+
+
+def test_it_says_why_a_computer_cannot_learn(window, monkeypatch):
+    monkeypatch.setattr(process.extras, "unavailable", lambda extra: "JAX is not available for Intel Macs")
+    lab = open_learning(window)
+    assert not lab.start.isEnabled()
+    assert "JAX is not available for Intel Macs" in lab.status.text()
 
 
 def test_a_game_that_extends_the_dungeon_has_its_board(qtbot):

@@ -20,7 +20,7 @@ from desktop.ui.theme import PAPER
 from mcts.locations import resource
 from mcts.plugins import installed
 from mcts.plugins.identify import identify
-from mcts.plugins.trial import read_source
+from mcts.plugins.modules import read_source
 from tests.desktop.driving import click, hurry, wait
 from tests.desktop.teaching import command
 from tests.plugins.test_tutorial import GAME as NIM

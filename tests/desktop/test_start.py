@@ -51,7 +51,7 @@ def test_set_up_happens_once_and_does_without_the_peer(commands):
     assert commands[-1].endswith("-k hex")
     commands.clear()
     run.main(["game.sgf"])
-    assert commands == [f"{run.PYTHON} -m desktop game.sgf"]
+    assert commands == [f"{run.PYTHON} -P -m desktop game.sgf"]
     run.main(["test"])
     assert len(commands) == 2
 

@@ -120,7 +120,7 @@ def test_memory_and_disk_are_bounded_and_a_torn_checkpoint_is_passed_over(tmp_pa
     monkeypatch.setattr(run, "MOST_KEPT", 4)
     network = untrained(start := mcts.new_game("tictactoe"), tmp_path, width=32, blocks=1)
     encoding, files_ = Encoding(start, network.about.layout), learning.Run(tmp_path / "net.npz")
-    with files_.held():
+    with files_.held(network):
         files_.begin(network, ring := Store(encoding))
         for number in range(1, 19):
             lessons = Lessons.room(encoding, 6_000)

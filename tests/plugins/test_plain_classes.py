@@ -5,14 +5,13 @@ import pytest
 from mcts.locations import resource
 from mcts.plugins import PluginError, load
 from mcts.plugins.identify import identify
-from mcts.plugins.neighbours import stamp
 from mcts.position import Position
 
 NIM = resource("examples/nim.py").read_text()
 
 
 def start_of(path, source):
-    return Position.start(identify(str(path), source + stamp(str(path), source)).spec(), {})
+    return Position.start(identify(str(path), source).spec(), {})
 
 
 def test_the_class_is_found_and_start_chooses_the_first_state(tmp_path):

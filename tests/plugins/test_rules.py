@@ -8,7 +8,8 @@ import re
 import pytest
 
 import mcts
-from mcts.arena import Experiment, Plan, Player, store
+from mcts import arena
+from mcts.arena import Experiment, Plan, Player, consent
 from mcts.cli import main
 from mcts.engine import Search, formula, resolve
 from mcts.locations import resource
@@ -198,10 +199,10 @@ def test_one_player_of_an_experiment_uses_it_and_the_results_file_stands_alone(t
     file.unlink()
     assert main(["match", str(results), "--games", "6", "--workers", "1"]) == 0
     assert re.search(r"bad .* 0\D+0\D+6", capsys.readouterr().out)
-    stored = store.read_results(results).plan
+    stored = arena.read_results(results).plan
     assert [entrant.parameters.to_dict()["final"] for entrant in stored.entrants] == ["worst.py", "visits"]
 
-    stored.plugins[str(file)].install()
+    consent.unsealed_plugins(stored)[str(file)].install()
     unbacked = Player("bad", parameters={"final": "worst.py"})
     with pytest.raises(ValueError, match=r"final=worst\.py needs that file as the player's plugin"):
         Plan.of(Experiment("tictactoe", (unbacked, Player("uct")), budget={"iterations": 5}))

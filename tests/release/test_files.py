@@ -108,8 +108,8 @@ def test_the_window_keeps_the_settings(open_window):
 
 
 def test_settings_files_hold_the_experiments_that_were_run():
-    assert files.read_experiment("finished.toml") == store.stored_experiment(Path("finished.sqlite"))
-    assert files.read_experiment("stopped.toml") == store.stored_experiment(STOPPED)
+    assert files.read_experiment("finished.toml") == arena.read_results("finished.sqlite").plan.experiment
+    assert files.read_experiment("stopped.toml") == arena.read_results(STOPPED).plan.experiment
 
 
 @pytest.mark.usefixtures("retuned")

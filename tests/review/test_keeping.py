@@ -118,7 +118,7 @@ def test_a_stored_review_still_opens(name):
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
     [
-        ('{"version": 1', '{"version": 2', "in version 2"),
+        ('{"version": 1', '{"version": 3', "in version 3"),
         ('"values": [1.0, 0.0]', '"values": [1.0]', "one value for each player"),
         ('"number": 5', '"number": 9', "not the one that was reviewed"),
         ('"grade": "blunder"', '"grade": "awful"', "damaged"),
@@ -171,7 +171,7 @@ def test_the_command_reviews_a_collection(bridge, capsys):
     [
         (["--output", "out.txt"], "is saved as .json or .sgf"),
         (["--output", "missing/out.sgf"], "no such folder"),
-        (["--output", "game.sgf", "--game-number", "1"], "would lose the games"),
+        (["--output", "game.sgf", "--game-number", "1"], "this command reads that file"),
         (["--game-number", "3"], "there is no game 3"),
         (["--seconds", "0"], "seconds"),
     ],

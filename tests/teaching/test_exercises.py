@@ -10,9 +10,10 @@ from mcts.games.hex.proofs.workspace import Limits
 from mcts.native import compiling
 from mcts.native.compiler import Kernel
 from mcts.teaching import Counts
-from mcts.teaching.exercises.answers import AllMoves, AnyMove, Number, OneOf, Path, Tallies, UnreadableError
+from mcts.teaching.exercises.answers import AllMoves, AnyMove, Number, OneOf, Path, Tallies
 from mcts.teaching.exercises.catalogue import generate, kinds
 from mcts.teaching.exercises.exercise import Question
+from mcts.teaching.exercises.move_names import UnreadableError
 from mcts.teaching.exercises.page import Page
 from tests.teaching.by_hand import disagreements
 

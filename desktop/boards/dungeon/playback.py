@@ -28,7 +28,7 @@ class Scene:
 
     @property
     def move(self) -> str:
-        return self.after.history[-1]
+        return self.after.last_move
 
 
 class Playback(QObject):

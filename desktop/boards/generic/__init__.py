@@ -6,6 +6,7 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QGridLayout, QMenu, QPushButton, QScrollArea, QWidget, QWidgetAction
 
 from desktop.boards.generic.board import GridBoard
+from desktop.boards.generic.move_list import MoveList
 from desktop.session.controller import Controller
 from desktop.ui.handlers import contained
 from desktop.ui.panels.form import Form
@@ -15,6 +16,7 @@ from desktop.ui.widgets import boxed, button, column, describe, label
 from mcts.schema import fields
 
 ROWS_SHOWN = 3
+MOST_BUTTONS = 400
 
 
 class GenericView(GameView):
@@ -31,6 +33,11 @@ class GenericView(GameView):
         self._area.setWidget(boxed(self._grid))
         self._area.setFixedHeight(0)
         self.body.addWidget(self._area)
+        self.move_list = MoveList()
+        self.move_list.chosen.connect(controller.play)
+        self.move_list.hide()
+        self.body.addWidget(self.move_list)
+        self._offered: list[str] = []
         controller.state_changed.connect(self._offer_moves)
         self._offer_moves()
 
@@ -73,8 +80,13 @@ class GenericView(GameView):
     def _offer_moves(self) -> None:
         controller = self.controller
         moves = [] if controller.situation.keeps_secret else controller.position.legal_moves()
-        if (controller.mover is not None or controller.position.hides) and moves != list(self.buttons):
-            self._make_buttons(moves if controller.mover is not None else [])
+        if (controller.mover is not None or controller.position.hides) and moves != self._offered:
+            self._offered = moves if controller.mover is not None else []
+            is_long = len(self._offered) > MOST_BUTTONS
+            self._make_buttons([] if is_long else self._offered)
+            self._area.setHidden(is_long)
+            self.move_list.show_moves(self._offered if is_long else [])
+        self.move_list.setEnabled(controller.can_play)
         for each in self.buttons.values():
             each.setEnabled(controller.can_play)
 

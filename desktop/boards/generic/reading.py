@@ -103,5 +103,5 @@ class Habits:
 
     def square(self, before: Position, after: Position, viewers: Viewers = ()) -> Square | None:
         """Where the move between them is shown."""
-        named = square_named(after.history[-1]) if self.named and after.history else None
+        named = square_named(after.last_move) if self.named and after.history else None
         return named or landing(before, after, viewers)

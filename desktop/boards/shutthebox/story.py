@@ -1,7 +1,7 @@
 """What has just happened, which a position's state no longer holds: who rolled what, and how it went."""
 
 import functools
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import product
 from random import Random
 
@@ -22,7 +22,7 @@ def last_throw(position: Position) -> Throw | None:
 @functools.lru_cache(maxsize=16)
 def _last_throw(position: Position, history: tuple[str, ...]) -> Throw | None:
     """The rules know only the total, so the faces are any that make it: the same ones for the same game."""
-    throw, earlier = None, replace(position, state=position.game.start(), history=())
+    throw, earlier = None, position.restarted()
     for move in history:
         if earlier.to_move == CHANCE:
             seen = earlier.to_dict()
@@ -53,7 +53,7 @@ def caption(position: Position, you: int | None = None) -> str:
     if not seen["open"][throw.player]:
         return "The box is shut!" if alone else f"{name} shut the box!"
     if not seen["out"][throw.player]:
-        return f"{'Shut' if alone else f'{name} shut'} {position.history[-1]}"
+        return f"{'Shut' if alone else f'{name} shut'} {position.last_move}"
     out = "" if alone else f": {'you are' if throw.player == you else f'{name} is'} out"
     return f"No open tiles add up to {roll}{out}"
 

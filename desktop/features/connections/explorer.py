@@ -305,6 +305,6 @@ class Explorer(QObject):
 
 def _moves_since(start: Position, now: Position) -> tuple[str, ...] | None:
     """The stones played since `start`; None if `now` does not follow from it by adding stones."""
-    moves = now.history[len(start.history) :]
+    moves = now.history[start.ply :]
     follows = now.options == start.options and now.history == start.history + moves
     return moves if follows and "swap" not in moves else None

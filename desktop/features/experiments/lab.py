@@ -6,9 +6,9 @@ from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QCloseEvent
-from PySide6.QtWidgets import QFileDialog, QMenu, QMessageBox, QProgressBar, QScrollArea, QWidget
+from PySide6.QtWidgets import QFileDialog, QMenu, QProgressBar, QScrollArea, QWidget
 
-from desktop.features.experiments.replay import Replay
+from desktop.features.experiments.replay import Replay, needs_code
 from desktop.features.experiments.results import ResultsView
 from desktop.features.experiments.session import Session
 from desktop.features.experiments.setup import SetupForm
@@ -23,17 +23,19 @@ from desktop.ui.theme import appearance
 from desktop.ui.widgets import (
     Action,
     Line,
-    answer,
     button,
     card,
     column,
+    confirm,
     describe,
     label,
     plain_tip,
     row,
     tool_button,
 )
-from mcts.arena import Experiment, PlayedGame, exports, files, report, store
+from mcts.adapters import openspiel
+from mcts.arena import Plan, PlayedGame, consent, exports, files, report, store
+from mcts.arena.database import is_results_file
 
 _LAST = "experiments.last"
 _SETUP_WIDTH = 330
@@ -46,6 +48,11 @@ class ExperimentsWindow(QWidget):
         self.session, self.setup, self.view = Session(self), SetupForm(lambda: main.game_names), ResultsView()
         self.start = button(
             "Start", "Play the games, or stop. No finished game is ever lost.", self._toggle, primary=True
+        )
+        self.unlock = button(
+            "Change the settings…",
+            "They are locked, since a change loads the experiment's code.",
+            self._unlock,
         )
         self.title, self.status, self.note = (
             Line(role="title"),
@@ -113,7 +120,9 @@ class ExperimentsWindow(QWidget):
         progress.setStretch(1, 1)
         right = column(header, self.note, progress, self.view)
         right.setStretch(3, 1)
-        layout = row(card(column(self._form, self.start, spacing=8), (12, 12, 12, 12)), right, spacing=12)
+        layout = row(
+            card(column(self._form, self.unlock, self.start, spacing=8), (12, 12, 12, 12)), right, spacing=12
+        )
         layout.setStretch(1, 1)
         messages = column()
         page = column(messages, layout)
@@ -137,7 +146,7 @@ class ExperimentsWindow(QWidget):
         main.closing.connect(self.session.stop)
         attach(self, main, "Experiments")
         last = Path(main.preferences.get(_LAST, ""))
-        self.session.open(last if store.is_results_file(last) else self.setup.experiment())
+        self.session.open(last if is_results_file(last) else self.setup.experiment(), prefers_disk=True)
 
     def present(self) -> None:
         self.setup.list_games()
@@ -155,8 +164,32 @@ class ExperimentsWindow(QWidget):
         if self.session.running:
             self.session.stop()
         else:
+            self._try(self._start)
+
+    def _start(self) -> None:
+        if self._has_consent():
             scheduler = self.setup.scheduler.text().strip() or None
             self.session.start(self.setup.experiment(), self.setup.workers.value() or None, scheduler)
+
+    def _unlock(self) -> None:
+        def unlock() -> None:
+            if self._has_consent(to_paths=True):
+                self.session.unseal()
+
+        self.banner.hide()
+        self._try(unlock)
+
+    def _has_consent(self, *, to_paths: bool = False) -> bool:
+        """Ask, unless the user has agreed before. Other settings run the files on the disk, so they need `to_paths`."""
+        file = self.session.file
+        if file is None or not self.setup.locked:
+            return True
+        programs = [program.description for program in consent.missing(file)]
+        programs += consent.foreign_paths(file) if to_paths else []
+        if programs and not self._agrees(programs):
+            return False
+        consent.give(file)
+        return True
 
     def _refresh(self) -> None:
         session, experiment = self.session, self.setup.experiment()
@@ -185,6 +218,8 @@ class ExperimentsWindow(QWidget):
         self.bar.setRange(0, max(1, total))
         self.bar.setValue(done)
         self.setup.setEnabled(not session.running)
+        self.unlock.setVisible(self.setup.locked)
+        self.unlock.setEnabled(not session.running)
         self.open.setEnabled(not session.running)
         for action in (self.report, self.export):
             action.setEnabled(bool(results and results.games))
@@ -221,8 +256,12 @@ class ExperimentsWindow(QWidget):
             self._main.show_error(f"The experiment has stopped. {text}")
 
     def _replay_game(self, game: PlayedGame) -> None:
+        def replay(plan: Plan) -> None:
+            if not needs_code(plan) or self._has_consent():
+                self._replay.start(plan, game)
+
         if results := self.view.results:
-            self._try(lambda: self._replay.start(results.plan, game))
+            self._try(lambda: replay(results.plan))
 
     def _try(self, work: Callable[[], object]) -> None:
         try:
@@ -237,26 +276,19 @@ class ExperimentsWindow(QWidget):
             self._try(lambda: self._read(Path(name)))
 
     def _read(self, path: Path) -> None:
-        has_results = store.is_results_file(path)
-        experiment = store.stored_experiment(path) if has_results else files.read_experiment(path)
-        if self._trusts(experiment):
-            self.banner.hide()
-            self.session.open(path if has_results else experiment)
+        """Results are only shown. Settings are checked at once, which runs their plug-ins."""
+        self.banner.hide()
+        if is_results_file(path):
+            self.session.open(path)
+            return
+        experiment = files.read_experiment(path)
+        programs = [*experiment.plugin_paths, *(each.command for each in experiment.players if each.command)]
+        programs += openspiel.files_named(experiment.game)
+        if not programs or self._agrees(programs):
+            self.session.open(experiment)
 
-    def _trusts(self, experiment: Experiment) -> bool:
-        programs = [
-            *experiment.plugin_paths,
-            *(player.command for player in experiment.players if player.command),
-        ]
-        if not programs:
-            return True
-        text = "\n".join(
-            ["This experiment runs these programs. Open it only if you trust them.", "", *programs]
-        )
-        buttons = QMessageBox.StandardButton.Open | QMessageBox.StandardButton.Cancel
-        question = QMessageBox(QMessageBox.Icon.Question, "Open an experiment", text, buttons, self)
-        question.setTextFormat(Qt.TextFormat.PlainText)
-        return answer(question) == QMessageBox.StandardButton.Open
+    def _agrees(self, programs: list[str]) -> bool:
+        return confirm(self, "Run this experiment's code", consent.question(programs))
 
     def _ask_path(self, title: str, kinds: dict[str, str]) -> Path | None:
         return pictures.ask_path(self, title, f"{store.file_stem(self.setup.experiment())}-experiment", kinds)

@@ -4,9 +4,14 @@ from PySide6.QtCore import QObject, QTimer
 
 from desktop.session.controller import Controller
 from desktop.shell.window import MainWindow
-from mcts import games
-from mcts.arena import Plan, PlayedGame
+from mcts import Position, games
+from mcts.arena import Plan, PlayedGame, consent
 from mcts.records import Node, Record
+
+
+def needs_code(plan: Plan) -> bool:
+    """Whether its game has no tab until the experiment's plug-in is installed."""
+    return bool(plan.experiment.plugin) and not games.known(plan.experiment.game)
 
 
 class Replay(QObject):
@@ -27,10 +32,11 @@ class Replay(QObject):
         if game is self._game and self._timer.isActive():  # the second half of a double click
             return
         name, self._game = plan.experiment.game, game
-        if not games.known(name):
-            plan.plugins[plan.experiment.plugin or ""].install()
-        root = Node.starting_at(games.new_game(name, **plan.experiment.options))
-        root.play(*game.moves)
+        if needs_code(plan):
+            consent.unsealed_plugins(plan)[plan.experiment.plugin or ""].install()
+        root = node = Node.starting_at(Position.start(games.stored_spec(name), plan.experiment.options))
+        for move in game.moves:
+            node = node.play(node.position.stored_move(move))
         title = f"{' v '.join(side.player for side in game.sides)}, game {game.number + 1}"
         controller = self._window.show_game(name).controller
         controller.load(Record(root, root, {"title": title}))

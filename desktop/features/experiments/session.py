@@ -1,5 +1,6 @@
 """The experiment on show: checking, running and summing it up, all off the GUI thread."""
 
+import os
 import threading
 import time
 from pathlib import Path
@@ -10,7 +11,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from desktop.session.tasks import Job, Task
 from mcts import arena
-from mcts.arena import Experiment, Plan, Progress, Results, store
+from mcts.arena import Experiment, Plan, Progress, Results, consent, store
 
 _UPDATE_SECONDS = 0.3
 _PREVIEW_SECONDS = 0.15  # so that a spinning number is not planned at every step
@@ -37,7 +38,9 @@ class Session(QObject):
         self.progress: Progress | None = None
         self.running = False
         self._path: Path | None = None
-        self._from_file: Shown | None = None
+        self.file: Plan | None = None
+        """The sealed plan of the results file that was opened, as it was read then."""
+        self._prefers_disk = False
         self._stale = False
         self._work, self._summing = Task(self), Task(self)
         self._work.progressed.connect(self._take_progress)
@@ -58,11 +61,12 @@ class Session(QObject):
     def preview(self, experiment: Experiment) -> None:
         """Show what these settings would play, unless that would hide games that were played."""
         results = self.shown and self.shown.results
-        if self._work.running or self._stale or self._summing.running or (results and results.games):
+        busy = self._work.running or self._stale or self._summing.running
+        if busy or (results and results.games) or self._file_for(experiment):
             return
 
         def work(job: Job) -> Shown | None:
-            return None if job.cancel_event.wait(_PREVIEW_SECONDS) else _look_up(experiment)[0]
+            return None if job.cancel_event.wait(_PREVIEW_SECONDS) else _look_up(experiment)
 
         self._take_problem("")
         if results and results.plan.experiment == experiment:
@@ -70,10 +74,22 @@ class Session(QObject):
         else:
             self._planning.start(work)
 
-    def open(self, source: Experiment | Path) -> None:
-        """Show what is stored of an experiment, or what a results file holds."""
+    def open(self, source: Experiment | Path, *, prefers_disk: bool = False) -> None:
+        """Show what is stored of an experiment, or what a results file holds. None of that file's code runs.
+
+        With `prefers_disk`, `start` takes the user's own files as they are by then, and not as the results hold them.
+        """
         self._begin(running=False)
+        self._prefers_disk = prefers_disk
         self._work.start(lambda _: _look_up(source))
+
+    def unseal(self) -> None:
+        """Load the code of the results file on show, to which the user has agreed."""
+        file, shown = self.file, self.shown
+        if file and shown:
+            games = shown.results.games
+            self._begin(running=False)
+            self._work.start(lambda _: Shown(_digest(Results(consent.unsealed(file), games)), shown.path))
 
     def continues(self, experiment: Experiment) -> bool:
         """Whether starting this experiment would add to the games on show."""
@@ -81,18 +97,10 @@ class Session(QObject):
 
     def start(self, experiment: Experiment, workers: int | None, scheduler: str | None) -> None:
         """A results file that the user opened goes on with the files that it holds, and others read theirs anew."""
-        file = self._from_file
-        file = file if file and _alike(experiment, file.results.plan.experiment) else None
-        stop = threading.Event()
+        file, prefers_disk, stop = self._file_for(experiment), self._prefers_disk, threading.Event()
 
         def work(job: Job) -> None:
-            held = file.results.plan if file else None
-            plan = (
-                Plan.of(experiment, held.plugins, stored=True, networks=held.networks)
-                if held
-                else Plan.of(experiment)
-            )
-            path = file.path if file else store.usual_path(plan)
+            plan, path = _to_play(experiment, file, prefers_disk)
             arena.run(
                 plan,
                 store=path,
@@ -111,6 +119,9 @@ class Session(QObject):
         self._stop.set()
         self.stopping = self.running
         self.changed.emit()
+
+    def _file_for(self, experiment: Experiment) -> Plan | None:
+        return self.file if self.file and _alike(experiment, self.file.experiment) else None
 
     def _begin(self, running: bool) -> None:
         self._stop.set()
@@ -144,14 +155,16 @@ class Session(QObject):
         # The more games there are to sum up, the less often it is done.
         self._rest.start(round(1000 * max(_UPDATE_SECONDS, 4 * (time.monotonic() - self._began))))
 
-    def _take_outcome(self, found: tuple[Shown, bool] | None) -> None:
+    def _take_outcome(self, found: Shown | None) -> None:
         self.running = self.stopping = False
         if found is None:
             self._rest.stop()
             self._sum_up()
             self.ended.emit()
         else:
-            self.shown, self._from_file = found[0], found[0] if found[1] else None
+            self.shown, plan = found, found.results.plan
+            if plan.sealed or not plan.stored:  # and not the same file, unsealed
+                self.file = plan if plan.sealed else None
             self.opened.emit()
             self.summed_up.emit()
         self.changed.emit()
@@ -171,13 +184,29 @@ def _alike(one: Experiment, other: Experiment) -> bool:
     return essence(one) == essence(other)
 
 
-def _look_up(source: Experiment | Path) -> tuple[Shown, bool]:
-    """With whether it came from a results file."""
+def _to_play(experiment: Experiment, file: Plan | None, prefers_disk: bool) -> tuple[Plan, Path]:
+    """The plan, and the results file for its games."""
+    if file and not (prefers_disk and _is_on_disk(file)):
+        return consent.unsealed(file, experiment), Path(file.results_file)
+    plan = Plan.of(experiment)
+    if file and store.serves(Path(file.results_file), plan):
+        return plan, Path(file.results_file)
+    return plan, store.usual_path(plan)
+
+
+def _is_on_disk(file: Plan) -> bool:
+    """Whether it has files that may have been edited, all of which are the user's own and still there."""
+    paths = [*file.plugins, *filter(None, (entrant.parameters.own_network for entrant in file.entrants))]
+    own = not consent.foreign_paths(file) and not consent.missing(file)
+    return own and bool(paths or any(file.inputs.values())) and all(map(os.path.isfile, paths))
+
+
+def _look_up(source: Experiment | Path) -> Shown:
     if isinstance(source, Path):
-        return Shown(_digest(arena.read_results(source)), source), True
+        return Shown(_digest(arena.read_results(source)), source)
     plan = Plan.of(source)
     path = store.usual_path(plan)
-    return Shown(_digest(Results(plan, store.stored_games(path, plan))), path), False
+    return Shown(_digest(Results(plan, store.stored_games(path, plan))), path)
 
 
 def _digest(results: Results) -> Results:

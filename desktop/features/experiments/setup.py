@@ -12,7 +12,7 @@ from desktop.features.experiments.sweep import SweepEditor
 from desktop.ui.panels.form import Form, NumberBox
 from desktop.ui.widgets import STRETCH, Choice, column, describe, label, row
 from mcts import Position, games, plugins
-from mcts.arena import Experiment, Plan, Player
+from mcts.arena import Experiment, Plan, Player, consent
 from mcts.arena.files import presets
 from mcts.arena.plan import MAX_GAMES
 from mcts.arena.runner import MAX_WORKERS
@@ -46,6 +46,8 @@ class SetupForm(QWidget):
         self._spec = games.spec(self._base.game)
         self._shown = self._base  # as the controls first read it back
         self._filling = True
+        self.locked = False
+        """The settings are a results file's, and to change them takes code that is not loaded."""
         self.preset = Choice(
             "Preset",
             "A ready-made experiment, to run or to start from.",
@@ -130,11 +132,14 @@ class SetupForm(QWidget):
         return experiment
 
     def show_experiment(self, experiment: Experiment, plan: Plan | None = None) -> None:
-        """One from a file needs its `plan`, which has its plug-ins loaded and its options checked."""
+        """One from a file needs its `plan`, which has its plug-ins and its checked options."""
         self._filling = True
-        self._base, self._spec = experiment, plan.start().spec if plan else games.spec(experiment.game)
+        spec = _spec_of(plan) if plan else games.spec(experiment.game)
+        self.locked = plan is not None and plan.sealed and (spec is None or not _is_own(plan))
+        title = plan.game.title if plan else ""
+        self._base, self._spec = experiment, spec or GameSpec(experiment.game, title, "", _not_loaded)
         self.list_games()
-        options = Form(fields(self._spec.options), plan.start().options if plan else experiment.options)
+        options = Form(fields(self._spec.options), plan.game.options if plan else experiment.options)
         options.edited.connect(self._edited)
         self._column.replaceWidget(self.options, options)
         self.options.hide()
@@ -161,6 +166,10 @@ class SetupForm(QWidget):
             (self.sweep, self.second_sweep), (*experiment.sweeps, None, None), strict=False
         ):
             editor.show_sweep(sweep)
+        # A change to any of these would load the files that the experiment names.
+        settings = (self.game, self.options, self.players, self.amount, self.budget, self.seed)
+        for control in (*settings, self.pairing, self.opening, self.sweep, self.second_sweep):
+            control.setEnabled(not self.locked)
         self._shown = self._read()
         self._filling = False
         self._edited()
@@ -211,6 +220,28 @@ class SetupForm(QWidget):
         self.show_experiment(
             Experiment(name, tuple(kept), now.games, {}, now.budget, now.sweep, seed=now.seed, plugin=plugin)
         )
+
+
+def _spec_of(plan: Plan) -> GameSpec | None:
+    """None if the game is the code of a results file, or cannot be had."""
+    shared = plan.plugins.get(plan.experiment.plugin or "")
+    if not plan.sealed:
+        return plan.start().spec
+    try:
+        return None if shared and shared.new_game else games.stored_spec(plan.experiment.game)
+    except ValueError:
+        return None
+
+
+def _is_own(plan: Plan) -> bool:
+    try:
+        return not consent.missing(plan) and not consent.foreign_paths(plan)
+    except ValueError:
+        return False
+
+
+def _not_loaded(options: object) -> None:
+    raise ValueError("the game is not loaded")
 
 
 def _seats(spec: GameSpec, options: dict[str, Any]) -> int:

@@ -3,17 +3,22 @@
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtWidgets import QMessageBox
 
 from desktop.features.files.chooser import GameChooser
 from desktop.session.controller import Controller
 from desktop.session.tasks import Task
+from desktop.shell.tab import GameTab
 from desktop.shell.window import MainWindow
 from desktop.ui.formatting import plural
+from desktop.ui.widgets import question
 from mcts import Position
+from mcts.players import SearchSettings
 from mcts.records import Collection, Record, parse_records, read_collection
 from mcts.records.charsets import decode
 
@@ -35,6 +40,25 @@ def _wants_analysis(record: Record) -> bool:
     """Not a game that was saved here to be played on, nor one whose review says more than a new search would."""
     over = record.position.is_over or record.info.get("result")
     return bool(over or not record.seats) and not record.root.annotations.review
+
+
+def _foreign_searches(record: Record) -> list[SearchSettings]:
+    """Those of its searches that name a network which the user has never chosen."""
+    found = []
+    for data in (
+        record.search,
+        record.stepping.get("search"),
+        *(seat.get("settings") for seat in record.seats),
+    ):
+        with suppress(ValueError):
+            found.append(SearchSettings.from_dict(record.root.spec, data))
+    return [settings for settings in found if settings.foreign_network]
+
+
+def _trust_networks(controller: Controller) -> None:
+    """What is in a tab's settings is there by the user's choice, so a game that is saved with it never asks."""
+    for settings in controller.lineup.searches:
+        settings.trust_network()
 
 
 class _Reading(NamedTuple):
@@ -81,6 +105,11 @@ class Opener(QObject):
         self._task.failed.connect(self._fail)
         self._notice = QTimer(self, singleShot=True, interval=NOTICE_AFTER)
         self._notice.timeout.connect(lambda: window.show_message(f"Reading {self._source}…"))
+        window.for_each_tab(self._equip)
+
+    def _equip(self, tab: GameTab) -> None:
+        _trust_networks(tab.controller)
+        tab.controller.lineup_changed.connect(partial(_trust_networks, tab.controller))
 
     def open_file(self, path: Path) -> None:
         board = self._window.tab.controller.position
@@ -152,3 +181,23 @@ class Opener(QObject):
             self._window.show_message(f"Opened {source}: {what}.{assumed}")
         if path is not None:
             self.opened.emit(path, record)
+        if foreign := _foreign_searches(record):
+            self._offer_networks(foreign, partial(self._show, record, path, source))
+
+    def _offer_networks(self, searches: list[SearchSettings], show_again: Callable[[], None]) -> None:
+        """The game is on the board already, without them."""
+
+        def take_answer(button: int) -> None:
+            if button == QMessageBox.StandardButton.Yes:
+                for settings in searches:
+                    settings.trust_network()
+                show_again()
+
+        paths = dict.fromkeys(" ".join(settings.foreign_network.split())[:300] for settings in searches)
+        text = "\n".join(
+            ["This game's engine uses a network in another file:", "", *paths, "", "Open it too?"]
+        )
+        box = question(self._window, "Open a network", text)
+        box.finished.connect(take_answer)
+        box.finished.connect(box.deleteLater)
+        box.open()

@@ -9,6 +9,7 @@ import secrets
 import threading
 from collections.abc import Iterable
 from datetime import datetime
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import quote
@@ -16,6 +17,7 @@ from urllib.parse import quote
 from PySide6.QtCore import QLockFile
 
 from mcts.records.files import write_text
+from mcts.storage import patiently
 
 
 class Saved(NamedTuple):
@@ -62,7 +64,7 @@ class AutosaveStore:
     def set_aside(self, path: Path) -> Path:
         """Keep a file that cannot be read from being written over, if the folder allows."""
         with contextlib.suppress(OSError):
-            return path.rename(path.with_suffix(f".{secrets.token_hex(2)}.unreadable"))
+            return patiently(partial(path.rename, path.with_suffix(f".{secrets.token_hex(2)}.unreadable")))
         return path
 
     def queue(self, game: str, text: str) -> None:

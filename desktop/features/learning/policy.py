@@ -135,7 +135,7 @@ class Policy(QWidget):
         self.generation.setText(named if numbers else "No generation yet")
         position, path, _ = wanted = self.position, session.network, session.chosen
         fresh = self._asked is None or self._asked[1:] != wanted[1:]
-        if path and fresh and not position.is_over and not self._asking.running:
+        if path and fresh and not (position.is_over or session.misfit or self._asking.running):
             self._asked = wanted
             self._asking.start(lambda _: opinion(path, position))
 

@@ -8,10 +8,10 @@ from tempfile import TemporaryDirectory
 
 from desktop.session.tasks import Job
 from mcts import Position, extras, plugins
-from mcts.keeper import APART, Keeper
+from mcts.keeper import APART, Keeper, child_environment
 from mcts.records import Node, Record, write_record
 
-COMMAND = [sys.executable, "-m", "mcts.cli", "learn"]
+COMMAND = [sys.executable, "-P", "-m", "mcts.cli", "learn"]
 _NICENESS = 10
 _BEHIND = APART | {
     "creationflags": APART["creationflags"] | getattr(subprocess, "BELOW_NORMAL_PRIORITY_CLASS", 0)
@@ -38,7 +38,12 @@ def learn(job: Job, start: Position, path: Path, minutes: float) -> None:
         with log.open("wb") as errors:
             command = [*COMMAND, str(game), *own, f"--minutes={minutes}", f"--output={path}"]
             child = subprocess.Popen(
-                command, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL, stderr=errors, **_BEHIND
+                command,
+                env=child_environment(),
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.DEVNULL,
+                stderr=errors,
+                **_BEHIND,
             )
         _attend(child, job)
         if child.returncode and not job.cancelled:

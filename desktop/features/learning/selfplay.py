@@ -48,7 +48,7 @@ class SelfPlay(QWidget):
     def step(self) -> None:
         """A game is shown to its end while new generations come, but not once the user has chosen an earlier one."""
         game, before, session = self.game, self.position, self._session
-        played = len(before.history) - len(session.start.history)
+        played = before.ply - session.start.ply
         passed_over = game != self._wanted() and session.chosen != max(session.networks, default=0)
         if game is None or played == len(game.moves) or passed_over:
             self._begin()

@@ -10,6 +10,7 @@ from desktop.session.tasks import Task
 from mcts import Position
 from mcts.learning import Generation, Measure, Run, read
 from mcts.learning.files import Training
+from mcts.learning.fit import require_fit
 
 _POLL_MILLISECONDS = 500
 
@@ -54,6 +55,8 @@ class Session(QObject):
         self.start, self.run = start, Run(path)
         self.training: Training | None = None
         """The latest generation's, which a file has even without its run's folder."""
+        self.misfit = ""
+        """Why the file's network is not one for this game, as after an edit to the rules."""
         self.generations: list[Generation] = []
         self.measures: list[Measure] = []
         self.networks: dict[int, Path] = {}
@@ -99,11 +102,16 @@ class Session(QObject):
 
     def _take_files(self) -> None:
         run, following = self.run, self.chosen == max(self.networks, default=0)
-        training = read(run.path).about.training
+        about = read(run.path).about
+        training = about.training
         latest, before = training.generation, max(self.networks, default=0)
         if self.running and not latest:  # to judge with it now would compile here what the run is compiling
             return
         self.training = training
+        try:
+            require_fit(about, self.start, run.path.name)
+        except ValueError as error:
+            self.misfit = str(error)
         self.generations = [each for each in run.generations() if each.number <= latest]
         self.measures = [each for each in run.measures() if each.generation <= latest]
         self.networks = {number: run.network(number) for number in run.kept() if number <= latest}

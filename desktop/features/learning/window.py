@@ -1,6 +1,5 @@
 """The Learning window: the set-up on the left, the two boards above, and the plots below."""
 
-from contextlib import suppress
 from functools import partial
 from math import ceil
 from pathlib import Path
@@ -23,9 +22,9 @@ from desktop.ui.formatting import count, duration
 from desktop.ui.panels.plots import PlotFigure
 from desktop.ui.theme import appearance
 from desktop.ui.widgets import STRETCH, button, card, column, label, plain_tip, row
-from mcts import Position, games
+from mcts import Position, extras, games
 from mcts.learning import files
-from mcts.learning.network import require_fit
+from mcts.learning.fit import require_fit
 from mcts.players import SearchSettings
 
 _SIDE_WIDTH = 250
@@ -143,7 +142,7 @@ class LearningWindow(QWidget):
         if path := QFileDialog.getOpenFileName(self, "Open a network", str(shelf.folder()), _FILES)[0]:
             try:
                 about = files.read(path).about
-                start = games.new_game(about.game, **about.options)
+                start = Position.start(games.stored_spec(about.game), about.options)
                 require_fit(about, start, path)
             except ValueError as error:
                 self._show_error(str(error))
@@ -228,12 +227,12 @@ class LearningWindow(QWidget):
         session, latest = self.session, max(self.session.networks, default=0)
         self.start.setText("Stop" if session.running else "Go on" if latest else "Start")
         self.start.setAccessibleName(self.start.text())
-        self.start.setEnabled(not session.start.hides)
+        self.start.setEnabled(not (session.start.hides or extras.unavailable("learn") or session.misfit))
         for control in (self.setup, self.open):
             control.setEnabled(not session.running)
         self.afresh.setEnabled(session.run.path.exists() and not session.running)
         for each in (self.save, *self.seats):
-            each.setEnabled(bool(session.networks))
+            each.setEnabled(bool(session.networks) and (each is self.save or not session.misfit))
         self.losses.show_plot(graphs.losses(session.generations))
         self.strength.show_plot(graphs.strength(session.measures, latest))
         self.errors.show_plot(graphs.true_error(session.measures, latest))
@@ -247,6 +246,10 @@ class LearningWindow(QWidget):
                 f"{session.start.spec.title} cannot be learned here: "
                 "it has hidden information, and a network would see all of it."
             )
+        elif reason := extras.unavailable("learn"):
+            lines.append(f"Nothing can be learned on this computer: {reason}. Networks still play here.")
+        elif session.misfit:
+            lines.append(f"{session.misfit}. To learn these rules, press New network.")
         elif session.running and session.note:
             lines.append(session.note)
         elif session.running and session.seconds_left >= 1:
@@ -262,13 +265,6 @@ class LearningWindow(QWidget):
             )
             if not session.generations:
                 lines.append("This file has no record of its games, losses or strength.")
-            for file in () if session.running else process.rules_files(session.start):
-                with suppress(OSError):
-                    if file.stat().st_mtime > session.run.path.stat().st_mtime:
-                        lines.append(
-                            f"{file.name} has been edited since. If the rules have changed, these results "
-                            "are for the old ones: press New network."
-                        )
         elif not session.start.hides:
             lines.append(_INTRODUCTION)
         if session.run.path.parent != shelf.folder():

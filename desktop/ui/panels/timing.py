@@ -23,7 +23,7 @@ class TimingChart(Chart):
             controller,
             "Time per iteration",
             "How long recent iterations took, by iteration number. A clock inside the search loop times a sample "
-            "of them; each bar is the mean of neighbouring samples, capped at the 99th percentile. The legend "
+            "of them; each bar is the mean of neighbouring samples, with the slowest 1% capped. The legend "
             "has each phase's share of the time, in the order in which they are stacked from the bottom.",
         )
         self._bars = [Bars() for _ in PHASES]
@@ -45,9 +45,10 @@ class TimingChart(Chart):
         numbers, times = analysis.timings[:, 0], analysis.timings[:, 1:]
         starts = np.linspace(0, len(times), min(len(times), MOST_BARS), endpoint=False).astype(int)
         totals = times.sum(axis=1)
-        median, slow = np.median(totals), np.percentile(totals, 99, method="lower")
+        median, slow = np.percentile(totals, [50, 99])
         # One iteration that the system interrupted would outweigh thousands, so the slowest are capped.
-        capped = times * np.minimum(1, slow / np.maximum(totals, 1))[:, None]
+        cap = np.percentile(totals, 99, method="lower")
+        capped = times * np.minimum(1, cap / np.maximum(totals, 1))[:, None]
         means = np.add.reduceat(capped, starts) / np.diff(starts, append=len(times))[:, None]
         # The first iterations are sampled more densely, so the axis counts samples and names their iterations.
         step = len(times) / len(starts)

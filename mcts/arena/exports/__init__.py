@@ -52,13 +52,18 @@ def write_csv(path: str | Path, rows: Iterable[Sequence[Any]]) -> None:
     storage.write_table(path, rounded)
 
 
+def plot_files(path: Path) -> dict[str, Path]:
+    """By a plot's name, the file that `write_plots` gives it."""
+    return {name: path.with_stem(f"{path.stem}-{name}") for name in contents.PLOT_NAMES}
+
+
 def write_plots(results: Results, path: str | Path) -> list[Path]:
     """The report's plots, each in a file named after `path` and itself. Returns the files."""
     path = Path(path)
     kind = kind_of(path, PLOTS)
     from mcts.arena.exports import drawing
 
-    files = {path.with_stem(f"{path.stem}-{name}"): plot for name, plot in contents.plots(results).items()}
+    files = {plot_files(path)[name]: plot for name, plot in contents.plots(results).items()}
     for file, plot in files.items():
         storage.write_atomically(file, drawing.picture(plot, kind[1:], contents.footnote(results, plot)))
     return list(files)

@@ -3,7 +3,7 @@
 import datetime
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from pathlib import Path
+from pathlib import PureWindowsPath
 from typing import Any, NamedTuple
 
 from mcts import alphabeta
@@ -18,7 +18,9 @@ from mcts.arena.referee import opening_moves
 from mcts.arena.results import Results
 from mcts.arena.sweeps import grid
 from mcts.engine import VARIANTS, Budget, Parameters
+from mcts.system.inputs import Input
 
+PLOT_NAMES = ("win-rate", "score", "trend", "time")
 _UNITS = {"iterations": "iterations", "seconds": "seconds", "total_playouts": "playouts"}
 
 
@@ -95,18 +97,19 @@ def footnote(results: Results, plot: Plot) -> str:
     games = " to ".join(map(_shown, sorted({min(counts), max(counts)})))
     played = f"{games} game{'s' * (games != '1')}{' each' * (len(counts) > 1)}"
     facts = "; ".join([_game(plan, "custom"), *spent, played, f"seed {plan.experiment.seed}"])
+    if forfeits := sum(row.forfeits for row in results.rows):
+        facts += f"; {forfeits:,} of the {len(results.games):,} games were forfeited"
     return words.one_line(f"{facts}. {plot.caption}")
 
 
 def _game(plan: Plan, long_text: str) -> str:
     """`long_text` stands for an option of several lines, such as a map."""
-    start = plan.start()
     options = {
         name: long_text if isinstance(value, str) and "\n" in value else value
-        for name, value in start.options.items()
+        for name, value in plan.game.options.items()
         if value not in ([], None, "")
     }
-    return "; ".join(filter(None, [start.spec.title, _listed(options)]))
+    return "; ".join(filter(None, [plan.game.title, _listed(options)]))
 
 
 def _limits(entrant: Entrant) -> dict[str, Any]:
@@ -120,7 +123,7 @@ def _budget(entrant: Entrant) -> str:
 
 
 def _facts(results: Results) -> Iterator[tuple[str, str]]:
-    plan, experiment, start = results.plan, results.plan.experiment, results.plan.start()
+    plan, experiment = results.plan, results.plan.experiment
     yield "Game", _game(plan, "as in the settings below")
     played = f"{len(results.games):,} played of {plan.total:,}: " * (not results.complete)
     rows = f" for each of {len(plan.pairings)} rows" * (len(plan.pairings) > 1)
@@ -130,11 +133,11 @@ def _facts(results: Results) -> Iterator[tuple[str, str]]:
     )
     yield (
         "Games",
-        f"{played}{experiment.games:,}{rows}. {seats}{' All face the same dice.' * start.facts.chance}",
+        f"{played}{experiment.games:,}{rows}. {seats}{' All face the same dice.' * plan.game.chance}",
     )
     if experiment.openings:
         yield "Openings", f"In turn: {'; '.join(experiment.openings)}"
-    elif count := opening_moves(plan, start):
+    elif count := opening_moves(plan):
         yield "Openings", f"{count} random move{'s' * (count > 1)}, the same for every row"
     for sweep in experiment.sweeps:
         yield "Sweep", f"{sweep.parameter} = {', '.join(map(_shown, dict.fromkeys(grid(sweep))))}"
@@ -154,7 +157,7 @@ def _player(player: Player, plan: Plan) -> str:
     elif player.looks_ahead:
         parts = [alphabeta.TITLE, _listed({} if swept else {"depth": entrant.depth})]
     elif player.search is not None:
-        parts = [f"The search in {Path(player.search).name}", budget]
+        parts = [f"The search in {plan.plugins[player.search].name}", budget]
     elif player.command is not None:
         parts = [f"External engine: {player.command}", budget, *player.setup]
     else:
@@ -162,7 +165,7 @@ def _player(player: Player, plan: Plan) -> str:
         parts = [known.get(player.script, f"By the game's own script, {player.script}")]
     parts += [f"{' and '.join(swept)} swept"] * bool(swept)
     plugin = plan.plugin_of(player)
-    return "; ".join(filter(None, [*parts, f"with {Path(plugin.path).name}" if plugin else ""]))
+    return "; ".join(filter(None, [*parts, f"with {plugin.name}" if plugin else ""]))
 
 
 def _key(results: Results) -> str:
@@ -202,7 +205,17 @@ def _repeating(plan: Plan) -> Iterator[Block]:
     yield Code(found.command)
     for path, name in network_names(plan).items():
         yield Paragraph(f"It needs the network {name} ({checksum(plan.networks[path])}…) in its folder.")
+    for use, digest in plan.inputs.items():
+        if digest and use.input.kind != "variable":
+            yield Paragraph(f"It needs {_file_name(use.input)} (SHA-256 {digest[:16]}…).")
+        elif digest:
+            yield Paragraph(f"It needs {use.input}, with the same value.")
     yield from (Code(text, name) for name, text in found.files.items())
+
+
+def _file_name(file: Input) -> str:
+    """Without its folder, since reports are handed in."""
+    return PureWindowsPath(str(file)).name  # which splits at either kind of slash
 
 
 def _listed(settings: Mapping[str, Any]) -> str:

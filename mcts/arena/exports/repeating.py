@@ -9,15 +9,16 @@ from typing import Any, NamedTuple
 
 from msgspec.structs import asdict, replace
 
-from mcts import alphabeta
+from mcts import alphabeta, games
 from mcts.arena.experiment import Experiment, Player
 from mcts.arena.files import as_toml, plain_value
+from mcts.arena.identity import fingerprint
 from mcts.arena.plan import Plan
-from mcts.arena.store import fingerprint
 from mcts.arena.sweeps import grid
 from mcts.engine import BUDGETS, VARIANTS
 from mcts.game import BUILT_IN_NETWORK
 from mcts.players import scripts
+from mcts.system.code import Code
 
 SETTINGS = "experiment.toml"
 _LINE = 96
@@ -65,9 +66,10 @@ def _portable(plan: Plan) -> tuple[Experiment, dict[str, str]]:
     """The experiment as it was played, with no path of this machine; and its plug-ins' sources."""
     experiment, names, files = plan.experiment, dict[str | None, str](), dict[str, str]()
     for number, (path, plugin) in enumerate(plan.plugins.items(), 1):
-        names[path] = f"{number}-{Path(path).name}" if Path(path).name in files else Path(path).name
-        files[names[path]] = plugin.source
-    today = Plan.of(experiment, plan.plugins, stored=True, networks=plan.networks)
+        prefix = _prefix(plugin, number, files)
+        names[path] = prefix + plugin.name
+        files |= {prefix + name: text for name, text in _sources(plugin).items()}
+    today = plan.as_of_today() or plan
     networks = network_names(plan)
 
     def parameters(player: Player) -> dict[str, Any]:
@@ -83,9 +85,28 @@ def _portable(plan: Plan) -> tuple[Experiment, dict[str, str]]:
         )
         for each in experiment.players
     )
-    options = {name: plan.start().options[name] for name in experiment.options}
+    options = {name: plan.game.options[name] for name in experiment.options}
     shared = names.get(experiment.plugin)
     return replace(experiment, players=players, options=options, plugin=shared, title="", note=""), files
+
+
+def _sources(code: Code) -> dict[str, str]:
+    return {code.name: code.source} | {name: text.decode(errors="replace") for name, text in code.modules}
+
+
+def _prefix(code: Code, number: int, taken: dict[str, str]) -> str:
+    """What keeps its files apart from others of the same names. A module cannot be renamed, so it gets a folder."""
+    modules_clash = any(taken.get(name, text) != text for name, text in _sources(code).items())
+    if code.name not in taken and not modules_clash:
+        return ""
+    return f"{number}/" if code.modules else f"{number}-"
+
+
+def _scripts(plan: Plan) -> list[str]:
+    """Those of a plug-in's game are known only as far as the experiment uses them."""
+    game = plan.experiment.game
+    used = [player.script for player in plan.experiment.players if player.script]
+    return [*scripts(games.spec(game))] if game in games.BUILT_IN else ["random", *used]
 
 
 def _retuned(player: Player, played: Plan, today: Plan) -> dict[str, Any]:
@@ -123,7 +144,7 @@ def _flags(experiment: Experiment, plan: Plan) -> list[str]:
 
 def _player(player: Player, plan: Plan) -> str:
     """As `[NAME:]KIND[,PARAMETER=VALUE...]`, where a level is known only by a name that nothing else has."""
-    known = {*VARIANTS, *scripts(plan.start().spec), alphabeta.NAME}
+    known = {*VARIANTS, *_scripts(plan), alphabeta.NAME}
     kind = player.search or (player.script or player.level or player.variant).lower()
     shape = r"\w[\w-]*" + r"\.py" * bool(player.search)
     said = {

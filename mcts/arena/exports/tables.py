@@ -44,12 +44,22 @@ def numbers(results: Results) -> list[list[Any]]:
         found |= {"games": row.games, **row.total._asdict()}
         for name, interval in {"win_rate": row.win_rate, "elo": row.elo, "score": score(row)}.items():
             found |= zip((name, f"{name}_low", f"{name}_high"), interval or (), strict=False)
-        return found | {
-            name: getattr(row, name) for name in ("seconds_per_decision", "iterations_per_decision")
-        }
+        return (
+            found
+            | {name: getattr(row, name) for name in ("seconds_per_decision", "iterations_per_decision")}
+            | (_forfeits(row) if any(each.forfeits for each in results.rows) else {})
+        )
 
     rows = [named(row) for row in (*results.rows, *results.standings)]
     return [list(rows[0]), *(list(row.values()) for row in rows)]
+
+
+def _forfeits(row: Row) -> dict[str, Any]:
+    return {
+        "forfeits": row.forfeits,
+        "decided_by_forfeits": row.decided_by_forfeits,
+        "forfeit_causes": "; ".join(f"{each.player}: {each.cause}" for each in row.forfeited),
+    }
 
 
 def games(results: Results) -> list[list[Any]]:

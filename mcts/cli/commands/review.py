@@ -1,5 +1,6 @@
 """`mcts review`."""
 
+import hashlib
 import json
 import sys
 from collections.abc import Iterator
@@ -10,12 +11,14 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from mcts.cli import options
-from mcts.plugins import load
-from mcts.records import Record, read_collection, write_record
-from mcts.records.files import write_text
-from mcts.records.formats import notation_of
+from mcts.cli.protection import add_inputs, require_not_input
+from mcts.game import GameSpec
+from mcts.plugins import Plugin, load
+from mcts.records import Record
 from mcts.records.summary import summary
-from mcts.review import Review, keep, review, wording
+from mcts.review import Review, Settings, keep, review, wording
+from mcts.review.keeping import finished_review
+from mcts.review.output import Output, open_output, paths_of
 
 if TYPE_CHECKING:
     from rich.progress import Progress
@@ -36,73 +39,78 @@ def review_file(
     seed: Annotated[int, typer.Option(help="Of the searches.")] = 0,
     output: Annotated[
         Path | None,
-        typer.Option(metavar="FILE", help="Save the game with its review, as .json or for Hex .sgf."),
+        typer.Option(
+            metavar="FILE",
+            help="Save the reviews here, as .json or for Hex .sgf, and go on from it.",
+        ),
     ] = None,
     game_number: Annotated[int | None, typer.Option(min=1, help="Only this game of a collection.")] = None,
     plugin: options.PluginFile = None,
     as_json: options.AsJson = False,
 ) -> None:
     """Find the mistakes in a game, or in each game of a collection."""
-    if loaded := plugin and load(plugin):
+    loaded = load(plugin) if plugin else None
+    if loaded:
         loaded.install()
-    records = options.read_games(file, game_number)
-    if loaded and any(record.game != loaded.game for record in records.values()):
+        add_inputs(each.path(loaded.folder) for each, _ in loaded.inputs)
+    games = options.read_games(file, None)
+    numbers = list(games) if game_number is None else [options.checked_number(games, game_number, file)]
+    if loaded and any(games[number].game != loaded.game for number in numbers):
         raise ValueError(f"--plugin {plugin}: a review takes only the game of {file}, or a heuristic for it")
-    saver = output and _Saver(output, file, records)
+    settings, spec = Settings.of(iterations, seconds, seed), games[numbers[0]].root.spec
+    settings.parameters(spec)  # checks them, even if every game has its review already
+    made_with = _made_with(spec, loaded)
+    saved = _open(output, games, numbers) if output else None
     printed = []
-    for number, record in records.items():
-        with _bar() as bar:
-            task = bar.add_task(f"Game {number}" if len(records) > 1 else file.name, total=1)
-            found = review(
-                record,
-                seconds=seconds,
-                iterations=iterations,
-                seed=seed,
-                progress=lambda so_far, bar=bar, task=task: bar.update(task, completed=so_far.progress),  # type: ignore[misc]
-            )
-        if saver:
-            keep(found, record)
-            saver.save(number)
-        if len(records) > 1:
-            print(f"mcts: reviewed game {number} of {len(records)}", file=sys.stderr, flush=True)
-        if as_json:
-            printed.append(_as_data(record, found))
-        else:
-            print(*_as_text(record, found, number if len(records) > 1 else None), sep="\n", flush=True)
+    try:
+        for number in numbers:
+            # A reviewed game holds all its positions, so only one is kept at a time.
+            record, earlier = games.pop(number), saved.earlier(number) if saved else None
+            record = earlier or record  # with whatever the user has added there
+            found = finished_review(record, settings, made_with) if earlier else None
+            if found is None:
+                found = _review(record, settings, f"Game {number}" if len(numbers) > 1 else file.name)
+                if saved:
+                    keep(found, record, made_with=made_with)
+                    saved.save(number, record)
+                if len(numbers) > 1:
+                    print(f"mcts: reviewed game {number} of {len(numbers)}", file=sys.stderr, flush=True)
+            else:
+                print(f"mcts: {output} has the review of game {number} already", file=sys.stderr, flush=True)
+            if as_json:
+                printed.append(_as_data(record, found))
+            else:
+                print(*_as_text(record, found, number if len(numbers) > 1 else None), sep="\n", flush=True)
+    finally:
+        if saved:
+            saved.finish()
     if as_json:
         print(json.dumps(printed if len(printed) > 1 else printed[0]))
 
 
-class _Saver:
-    """Saves after each game, so that Ctrl+C loses only the one in hand. What would fail is refused beforehand."""
+def _open(path: Path, games: dict[int, Record], numbers: list[int]) -> Output:
+    for file in paths_of(path, numbers):
+        require_not_input(file, "--output")
+    try:
+        return open_output(path, games, numbers)
+    except ValueError as error:
+        raise ValueError(f"--output {path}: {error}") from None
 
-    def __init__(self, path: Path, source: Path, records: dict[int, Record]) -> None:
-        self._path, self._records = path, records
-        spec = next(iter(records.values())).root.spec
-        writers = {kind.suffix: kind.save for kind in notation_of(spec).formats if kind.save}
-        suffixes = [".json", *writers]
-        if path.suffix.lower() not in suffixes:
-            raise ValueError(f"--output {path}: a game of {spec.title} is saved as {' or '.join(suffixes)}")
-        if path.is_dir() or not path.absolute().parent.is_dir():
-            raise ValueError(
-                f"--output {path}: {'it is a folder' if path.is_dir() else 'there is no such folder'}"
-            )
-        if path.exists() and path.samefile(source):
-            there = read_collection(source)
-            if there.problems or len(there.records) > len(records):
-                raise ValueError(f"--output {path}: that would lose the games in it that are not reviewed")
-        self._write = writers.get(path.suffix.lower())
-        self._texts = (
-            {number: self._write(record) for number, record in records.items()} if self._write else {}
+
+def _made_with(spec: GameSpec, plugin: Plugin | None) -> str:
+    """A hash of the user's code and files that a review depends on; empty if there are none."""
+    digests = [each.digest() for each in spec.inputs]
+    if plugin:
+        digests += [plugin.digest, *(digest for _, digest in plugin.inputs)]
+    return hashlib.sha256(" ".join(digests).encode()).hexdigest()[:16] if any(digests) else ""
+
+
+def _review(record: Record, settings: Settings, title: str) -> Review:
+    with _bar() as bar:
+        task = bar.add_task(title, total=1)
+        return review(
+            record, **asdict(settings), progress=lambda so_far: bar.update(task, completed=so_far.progress)
         )
-
-    def save(self, number: int) -> None:
-        path, record = self._path, self._records[number]
-        if self._write:
-            self._texts[number] = self._write(record)
-            write_text(path, "".join(self._texts.values()))
-        else:  # a saved game's file holds one game
-            write_record(record, path.with_stem(f"{path.stem}-{number}") if len(self._records) > 1 else path)
 
 
 def _bar() -> "Progress":

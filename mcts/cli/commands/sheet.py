@@ -5,6 +5,8 @@ from typing import Annotated
 
 import typer
 
+from mcts.cli.protection import require_not_input
+
 
 def register(app: typer.Typer) -> None:
     app.command("sheet")(print_sheet)
@@ -33,5 +35,6 @@ def print_sheet(
     chosen = read_lesson(lesson) if lesson else practice(kind or (), 1 if seed is None else seed, count or 1)
     made = sheet(chosen)
     if save:
+        require_not_input(save, "--save")
         write_lesson(chosen, save)
     print(as_text(made.key if key else made.questions), end="")

@@ -64,7 +64,7 @@ def exchange_in(before: Position, after: Position) -> Exchange | None:
     A game records an exchange's result, not its dice. The faces are drawn evenly from those that give that
     result, so they are fair dice; and from a stream seeded by the game so far, so they never change.
     """
-    move, was = after.history[-1], before.to_dict()
+    move, was = after.last_move, before.to_dict()
     foe = was["foe"] or move
     monster, bonus = book_of(before).monster(foe), book_of(before).numbers.attack_bonus
     if monster is None or after.to_move == CHANCE:
@@ -82,7 +82,7 @@ def exchange_in(before: Position, after: Position) -> Exchange | None:
 
 def diary_entry(before: Position, after: Position) -> list[str]:
     """What the last move did, in a line or two."""
-    move, was, now = after.history[-1], before.to_dict(), after.to_dict()
+    move, was, now = after.last_move, before.to_dict(), after.to_dict()
     target, kind = target_of(move), kind_of(move)
     book = book_of(before)
     if book.action(move):
@@ -111,7 +111,7 @@ def diary_entry(before: Position, after: Position) -> list[str]:
 
 def _own_deed(before: Position, after: Position) -> str:
     """A plug-in's action is told by what it changed."""
-    move, was, now = after.history[-1], before.to_dict(), after.to_dict()
+    move, was, now = after.last_move, before.to_dict(), after.to_dict()
     changes = [
         f"{now[key] - was[key]:+} {unit}".replace("-", "−")
         for key, unit in _GAUGES.items()
@@ -232,6 +232,6 @@ def epilogue(before: Position, after: Position) -> str:
         life = f"{was['hp']} HP" + (f" and a shield of {was['shield']}" if was["shield"] else "")
         return f"{title(blows.foe)} dealt {blows.damage} damage to his {life}, with {chests}."
     if now["ending"] == "died":
-        return f"{title(after.history[-1])} cost him his life, with {chests}."
+        return f"{title(after.last_move)} cost him his life, with {chests}."
     limit = book_of(after).numbers.time_limit / s.SECOND
     return f"The clock passed {limit:g} s with {chests}{'' if left else ', but he was not safe'}."

@@ -40,12 +40,14 @@ from mcts.games.hex.fill import fill_at_random
 from mcts.games.hex.levels import LEVELS, STRONGEST
 from mcts.games.hex.policy.expert import SCRATCH, fill_by_patterns
 from mcts.games.hex.policy.heuristics import move_weights, stones_needed
+from mcts.games.hex.policy.network import CHOSEN_FILE
 from mcts.games.hex.policy.patterns import Patterns, patterns_for
 from mcts.games.hex.policy.planes import half_turn, planes
 from mcts.games.hex.proofs import hsearch
 from mcts.games.hex.proofs.examine import examine
 from mcts.native import Stream, jitable
 from mcts.schema import about
+from mcts.system.inputs import Input
 
 
 class Hex(NamedTuple):
@@ -236,4 +238,5 @@ SPEC = GameSpec(
     reasons="mcts.games.hex.proofs.reasons:why",
     prover="mcts.games.hex.proofs.solver:Prover",
     calibration=_calibration,
+    inputs=(Input("chosen", CHOSEN_FILE),),
 )

@@ -2,7 +2,6 @@
 
 import functools
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from statistics import fmean
 from typing import Literal
 
@@ -59,7 +58,7 @@ def exact_values(position: Position) -> dict[str, float]:
 
 def regret(position: Position) -> float:
     """The points by which the choices that led here lowered the mean final score, whatever the dice did."""
-    lost, earlier = 0.0, replace(position, state=position.game.start(), history=())
+    lost, earlier = 0.0, position.restarted()
     for move in position.history:
         if earlier.state[ROLL]:
             values = exact_values(earlier)

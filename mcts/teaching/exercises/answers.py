@@ -2,23 +2,18 @@
 
 import re
 import unicodedata
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple, Protocol
 
+from mcts.teaching.exercises.move_names import UnreadableError, names_in, word_for_nothing
 from mcts.teaching.explanation import listing, place
 from mcts.teaching.iteration import Counts
 
 LONGEST = 1000  # characters
-NOTHING = ("none", "no", "nothing", "no key", "-", "–", "—", "n/a", "∅", "{}")
 _DECIMAL = r"\d{1,9}(?:[.,]\d{1,20})?|\.\d{1,20}"
-_BETWEEN = re.compile(r"\b(?:and|or|then|the|root)\b|[\s,;.:*&|/(){}\[\]'\"+>›→–—-]")
 
 Typing = Literal["number", "move", "moves", "line", "formula", "option"]
-
-
-class UnreadableError(ValueError):
-    """What was typed is no answer to this question, so it is neither right nor wrong."""
 
 
 class Mark(NamedTuple):
@@ -36,28 +31,21 @@ class Answer(Protocol):
         """A right answer, as it is printed."""
 
     def mark(self, text: str) -> Mark:
-        """Of text that has been through `tidied`."""
+        """Of text that has been through `tidied`; or for moves, in whose names capitals may matter, as it was typed."""
 
 
 def tidied(text: str) -> str:
     if len(text) > LONGEST:
         raise UnreadableError(f"An answer has at most {LONGEST:,} characters.")
     text = unicodedata.normalize("NFKC", re.sub(r"(?<=\d) ?½|½", ".5", text)).casefold()
-    if not (text := " ".join(text.replace("\u200b", "").split()).rstrip(". ")):
+    if not (text := " ".join(text.replace("\u200b", "").split())):
         raise UnreadableError("This has no answer yet.")
-    return text
+    return text.rstrip(". ") or text
 
 
-def names_in(text: str, names: Collection[str]) -> list[str]:
-    """The moves that a text names, in its order, whatever stands between them."""
-    if text in NOTHING:
-        return []
-    known = {name.casefold(): name for name in names}
-    pattern = "|".join(map(re.escape, sorted(known, key=len, reverse=True)))
-    pieces = re.split(rf"({pattern})(?!\d)", re.sub(r"\b([a-z]) (?=\d)", r"\1", text))
-    if rest := _BETWEEN.sub(" ", " ".join(pieces[::2])).split():
-        raise UnreadableError(f"“{rest[0][:20]}” is not one of {listing(list(names))}.")
-    return [known[piece] for piece in pieces[1::2]]
+def _moves_in(text: str, answer: "AnyMove | AllMoves | Path") -> list[str]:
+    """The key is always read as it was meant, even if a move is named like the words between its moves."""
+    return list(answer.right) if text.split() == answer.key.split() else names_in(text, answer.names)
 
 
 def _number(text: str) -> float:
@@ -99,10 +87,10 @@ class AnyMove:
 
     @property
     def key(self) -> str:
-        return " or ".join(self.right) or "none"
+        return " or ".join(self.right) or word_for_nothing(self.names)
 
     def mark(self, text: str) -> Mark:
-        given = set(names_in(text, self.names))
+        given = set(_moves_in(text, self))
         right = given <= set(self.right) and bool(given) == bool(self.right)
         others = [move for move in self.right if move not in given]
         return Mark(right, f"Also right: {listing(others)}." if right and others else "")
@@ -118,10 +106,10 @@ class AllMoves:
 
     @property
     def key(self) -> str:
-        return ", ".join(self.right) or "none"
+        return ", ".join(self.right) or word_for_nothing(self.names)
 
     def mark(self, text: str) -> Mark:
-        return Mark(set(names_in(text, self.names)) == set(self.right))
+        return Mark(set(_moves_in(text, self)) == set(self.right))
 
 
 @dataclass(frozen=True)
@@ -137,7 +125,7 @@ class Path:
         return place(self.right)
 
     def mark(self, text: str) -> Mark:
-        given = tuple(names_in(text, self.names))
+        given = tuple(_moves_in(text, self))
         short = given and given != self.right and given == self.right[: len(given)]
         return Mark(given == self.right, "The path goes on from there." if short else "")
 

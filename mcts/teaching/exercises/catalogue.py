@@ -45,6 +45,8 @@ def title_of(page: Page) -> str:
 
 def check(page: Page) -> None:
     """Refuse what is wrong with a page, short of making its exercise."""
+    if page.game:
+        registry.stored_spec(page.game)
     position = page.position()
     if not page.kind and position is None:
         raise ValueError("it needs a kind of exercise, or a game with its moves")
@@ -62,6 +64,7 @@ def generate(page: Page, cancelled: Callable[[], bool] = lambda: False) -> Exerc
     own = page.position()
     if own is not None and not page.kind:
         return _study(page, own)
+    page.search.require_trusted_network()
     kind, draws, reasons = kind_of(page), DRAWS if own is None and not page.parameters else OWN_DRAWS, []
     for draw in range(draws):
         if cancelled():

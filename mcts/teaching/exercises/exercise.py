@@ -69,7 +69,9 @@ class Question:
 
     def mark(self, text: str) -> Mark:
         """Raises an UnreadableError that says what to type instead."""
-        return self.answer.mark(tidied(text.strip() or self.blank))
+        typed = text.strip() or self.blank
+        tidy = tidied(typed)
+        return self.answer.mark(typed if self.answer.typing in ("move", "moves", "line") else tidy)
 
 
 def choose_one(prompt: str, random: Random, right: str, *wrong: str) -> Question:

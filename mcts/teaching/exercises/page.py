@@ -55,7 +55,7 @@ class Page(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_field
             return None
         if not self.game:
             raise ValueError("it has options or moves, but names no game")
-        return Position.start(registry.spec(self.game), self.options or {}).play(*self.moves or ())
+        return Position.start(registry.stored_spec(self.game), self.options or {}).play(*self.moves or ())
 
     @property
     def search(self) -> SearchSettings:

@@ -8,7 +8,7 @@ from pathlib import Path
 import msgspec
 
 from mcts.locations import data_folder
-from mcts.storage import decode, describe_error, write_atomically
+from mcts.storage import decode, describe_error, patiently, write_atomically
 from mcts.teaching.exercises.page import Page
 
 VERSION = 1
@@ -77,4 +77,5 @@ class Progress:
 
 def set_aside(path: Path) -> Path:
     names = (path.with_name(f"{path.name}.unreadable-{number}") for number in itertools.count(1))
-    return path.replace(next(name for name in names if not name.exists()))
+    free = next(name for name in names if not name.exists())
+    return patiently(lambda: path.replace(free))

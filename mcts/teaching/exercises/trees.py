@@ -18,6 +18,7 @@ from mcts.teaching.exercises.exercise import (
     require,
     to_move,
 )
+from mcts.teaching.exercises.move_names import word_for_nothing
 from mcts.teaching.exercises.searches import introduction, scoring, settings_of, stepped
 from mcts.teaching.explanation import arithmetic, explain_expansion, listing, place, result, verdict
 from mcts.teaching.iteration import Choice, Iteration
@@ -246,7 +247,7 @@ def next_tree(brief: Brief) -> Exercise:
             Question(
                 "Which moves get new nodes?",
                 AllMoves(tuple(line[-1] for line in iteration.expansion.added), names),
-                "moves, or none",
+                f"moves, or {word_for_nothing(names)}",
             ),
             Question(
                 "Afterwards, what are the wins/visits on that path, from the root's child down?",

@@ -71,7 +71,7 @@ class LessonDialog(_Dialog):
 
 
 def _named(position: Position) -> str:
-    return f"{position.spec.title}, after {plural(len(position.history), 'move')}"
+    return f"{position.spec.title}, after {plural(position.ply, 'move')}"
 
 
 class PageDialog(_Dialog):

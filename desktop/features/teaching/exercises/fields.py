@@ -6,8 +6,9 @@ from PySide6.QtWidgets import QLabel, QLineEdit, QRadioButton, QWidget
 
 from desktop.ui.widgets import boxed, button, column, describe, label, row, set_role
 from mcts.teaching import Line
-from mcts.teaching.exercises.answers import LONGEST, Mark, UnreadableError
+from mcts.teaching.exercises.answers import LONGEST, AllMoves, Mark
 from mcts.teaching.exercises.exercise import Question
+from mcts.teaching.exercises.move_names import UnreadableError, names_in
 from mcts.teaching.explanation import place
 
 SIGNS = {"∧": "And", "∨": "Or", "(": "Open a bracket", ")": "Close a bracket"}
@@ -76,8 +77,11 @@ class Field(QWidget):
         typing, move = self.question.answer.typing, line[-1]
         if typing == "formula":
             self._insert(move)
-        elif typing == "moves":
-            given = [each.strip() for each in self.text.split(",") if each.strip()]
+        elif isinstance(answer := self.question.answer, AllMoves):
+            try:
+                given = names_in(self.text, answer.names)
+            except UnreadableError:
+                given = [self.text]
             self.line.setText(
                 ", ".join([each for each in given if each != move] + [move] * (move not in given))
             )

@@ -227,6 +227,12 @@ class ExercisesWindow(QWidget):
         assert exercise and page  # noqa: PT018
         plain, search = exercise.position, exercise.search
         position = Position.start(games.spec(plain.name), plain.options).play(*plain.history)
+        try:
+            if search:
+                search.require_trusted_network()
+        except ValueError as error:
+            self._main.show_error(f"This page's search is left out: {error}.")
+            search = None
         iterations = search.overrides.get("iterations", 0) if search else 0
         show_search(self._main, position, search, iterations, page.note)
         self._main.raise_()

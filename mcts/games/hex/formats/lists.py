@@ -178,4 +178,4 @@ def _moves_of(node: Node) -> list[str] | None:
 def _turn_after(node: Node) -> int:
     """Whose turn it would be, even if the game is won."""
     position = node.position
-    return (COLOURS.index(position.options["to_move"]) + len(position.history)) % 2
+    return (COLOURS.index(position.options["to_move"]) + position.ply) % 2

@@ -87,7 +87,7 @@ def _intrusion(position: Position, move: str) -> Reason | None:
     link, defence = cut
     replies = tuple(defence.replies_inside())
     text = f"{_unanswered(position, move, link)} Within its cells, only {_listed(replies)} keeps it."
-    return Reason(text, _in_order(position, link.carrier - {position.history[-1]}), replies)
+    return Reason(text, _in_order(position, link.carrier - {position.last_move}), replies)
 
 
 def _cut_link(position: Position, move: str) -> tuple[Connection, Defence] | None:
@@ -95,7 +95,7 @@ def _cut_link(position: Position, move: str) -> tuple[Connection, Defence] | Non
     size, (black, white) = stones_of(position)
     board, mover = geometry(size), position.to_move or 0
     colour, other = COLOURS[mover], COLOURS[1 - mover]
-    if not position.history or (last := position.history[-1]) not in board.cells:
+    if not position.history or (last := position.last_move) not in board.cells:
         return None
     others = ~board.parse([last])
     before = black & others, white & others
@@ -110,7 +110,7 @@ def _cut_link(position: Position, move: str) -> tuple[Connection, Defence] | Non
 
 def _unanswered(position: Position, move: str, link: Connection) -> str:
     what = f"{link.colour.title()}'s {link.name or 'connection'} from {_ends(link)}"
-    return f"{move} does not answer the intrusion {position.history[-1]} into {what}."
+    return f"{move} does not answer the intrusion {position.last_move} into {what}."
 
 
 def _ends(link: Connection) -> str:

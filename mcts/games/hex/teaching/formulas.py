@@ -4,7 +4,8 @@ import re
 from dataclasses import dataclass
 
 from mcts.games.hex.teaching.carrier import Carrier
-from mcts.teaching.exercises.answers import Mark, Typing, UnreadableError
+from mcts.teaching.exercises.answers import Mark, Typing
+from mcts.teaching.exercises.move_names import UnreadableError
 from mcts.teaching.explanation import listing
 
 DEEPEST = 30

@@ -1,0 +1,174 @@
+"""The results file: an SQLite database that holds one experiment and each of its finished games."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import msgspec
+
+import mcts
+from mcts.arena.experiment import Experiment
+from mcts.arena.game_summary import GameSummary
+from mcts.arena.inputs import Digests, Use
+from mcts.arena.referee import PlayedGame
+from mcts.plugins import Plugin
+from mcts.system.inputs import Input
+
+FORMAT = 2
+"""2 adds the tables `summary` and `inputs`, and the modules of each plug-in."""
+_APPLICATION = int.from_bytes(b"MCTS")
+_TABLES = (
+    """experiment (
+        id INTEGER PRIMARY KEY CHECK (id = 1), settings TEXT NOT NULL, resolved TEXT NOT NULL,
+        plugins TEXT NOT NULL
+    )""",
+    """games (
+        pairing INTEGER NOT NULL, number INTEGER NOT NULL, version TEXT NOT NULL,
+        finished TEXT NOT NULL DEFAULT CURRENT_TIMESTAMP, record TEXT NOT NULL,
+        PRIMARY KEY (pairing, number)
+    )""",
+    "networks (path TEXT PRIMARY KEY, contents BLOB NOT NULL)",
+    "summary (id INTEGER PRIMARY KEY CHECK (id = 1), game TEXT NOT NULL, cautions TEXT NOT NULL)",
+    """inputs (
+        player TEXT NOT NULL, kind TEXT NOT NULL, name TEXT NOT NULL, sha256 TEXT NOT NULL,
+        PRIMARY KEY (player, kind, name)
+    )""",
+)
+
+
+class Header(NamedTuple):
+    """What a file says about its experiment."""
+
+    experiment: Experiment
+    resolved: dict[str, Any]
+    plugins: dict[str, Plugin]
+    """When they are read, they are sealed."""
+    game: GameSummary | None
+    """None in format 1."""
+    cautions: tuple[str, ...]
+
+
+class Database:
+    def __init__(self, connection: sqlite3.Connection) -> None:
+        self._connection = connection
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        """What is read inside it is of one moment, and what is written is written whole or not at all."""
+        with self._connection:
+            self._connection.execute("BEGIN")
+            yield
+
+    def header(self) -> Header | None:
+        row = next(self._rows("experiment", "settings, resolved, plugins"), None)
+        if row is None:
+            return None
+        game, cautions = next(self._rows("summary", "game, cautions"), ("null", "[]"))
+        plugins = msgspec.json.decode(row[2], type=dict[str, Plugin])
+        return Header(
+            msgspec.json.decode(row[0], type=Experiment),
+            msgspec.json.decode(row[1], type=dict[str, Any]),
+            {path: msgspec.structs.replace(each, sealed=True) for path, each in plugins.items()},
+            msgspec.json.decode(game, type=GameSummary | None),
+            msgspec.json.decode(cautions, type=tuple[str, ...]),
+        )
+
+    def networks(self) -> dict[str, bytes]:
+        return dict(self._rows("networks", "path, CAST(contents AS BLOB)"))
+
+    def inputs(self) -> dict[Use, str]:
+        rows = msgspec.convert(
+            [(row[0], row[1:3], row[3]) for row in self._rows("inputs", "player, kind, name, sha256")],
+            list[tuple[str, Input, str]],
+        )
+        return {Use(player, each): digest for player, each, digest in rows}
+
+    def games(self, numbers: int, pairings: int) -> list[PlayedGame]:
+        """Those below these two limits, in the order in which they finished."""
+        query = "SELECT record FROM games WHERE number < ? AND pairing < ? ORDER BY rowid"
+        records = self._connection.execute(query, (numbers, pairings))
+        return [msgspec.json.decode(record, type=PlayedGame) for (record,) in records]
+
+    def count_games(self) -> int:
+        return int(next(self._rows("games", "count(*)"))[0])
+
+    def write_header(self, header: Header, networks: dict[str, bytes]) -> None:
+        """Makes the tables that are missing, so a file of an earlier format becomes one of this."""
+        execute = self._connection.execute
+        with self._connection:
+            execute("BEGIN IMMEDIATE")
+            execute(f"PRAGMA application_id = {_APPLICATION}")
+            execute(f"PRAGMA user_version = {FORMAT}")
+            for table in _TABLES:
+                execute(f"CREATE TABLE IF NOT EXISTS {table}")
+            execute("REPLACE INTO experiment VALUES (1, ?, ?, ?)", [as_json(part) for part in header[:3]])
+            execute("REPLACE INTO summary VALUES (1, ?, ?)", [as_json(part) for part in header[3:]])
+            execute("DELETE FROM networks")
+            self._connection.executemany("INSERT INTO networks VALUES (?, ?)", networks.items())
+
+    def add_game(self, game: PlayedGame, inputs: Digests | None) -> None:
+        """Under its own key, so that none is counted twice. `inputs` replace the stored ones."""
+        with self.transaction():
+            self._connection.execute(
+                "INSERT OR IGNORE INTO games (pairing, number, version, record) VALUES (?, ?, ?, ?)",
+                (game.pairing, game.number, mcts.__version__, as_json(game)),
+            )
+            if inputs is not None:
+                rows = [(player, each.kind, each.name, digest) for (player, each), digest in inputs.items()]
+                self._connection.execute("DELETE FROM inputs")
+                self._connection.executemany("INSERT INTO inputs VALUES (?, ?, ?, ?)", rows)
+
+    def _rows(self, table: str, columns: str) -> Iterator[Any]:
+        """Nothing, if the file has no such table."""
+        if self._connection.execute("SELECT 1 FROM sqlite_master WHERE name = ?", (table,)).fetchone():
+            yield from self._connection.execute(f"SELECT {columns} FROM {table}").fetchall()
+
+
+@contextmanager
+def connect(path: Path, *, create: bool = False) -> Iterator[Database]:
+    """Whatever is wrong with the file, then or while it is open, is a ValueError."""
+    if not create and not path.is_file():
+        raise ValueError(f"there is no results file at {path}")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise ValueError(f"cannot make the folder for {path}: {error.strerror}") from None
+    try:
+        with closing(sqlite3.connect(path, timeout=30)) as connection:
+            if not create or connection.execute("SELECT 1 FROM sqlite_master").fetchone():
+                _require_format(connection, path)
+            yield Database(connection)
+    except RecursionError:
+        raise ValueError(f"cannot use {path} as a results file: its JSON is nested too deeply") from None
+    except (sqlite3.Error, msgspec.DecodeError) as error:
+        raise ValueError(f"cannot use {path} as a results file: {error}") from None
+
+
+def _require_format(connection: sqlite3.Connection, path: Path) -> None:
+    if connection.execute("PRAGMA application_id").fetchone()[0] != _APPLICATION:
+        raise ValueError(f"{path} is not a results file of MCTS Lab")
+    if not 1 <= (version := connection.execute("PRAGMA user_version").fetchone()[0]) <= FORMAT:
+        raise ValueError(f"{path} is in results format {version}; this program reads formats 1 to {FORMAT}")
+
+
+def is_results_file(path: Path) -> bool:
+    """Whether it is a database. Only SQLite may look: closing the file would drop this process's locks on it."""
+    if not path.is_file():
+        return False
+    try:
+        # By its path and not by a URI, in which SQLite refuses the server of a network drive.
+        with closing(sqlite3.connect(path, timeout=0)) as connection:
+            return bool(connection.execute("PRAGMA page_count").fetchone()[0])
+    except sqlite3.Error as error:  # one that is busy or damaged is a database all the same
+        return error.sqlite_errorcode not in (sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_CANTOPEN)
+
+
+def as_json(value: Any) -> str:
+    return msgspec.json.encode(value, enc_hook=_name).decode()
+
+
+def _name(function: Any) -> str:
+    """A player that is a Python function is noted by name only."""
+    return str(getattr(function, "__qualname__", type(function).__qualname__))

@@ -1,0 +1,113 @@
+"""Reads a results file for showing and exporting. None of its code runs, and no file that it names is opened."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from mcts import games
+from mcts.arena.database import Header, connect
+from mcts.arena.experiment import Player
+from mcts.arena.game_summary import GameSummary
+from mcts.arena.identity import BUILT_IN_PREFIX
+from mcts.arena.plan import Entrant, Plan, label_of
+from mcts.arena.referee import PlayedGame
+from mcts.arena.results import Results
+from mcts.arena.sweeps import grids
+from mcts.engine import Parameters, checked
+from mcts.engine.rules.own import STATISTICS, is_own
+from mcts.game import BUILT_IN_NETWORK
+from mcts.position import Position
+
+
+def read_results(path: str | Path) -> Results:
+    """The experiment in a results file, and the games played so far. Its plan is sealed: see `consent`."""
+    with connect(Path(path)) as database, database.transaction():
+        header = database.header()
+        if header is None:
+            raise ValueError(f"{path} holds no experiment")
+        try:
+            pairings = _pairings(header)
+            played = database.games(header.experiment.games, len(pairings))
+            plan = Plan(
+                header.experiment,
+                pairings,
+                header.game or _summary_of_format_1(header, played),
+                header.plugins,
+                database.networks(),
+                database.inputs(),
+                header.cautions,
+                stored=True,
+                results_file=str(Path(path).absolute()),
+                holds_modules=header.game is not None,
+            )
+            _check(plan, played)
+        except (LookupError, TypeError, AttributeError) as error:
+            raise ValueError(f"{path} is damaged: its settings do not fit one another ({error!r})") from None
+    if header.game is None and (today := plan.as_of_today()):
+        plan = replace(plan, cautions=today.cautions)
+    return Results(plan, played)
+
+
+def _pairings(header: Header) -> tuple[tuple[Entrant, ...], ...]:
+    labels = header.resolved["pairings"]
+    swept = grids(header.experiment, solo=len(labels[0]) == 1)
+
+    def entrant(label: str) -> Entrant:
+        values = header.resolved["players"][label]
+        for player in header.experiment.players:
+            cell = {name: values.get(name) for name in swept[player.name]}
+            if label_of(player, cell) == label:
+                return Entrant(player, label, _parameters(player, values), cell, values.get("depth"))
+        raise KeyError(label)
+
+    return tuple(tuple(map(entrant, pairing)) for pairing in labels)
+
+
+def _parameters(player: Player, values: Mapping[str, Any]) -> Parameters:
+    """In these, a plug-in's rule is only its name."""
+    if not player.searches:
+        return Parameters(seconds=values["seconds"], iterations=values.get("iterations"))
+    rules = {name: values[name] for name in STATISTICS if is_own(values.get(name))}
+    network = values.get("network", "")
+    if network:
+        is_built_in = network == BUILT_IN_NETWORK or network.startswith(BUILT_IN_PREFIX)
+        network = BUILT_IN_NETWORK if is_built_in else player.parameters["network"]
+    others = {name: value for name, value in values.items() if name not in rules}
+    return msgspec.structs.replace(checked(others), network=network, **rules)
+
+
+def _summary_of_format_1(header: Header, played: Sequence[PlayedGame]) -> GameSummary:
+    """That format has none. Where the game would be the file's own code, the games that it holds must tell."""
+    experiment, shared = header.experiment, header.plugins.get(header.experiment.plugin or "")
+    if not (shared and shared.new_game):
+        with suppress(ValueError):
+            return GameSummary.of(Position.start(games.stored_spec(experiment.game), experiment.options))
+    seats = len(played[0].sides) if played else len(header.resolved["pairings"][0])
+    scores = [side.score for game in played for side in game.sides]
+    # Only a game with dice, or for one player, has no opening by default.
+    by_default = experiment.opening_moves is None and not experiment.openings
+    return GameSummary(
+        experiment.game.replace("_", " ").capitalize(),
+        tuple(f"Player {seat + 1}" for seat in range(seats)),
+        header.resolved["options"],
+        (min([0.0, *scores]), max([1.0, *scores])),
+        chance=by_default and seats > 1 and bool(played) and not any(game.opening for game in played),
+    )
+
+
+def _check(plan: Plan, played: Sequence[PlayedGame]) -> None:
+    """Raises a KeyError for the first part that the rest of the file does not know."""
+    for path in plan.experiment.plugin_paths:
+        if plan.plugins[path].path != path:
+            raise KeyError(path)
+    for game in played:
+        seated, named = (
+            {side.player for side in game.sides},
+            {each.label for each in plan.pairings[game.pairing]},
+        )
+        if seated != named or len(game.sides) != len(plan.seats):
+            raise KeyError(f"game {game.number + 1}")
