@@ -10,6 +10,7 @@ import time
 
 GAMES, SECONDS = 20, 0.3  # whichever comes first
 MOST_BYTES = 4 * 2**30
+SEM_NOGPFAULTERRORBOX = 2
 
 
 def _play(text: str) -> None:
@@ -25,9 +26,13 @@ def _play(text: str) -> None:
         str(state), state.returns()
 
 
-def _limit_memory() -> None:
-    """So that a huge board fails at once. Windows has no such limit, and macOS ignores it."""
-    if sys.platform == "linux":
+def _prepare_to_fail() -> None:
+    """A crash leaves no core file and opens no dialog. On Linux, a huge board runs out of memory at once."""
+    if sys.platform == "win32":
+        import ctypes
+
+        ctypes.windll.kernel32.SetErrorMode(SEM_NOGPFAULTERRORBOX)
+    elif sys.platform == "linux":
         import resource
 
         with contextlib.suppress(ValueError):  # there is a lower limit already
@@ -36,7 +41,7 @@ def _limit_memory() -> None:
 
 
 if __name__ == "__main__":
-    _limit_memory()
+    _prepare_to_fail()
     try:
         _play(sys.argv[1])
     except (RuntimeError, ValueError, IndexError) as error:  # no crash, so the caller may look for the cause

@@ -1,5 +1,6 @@
 """The files and variables that an experiment's games depend on, besides its settings and its code."""
 
+import itertools
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
@@ -69,7 +70,9 @@ def engine_inputs(player: Player) -> Iterator[Input]:
         program, *words = command_words(player.command)
     yield Input("program", program)
     words += [word for line in player.setup for word in line.split()[1:]]
-    for word in words:
+    for before, word in itertools.pairwise(["", *words]):
+        if before == "-m":  # Python takes such a module from the working folder
+            yield from (Input("file", name) for name in modules_beside("", f"import {word}".encode()))
         path = word.partition("=")[2] if word.startswith("-") else word
         if path.endswith(".py") and file_digest(path):
             modules = modules_beside(path, Path(path).read_bytes())

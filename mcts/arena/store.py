@@ -1,6 +1,7 @@
 """Keeps an experiment's games in a results file, and finds the file in which an experiment goes on."""
 
 import itertools
+import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -9,7 +10,7 @@ from pathlib import Path
 from mcts.arena import consent, identity
 from mcts.arena.database import Database, Header, connect, is_results_file
 from mcts.arena.experiment import Experiment
-from mcts.arena.inputs import Observed, Use
+from mcts.arena.inputs import SHARED, Observed, Use
 from mcts.arena.plan import Plan
 from mcts.arena.referee import PlayedGame
 from mcts.locations import data_folder
@@ -23,34 +24,38 @@ class Store:
         self.plan = plan
         """With the parameters that the file's games are played with."""
         self._stored = database.inputs()
-        self._outputs: set[Use] = set()
-        """Files that the players write, such as logs."""
-        self._note_consent()
+        self._have_played: set[str] = set()
+        self._outputs: set[str] = set()
+        """The paths of files that the players write, such as logs."""
 
     def games(self) -> list[PlayedGame]:
         return self._database.games(self.plan.experiment.games, len(self.plan.pairings))
 
     def add(self, game: PlayedGame, observed: Observed) -> None:
         """Raises a ValueError if an input has changed during the run."""
-        plan = self.plan
-        self._outputs |= {use for use, digest in observed.items() if digest is None}
-        now = {use: use.digest(plan.codes) for use in plan.inputs} | dict(observed)
-        known = {**plan.inputs, **self._stored}
+        plan, codes = self.plan, self.plan.codes
+        playing = {entrant.player.name for entrant in plan.pairings[game.pairing]}
+        # Only a game of its own shows which of an engine's arguments are files that it writes.
+        expected = {use: plan.inputs[use] for use in plan.inputs if use.player in (SHARED, *playing)}
+        known = expected | self._stored
+        now = {use: use.digest(codes) for use in expected} | dict(observed)
+        self._outputs |= {os.path.abspath(use.path(codes)) for use, digest in now.items() if digest is None}
         for use, digest in now.items():
-            if digest is None or use in self._outputs or known.setdefault(use, digest) == digest:
+            path = os.path.abspath(use.path(codes))
+            if digest is None or path in self._outputs or known.setdefault(use, digest) == digest:
                 continue
-            if use.input.kind != "argument":
+            if use.input.kind != "argument" or self._stored.get(use):
                 raise ValueError(f"{use.input} has changed during the run; the games until then are kept")
-            if use not in self._stored:  # it changed during the first game, so the engine writes it
-                self._outputs.add(use)
-        known = {use: digest for use, digest in known.items() if use not in self._outputs}
+            self._outputs.add(path)
+        known = {use: known[use] for use in known if os.path.abspath(use.path(codes)) not in self._outputs}
         self._database.add_game(game, None if known == self._stored else known)
-        if known != self._stored:
-            self._stored = known
-            self._note_consent()
+        self._stored = known
+        if not playing <= self._have_played:
+            self._have_played |= playing
+            self.note_consent()
 
-    def _note_consent(self) -> None:
-        """Again after the first game, by when an engine has made the files that its command line names."""
+    def note_consent(self) -> None:
+        """More than once, since an engine may make the files that its command line names."""
         if self.plan.stored:
             consent.give(self.plan)
         else:
@@ -71,7 +76,12 @@ def open_store(path: Path, plan: Plan) -> Iterator[Store]:
             plan.experiment, identity.resolved(plan), dict(plan.plugins), plan.game, plan.cautions
         )
         database.write_header(header, dict(plan.networks))
-        yield Store(database, plan)
+        store = Store(database, plan)
+        store.note_consent()
+        try:
+            yield store
+        finally:
+            store.note_consent()
 
 
 def stored_games(path: Path, plan: Plan) -> list[PlayedGame]:

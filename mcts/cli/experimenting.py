@@ -107,8 +107,7 @@ def _show(request: Request, results: Results, path: Path) -> None:
 
 def _note_inputs(plan: Plan, more: Iterable[Use] = ()) -> None:
     codes = plan.codes
-    read = [use for use, digest in inputs.observed(codes).items() if digest]
-    protection.add_inputs(use.path(codes) for use in (*plan.inputs, *read, *more))
+    protection.add_inputs(use.path(codes) for use in (*plan.inputs, *inputs.observed(codes), *more))
     protection.add_inputs(file for code in codes.values() for file in code.files)
     protection.add_inputs(plan.networks)
 

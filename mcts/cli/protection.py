@@ -14,8 +14,8 @@ _inputs: set[str] = set()
 def noting_inputs() -> Iterator[None]:
     """Around a command. Each file that this process opens to read is one of its inputs."""
 
-    def note(path: str, writes: bool) -> None:
-        if not writes:
+    def note(path: str, access: file_access.Access) -> None:
+        if access == "read":
             _inputs.add(path)
 
     _inputs.clear()

@@ -4,28 +4,31 @@ A few random games are played from the same start, with the same random numbers.
 the legal moves and the rewards, however the code has been edited.
 """
 
-import ast
-import copy
+import functools
 import hashlib
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from random import Random
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import msgspec
 import numpy as np
 
 from mcts.adapters.plain import PlainRules
 from mcts.game import CHANCE, OVER
+from mcts.learning import attributes
 from mcts.position import Position
 from mcts.rules import Rules
 
 GAMES, MOVES = 20, 1_500  # to record; whichever comes first
 _MOVES, _REWARDS = "legal moves", "rewards"
 _MOST_REMEMBERED = 64
+_DEALS = 8
 
 _differences: dict[tuple[object, ...], str] = {}
+_changed_by_play: WeakKeyDictionary[type, set[str]] = WeakKeyDictionary()
 
 
 class Episode(msgspec.Struct, frozen=True, array_like=True):
@@ -39,8 +42,8 @@ class Episode(msgspec.Struct, frozen=True, array_like=True):
 
 class Behaviour(msgspec.Struct, frozen=True):
     episodes: tuple[Episode, ...]
-    start: tuple[tuple[str, str | None], ...] = ()
-    """A plain class's attributes. Each that play changes has its first value as a literal, and a constant has None.
+    start: tuple[tuple[str, str], ...] = ()
+    """Of a plain class: each attribute that play changes or that is dealt at random, with its first value as a literal.
 
     With them the same games can be played when only a later state is given. Empty if a value has no literal.
     """
@@ -51,15 +54,15 @@ class Behaviour(msgspec.Struct, frozen=True):
 def record(start: Position) -> Behaviour:
     start = Position.start(start.spec, start.rule_options)  # without any set-up
     rules, first = start.rules, start.state
-    episodes, visited = list[Episode](), list[Any]()
-    while len(episodes) < GAMES and len(visited) < MOVES:
-        episodes.append(_play(rules, first, len(episodes), start.facts.length, visited))
-    found = Behaviour(tuple(episodes))
+    episodes, visited = _play_some(rules, first)
     if not isinstance(rules, PlainRules):
-        return found
-    default = _default_state(first)
-    by_default = default is not None and not _first_difference(found, rules, default)
-    return Behaviour(found.episodes, _start_as_literals(first, visited), by_default)
+        return Behaviour(episodes)
+    defaults = _default_states(first)
+    by_default = bool(defaults) and not _first_difference(Behaviour(episodes), rules, defaults[0])
+    literals = attributes.as_literals(
+        first, attributes.varying([first, *visited]) | attributes.varying(defaults)
+    )
+    return Behaviour(episodes, literals, by_default)
 
 
 def difference(learned: Behaviour, position: Position, options: Mapping[str, Any]) -> str | None:
@@ -69,19 +72,31 @@ def difference(learned: Behaviour, position: Position, options: Mapping[str, Any
         game = position.spec.create, msgspec.json.encode(options)
         return _remembered(learned, game, lambda: Position.start(position.spec, options))
 
-    def starting_at(state: Any) -> Callable[[], Position]:
-        return lambda: position.reached(state, ())
+    def tried(state: Any) -> str:
+        key = type(state), attributes.text_of(state)
+        return _remembered(learned, key, lambda: position.reached(state, ()))
 
-    # The state may be another set-up, or the middle of a game. So look for the start that was learned from.
-    first = rules.start()
-    if (restored := _restored(first, learned)) is not None:
-        attributes = tuple(map(_literal, _attributes(restored).values()))
-        return _remembered(learned, (type(first), attributes), starting_at(restored))
-    found = _remembered(learned, rules, starting_at(first))
-    if found != _MOVES:
-        return found
-    default = _default_state(first) if learned.starts_by_default else None
-    return None if default is None else _remembered(learned, type(first), starting_at(default))
+    found = []
+    for start in _starts_like(learned, rules):
+        found.append(tried(start))
+        if not found[-1]:
+            return ""
+    own = tried(rules.start())
+    # Other moves from the state itself prove nothing: it may be another set-up, or the middle of a game.
+    return own if own != _MOVES else next(iter(found), None)
+
+
+def _starts_like(learned: Behaviour, rules: PlainRules) -> Iterator[Any]:
+    """The start that was learned from, but with this state's own constants, which may be settings of the rules."""
+    state = rules.start()
+    if learned.start and (restored := attributes.with_literals(state, dict(learned.start))) is not None:
+        yield restored
+    if learned.starts_by_default and (defaults := _default_states(state)):
+        if type(state) not in _changed_by_play:
+            _changed_by_play[type(state)] = attributes.varying(
+                [defaults[0], *_play_some(rules, defaults[0])[1]]
+            )
+        yield attributes.with_those_of(state, defaults[0], _changed_by_play[type(state)])
 
 
 def _remembered(learned: Behaviour, game: object, make_start: Callable[[], Position]) -> str:
@@ -93,6 +108,14 @@ def _remembered(learned: Behaviour, game: object, make_start: Callable[[], Posit
             _differences.clear()
         found = _differences[learned, game] = _first_difference(learned, start.rules, start.state)
     return found
+
+
+def _play_some(rules: Rules, first: Any) -> tuple[tuple[Episode, ...], list[Any]]:
+    """The games, and all their states."""
+    episodes, visited = list[Episode](), list[Any]()
+    while len(episodes) < GAMES and len(visited) < MOVES:
+        episodes.append(_play(rules, first, len(episodes), rules.facts.length, visited))
+    return tuple(episodes), visited
 
 
 def _first_difference(learned: Behaviour, rules: Rules, first: Any) -> str:
@@ -124,57 +147,14 @@ def _play(rules: Rules, state: Any, seed: int, longest: int, visited: list[Any])
     return Episode(length, turns.hexdigest()[:16], shares)
 
 
-def _default_state(like: Any) -> Any:
-    """What its class makes without arguments, or None."""
+def _default_states(like: Any) -> list[Any]:
+    kind: Any = type(like)
+    return _made_by(kind)
+
+
+@functools.lru_cache(maxsize=_MOST_REMEMBERED)
+def _made_by(kind: Any) -> list[Any]:
+    """What the class makes without arguments, a few times over in case it deals at random. Empty if it cannot."""
     with suppress(Exception):
-        return type(like)()
-    return None
-
-
-def _attributes(state: Any) -> dict[str, Any]:
-    if hasattr(state, "_asdict"):
-        return dict(state._asdict())
-    held: Any = object.__getstate__(state)
-    parts = held if isinstance(held, tuple) else [held]  # with slots, it is a pair
-    return {name: value for part in parts for name, value in (part or {}).items()}
-
-
-def _literal(value: Any) -> str:
-    return repr(value.tolist() if isinstance(value, np.ndarray | np.generic) else value)
-
-
-def _start_as_literals(first: Any, visited: list[Any]) -> tuple[tuple[str, str | None], ...]:
-    later, found = [_attributes(state) for state in visited], list[tuple[str, str | None]]()
-    for name, value in _attributes(first).items():
-        text = _literal(value)
-        if all(name in each and (each[name] is value or _literal(each[name]) == text) for each in later):
-            found.append((name, None))
-            continue
-        try:
-            ast.literal_eval(text)
-        except (ValueError, SyntaxError):
-            return ()
-        found.append((name, text))
-    return tuple(found) if any(text for _, text in found) else ()
-
-
-def _restored(state: Any, learned: Behaviour) -> Any:
-    """The start that was learned from, with this state's own constants, which may be settings of the rules."""
-    held = _attributes(state)
-    if not learned.start or held.keys() != {name for name, _ in learned.start}:
-        return None
-    try:
-        values = {name: _like(held[name], ast.literal_eval(text)) for name, text in learned.start if text}
-    except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
-        return None
-    if hasattr(state, "_replace"):
-        return state._replace(**values)
-    restored = copy.copy(state)
-    for name, value in values.items():
-        object.__setattr__(restored, name, value)  # it may be a frozen dataclass
-    return restored
-
-
-def _like(present: Any, value: Any) -> Any:
-    """An array has no literal of its own."""
-    return np.array(value, present.dtype) if isinstance(present, np.ndarray) else value
+        return [kind() for _ in range(_DEALS)]
+    return []

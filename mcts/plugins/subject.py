@@ -139,9 +139,11 @@ class Trial:
 
 def _with_data_files(plugin: Plugin) -> Plugin:
     """So that an edit to one of them makes a new version of the plug-in."""
-    read = sorted(each for each, changed in data_files.opened_by(plugin).items() if not changed)
-    inputs = tuple((each, each.digest(plugin.folder)) for each in read)
-    return msgspec.structs.replace(plugin, inputs=plugin.inputs + inputs)
+    opened = data_files.opened_by(plugin)
+    written = {os.path.abspath(each.path(plugin.folder)) for each in opened if opened[each]}
+    known = sorted({*opened, *dict(plugin.inputs)})
+    read = [each for each in known if os.path.abspath(each.path(plugin.folder)) not in written]
+    return msgspec.structs.replace(plugin, inputs=tuple((each, each.digest(plugin.folder)) for each in read))
 
 
 def _plain_start(plugin: Plugin) -> Position:

@@ -1,14 +1,16 @@
 """The files into which `mcts review` writes. A command that is repeated goes on from what they hold."""
 
 import os
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Mapping
 from pathlib import Path
 from typing import Protocol
 
-from mcts.records import Collection, Record, read_collection, write_record
+from mcts.records import Collection, Node, Record, read_collection, write_record
 from mcts.records.files import append_text, write_text
 from mcts.records.formats import notation_of
+from mcts.records.json_format import to_json
+from mcts.review.keeping import own_comment, set_own_comment
 
 
 class Output(Protocol):
@@ -102,16 +104,47 @@ class _OneFile:
 def _matched(path: Path, games: Mapping[int, Record], chosen: list[int]) -> dict[int, Record]:
     """The games in the file, by their numbers among `games`, in which the same game may stand several times."""
     numbers: dict[Hashable, list[int]] = defaultdict(list)
-    for number in dict.fromkeys([*games] if len(chosen) > 1 else [*chosen, *games]):
+    for number in dict.fromkeys([*chosen, *games]):
         numbers[_identity(games[number])].append(number)
-    found, copies = dict[int, Record](), defaultdict[Hashable, int](int)
+    found, copies = dict[int, Record](), Counter[int]()
     for record in _read(path).records:
-        identity = _identity(record)
-        if identity not in numbers:
+        if not (same := numbers.get(_identity(record))):
             raise _another_game(path)
-        found[numbers[identity][copies[identity] % len(numbers[identity])]] = record
-        copies[identity] += 1
+        if len(same) > 1:
+            same = [number for number in same if _notes(games[number]) == _notes(record)] or same
+        number = min(same, key=copies.__getitem__)
+        found[number] = record
+        copies[number] += 1
     return found
+
+
+def _notes(record: Record) -> object:
+    return record.info, [own_comment(node).strip() for node in record.root.line()]
+
+
+def add_notes(source: Record, record: Record) -> bool:
+    """Give a game of the output what its source has gained since. Says whether that was anything.
+
+    Nothing is taken away, since the output may have been edited too: of two comments that differ, both stay.
+    """
+    before, pairs = to_json(record), [(source.root, record.root)]
+    record.info |= source.info
+    while pairs:
+        new, old = pairs.pop()
+        comment, earlier = own_comment(new).strip(), own_comment(old).strip()
+        if comment not in earlier:
+            set_own_comment(old, comment if earlier in comment else f"{comment}\n\n{earlier}")
+        if not new.annotations.review:
+            old.annotations.glyph = new.annotations.glyph or old.annotations.glyph
+            old.annotations.labels |= new.annotations.labels
+            old.annotations.marks |= new.annotations.marks
+        for child in new.variations:
+            if not child.annotations.review.get("added"):
+                twins = (
+                    each for each in old.variations if (each.move, each.setup) == (child.move, child.setup)
+                )
+                pairs.append((child, next(twins, None) or Node(old.spec, old, child.move, child.setup)))
+    return to_json(record) != before
 
 
 def _read(path: Path) -> Collection:

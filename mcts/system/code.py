@@ -5,6 +5,8 @@ import hashlib
 import os
 import re
 import sys
+from collections.abc import Iterator
+from contextlib import suppress
 from importlib.machinery import PathFinder
 from pathlib import Path
 from typing import Self
@@ -15,7 +17,12 @@ from mcts.system.inputs import Input
 
 _OURS = ("mcts", "desktop")  # in a clone, these lie beside the user's files
 _IMPORTS_BY_NAME = re.compile(rb"import_module|__import__")
-_VARIABLE = re.compile(rb"""\b(?:environ(?:\.get)?|getenv)\s*[\[(]\s*["'](\w+)["']""")
+_READS_VARIABLES, _VARIABLE = re.compile(rb"environ|getenv"), re.compile(r"[A-Z][A-Z0-9_]*")
+_NAMED_VARIABLE = re.compile(rb"""\b(?:environ(?:\.get)?|getenv)\s*[\[(]\s*["'](\w+)["']""")
+_LOOKS_FOR_FILES, _FILE = (
+    re.compile(rb"\b(?:exists|isfile|is_file)\("),
+    re.compile(r"[\w./-]{1,200}\.[a-zA-Z]\w*"),
+)
 
 
 class _Dependencies(msgspec.Struct, frozen=True, kw_only=True):
@@ -37,16 +44,15 @@ class Code(_Dependencies, frozen=True):
 
     @classmethod
     def of(cls, path: str, source: str) -> Self:
-        """With the modules that are now beside `path`, and the variables that any of the source names."""
+        """With the modules that are now beside `path`, and the inputs that any of the source names."""
         modules = modules_beside(path, source.encode())
         texts = [source.encode(), *modules.values()]
-        variables = sorted({name.decode() for text in texts for name in _VARIABLE.findall(text)})
-        inputs = [Input("variable", name) for name in variables]
+        inputs = sorted({each for text in texts for each in _named_inputs(text)})
         return cls(
             path,
             source,
             modules=tuple(sorted(modules.items())),
-            inputs=tuple((each, each.digest()) for each in inputs),
+            inputs=tuple((each, each.digest(os.path.dirname(path))) for each in inputs),
         )
 
     @property
@@ -103,15 +109,32 @@ def modules_beside(path: str, source: bytes) -> dict[str, bytes]:
     return found
 
 
+def _nodes(source: bytes) -> Iterator[ast.AST]:
+    with suppress(SyntaxError, ValueError):  # running it will say so, with the line
+        yield from ast.walk(ast.parse(source))
+
+
+def _named_inputs(source: bytes) -> Iterator[Input]:
+    """Python does not report that code reads a variable, or asks whether a file exists. So its texts must tell."""
+    texts = [
+        node.value
+        for node in _nodes(source)
+        if isinstance(node, ast.Constant) and isinstance(node.value, str)
+    ]
+    if _READS_VARIABLES.search(source):
+        names = [*filter(_VARIABLE.fullmatch, texts), *map(bytes.decode, _NAMED_VARIABLE.findall(source))]
+        yield from (Input("variable", name) for name in names)
+    if _LOOKS_FOR_FILES.search(source):
+        for name in filter(_FILE.fullmatch, texts):
+            yield Input("file", name)
+            yield Input("beside", name)
+
+
 def _imported(source: bytes) -> set[str]:
     """The top-level names of the modules that it may import."""
-    try:
-        tree = ast.parse(source)
-    except (SyntaxError, ValueError):  # running it will say so, with the line
-        return set()
     imports_by_name = _IMPORTS_BY_NAME.search(source)
     names: list[str] = []
-    for node in ast.walk(tree):
+    for node in _nodes(source):
         if isinstance(node, ast.Import):
             names += [alias.name for alias in node.names]
         elif isinstance(node, ast.ImportFrom) and node.module and not node.level:

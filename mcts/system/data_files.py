@@ -13,24 +13,29 @@ from types import FrameType
 from mcts.locations import cache_folder, resource
 from mcts.system import file_access
 from mcts.system.code import Code
-from mcts.system.inputs import Input
+from mcts.system.inputs import MATCHING, Input
 
 _owners: dict[str, Code] = {}
 """By the path of each source file, the code that was last loaded with it."""
 _opened: dict[tuple[str, str], dict[Input, bool]] = defaultdict(dict)
 """By a code's path and digest, the files that it opened, and whether it changed them."""
+_databases: dict[tuple[str, str, Input], str] = {}
+"""The digest of each database when the code first connected. Only a change shows that it writes there."""
 
 
 def watch(code: Code) -> None:
     """From now on, note the files that this code opens."""
     _owners.update(dict.fromkeys(code.files, code))
-    _libraries()  # finding them imports modules, which must not happen inside the listener
     file_access.listen(_note_opening)
 
 
 def opened_by(code: Code) -> dict[Input, bool]:
     """With whether it has changed each. Such a file is an output, like a log, and not an input."""
-    return dict(_opened[code.path, code.digest])
+    found = dict(_opened[code.path, code.digest])
+    for each in found:
+        if (before := _databases.get((code.path, code.digest, each))) is not None:
+            found[each] |= each.digest(code.folder) != before
+    return found
 
 
 def add(code: Code, opened: Mapping[Input, bool]) -> None:
@@ -40,7 +45,8 @@ def add(code: Code, opened: Mapping[Input, bool]) -> None:
         known[each] = changed or known.get(each, False)
 
 
-def _note_opening(path: str, writes: bool) -> None:
+def _note_opening(path: str, access: file_access.Access) -> None:
+    writes = access == "write"
     if (compiled := Path(path)).parent.name == "__pycache__":  # it stands for the module's source
         if writes or compiled.suffix != ".pyc":
             return
@@ -51,10 +57,14 @@ def _note_opening(path: str, writes: bool) -> None:
     whole, folder = Path(os.path.abspath(path)), os.path.abspath(code.folder)
     if whole.is_relative_to(os.path.abspath(cache_folder())) or whole in map(Path, code.files):
         return
+    opened = Input("file", path)
     if os.path.isabs(path) and whole.is_relative_to(folder):
-        add(code, {Input("beside", whole.relative_to(folder).as_posix()): writes})
-    else:
-        add(code, {Input("file", path): writes})
+        opened = Input("beside", whole.relative_to(folder).as_posix())
+    if access == "match":
+        opened = Input(opened.kind, MATCHING + opened.name)
+    elif access == "either":
+        _databases.setdefault((code.path, code.digest, opened), opened.digest(code.folder))
+    add(code, {opened: writes})
 
 
 def _caller(frame: FrameType | None) -> Code | None:

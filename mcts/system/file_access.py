@@ -5,14 +5,27 @@ import os
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any, TypeAlias
+from contextvars import ContextVar
+from typing import Any, Literal, TypeAlias
 
-Listener: TypeAlias = Callable[[str, bool], None]
-"""Is given the path as it was written, and whether the file is being changed."""
+Access: TypeAlias = Literal["read", "write", "either", "match"]
+"""A database may be read or written. For "match", the path is a pattern of `glob`."""
+Listener: TypeAlias = Callable[[str, Access], None]
+"""Is given the path as it was written."""
 
 _WRITING = os.O_WRONLY | os.O_RDWR
-_EVENTS = frozenset({"open", "os.rename", "sqlite3.connect", "ctypes.dlopen"})
+_EVENTS: dict[str, Callable[..., tuple[Any, Access]]] = {
+    "open": lambda path, mode, flags: (path, "write" if flags & _WRITING else "read"),
+    "os.rename": lambda source, target, *_: (target, "write"),
+    "sqlite3.connect": lambda path: (path, "either"),
+    "ctypes.dlopen": lambda path: (path, "read"),
+    "glob.glob": lambda pattern, recursive: (pattern, "match"),
+    "pathlib.Path.glob": lambda folder, pattern: (os.path.join(folder, pattern), "match"),
+    "pathlib.Path.rglob": lambda folder, pattern: (os.path.join(folder, "**", pattern), "match"),
+}
 _listeners: list[Listener] = []
+_telling = ContextVar("telling", default=False)
+"""What a listener opens itself is not told. On Windows, finding the user's folders loads a library."""
 
 
 def listen(listener: Listener) -> None:
@@ -38,13 +51,13 @@ def _install_hook() -> None:
 
 
 def _on_event(event: str, arguments: tuple[Any, ...]) -> None:
-    if event not in _EVENTS:
+    if event not in _EVENTS or _telling.get():
         return
-    path, writes = arguments[0], False
-    if event == "open":
-        writes = bool(arguments[2] & _WRITING)
-    elif event == "os.rename":
-        path, writes = arguments[1], True
+    path, access = _EVENTS[event](*arguments)
     if isinstance(path, str | bytes | os.PathLike):  # and not a file descriptor
-        for listener in tuple(_listeners):
-            listener(os.fsdecode(path), writes)
+        token = _telling.set(True)
+        try:
+            for listener in tuple(_listeners):
+                listener(os.fsdecode(path), access)
+        finally:
+            _telling.reset(token)

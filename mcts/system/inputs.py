@@ -1,6 +1,7 @@
 """Inputs: what a player or a game depends on besides its settings. Each is known by a hash of its contents."""
 
 import functools
+import glob
 import hashlib
 import os
 import shutil
@@ -11,6 +12,8 @@ import msgspec
 
 ABSENT = ""
 """The digest of a file that does not exist, and of a variable that is not set."""
+MATCHING = "the files that match "
+"""Before a pattern of `glob` in place of a path. Its digest is of the names that match, and not of their contents."""
 
 
 class Input(msgspec.Struct, frozen=True, order=True, array_like=True):
@@ -43,6 +46,10 @@ class Input(msgspec.Struct, frozen=True, order=True, array_like=True):
         """The hash of its present contents, or ABSENT."""
         if self.kind == "variable" and self.name in os.environ:
             return hashlib.sha256(os.fsencode(os.environ[self.name])).hexdigest()
+        if self.name.startswith(MATCHING):
+            root = folder if self.kind == "beside" else None
+            names = sorted(glob.glob(self.name.removeprefix(MATCHING), root_dir=root, recursive=True))
+            return hashlib.sha256(os.fsencode("\0".join(names).replace(os.sep, "/"))).hexdigest()
         return file_digest(self.path(folder))
 
     def __str__(self) -> str:

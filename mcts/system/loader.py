@@ -3,10 +3,8 @@
 import linecache
 import os
 import sys
-from importlib.abc import SourceLoader
-from importlib.machinery import ModuleSpec
-from pathlib import Path
-from types import ModuleType
+from importlib.machinery import ModuleSpec, SourceFileLoader
+from types import CodeType, ModuleType
 from typing import Any
 
 from mcts.system import data_files
@@ -39,21 +37,19 @@ def _keep_lines(path: str, source: str) -> None:
     linecache.cache[path] = (len(source), None, source.splitlines(keepends=True), path)
 
 
-class _HeldModule(SourceLoader):
+class _HeldModule(SourceFileLoader):
     """It uses no .pyc file, which would hide an edit that was made within a second of the last."""
 
-    def __init__(self, path: str, contents: bytes) -> None:
-        self._path, self._contents = path, contents
-
-    def get_filename(self, fullname: str) -> str:
-        return self._path
+    def __init__(self, name: str, path: str, contents: bytes) -> None:
+        super().__init__(name, path)
+        self._contents = contents
 
     def get_data(self, path: str) -> bytes:
-        return self._contents if path == self._path else Path(path).read_bytes()
+        return self._contents if path == self.path else super().get_data(path)
 
-    def exec_module(self, module: ModuleType) -> None:
-        _keep_lines(self._path, self._contents.decode(errors="replace"))
-        super().exec_module(module)
+    def get_code(self, fullname: str) -> CodeType:
+        _keep_lines(self.path, self._contents.decode(errors="replace"))
+        return self.source_to_code(self._contents, self.path)
 
 
 class _Finder:
@@ -82,7 +78,7 @@ class _Finder:
         spec = ModuleSpec(name, None)  # a folder without __init__.py needs no loader
         if file is not None:
             spec.origin, spec.has_location = code.path_of(file), True
-            spec.loader = _HeldModule(spec.origin, held[file])
+            spec.loader = _HeldModule(name, spec.origin, held[file])
         if file != f"{stem}.py":
             spec.submodule_search_locations = [code.path_of(stem)]
         return spec

@@ -139,9 +139,43 @@ def test_a_data_file_is_found_beside_results_that_have_moved(match, folder, monk
     assert match("handed in/r.sqlite", "--trust", games=4)[1][0] == "c3"
 
 
-def test_a_file_that_a_search_writes_is_no_input(match):
-    counting = "count = len(open('log.txt').read())\nopen('log.txt', 'a').write('.')\n"
-    write("mine.py", counting + PICKS.format(index=0))
+@pytest.mark.parametrize(
+    "index",
+    [
+        "-1 if __import__('os').path.exists('ck/2.txt') else 0",
+        "int(open(sorted(__import__('glob').glob('ck/*.txt'))[-1]).read())",
+        "int(max(__import__('pathlib').Path(__file__).parent.glob('ck/*')).read_text())",
+    ],
+    ids=["exists", "glob", "pathlib"],
+)
+def test_so_is_a_file_that_it_looks_for(match, index):
+    write("mine.py", PICKS.format(index=index))
+    write("ck/1.txt", "0")
+    first = match(*MINE)[0]
+    assert match(*MINE, games=4)[0] == first
+    write("ck/2.txt", "-1")
+    assert match(*MINE)[1][0] == "c3"
+
+
+def test_a_package_reads_its_own_resources(match):
+    write("parts/__init__.py", "")
+    write("parts/index.txt", "-1")
+    index = "int(files(parts).joinpath('index.txt').read_text())"
+    write("mine.py", "import parts\nfrom importlib.resources import files\n" + PICKS.format(index=index))
+    assert match(*MINE)[1][0] == "c3"
+
+
+@pytest.mark.parametrize(
+    "logging",
+    [
+        "count = len(open('log.txt').read())\nopen('log.txt', 'a').write('.')",
+        "import os\nopen(__file__[:-7] + 'new.txt', 'a' if os.path.exists('new.txt') else 'w').write('.')",
+        "import sqlite3, uuid\nsqlite3.connect('log.txt').execute(f'CREATE TABLE t{uuid.uuid4().hex} (n)')",
+    ],
+    ids=["text", "looked for", "database"],
+)
+def test_a_file_that_a_search_writes_is_no_input(match, logging):
+    write("mine.py", logging + PICKS.format(index=0))
     write("log.txt", "")
     assert match(*MINE)[0] == match(*MINE, games=4)[0]
 
@@ -157,7 +191,10 @@ def test_an_input_that_changes_during_the_run_stops_it():
 
 
 def test_a_variable_that_a_search_reads_is_part_of_it(match, monkeypatch):
-    write("mine.py", "import os\n" + PICKS.format(index="int(os.environ.get('PICK', 0))"))
+    write(
+        "mine.py",
+        "import os\nsetting = lambda name: int(os.getenv(name, 0))" + PICKS.format(index="setting('PICK')"),
+    )
     assert match(*MINE)[1][0] == "a1"
     monkeypatch.setenv("PICK", "-1")
     assert match(*MINE)[1][0] == "c3"
@@ -190,8 +227,9 @@ def test_a_rebuilt_engine_is_another_player_but_its_log_is_not(match, edited):
     Path("behind.py").write_bytes(Path(__file__).with_name("fake_engine.py").read_bytes())
     write("engine.py", "import behind\n")
     write("book.txt", "")
-    command = shlex.join([sys.executable, "-S", "engine.py", "none", "engine.log", "--book=book.txt"])
-    words = "hex", f"gtp={command}", "random", "-o", "size=3", "--seconds", "1"
+    script = ["-m", "engine"] if edited == "engine.py" else ["engine.py"]
+    command = shlex.join([sys.executable, "-S", *script, "none", "engine.log", "--book=book.txt"])
+    words = "hex", "random", "random", f"gtp={command}", "-o", "size=3", "--seconds", "1"
     first = match(*words)[0]
     assert match(*words, games=4)[0] == match(first, games=6)[0] == first
     write(edited, Path(edited).read_text("utf-8") + "# rebuilt\n")

@@ -103,6 +103,35 @@ def test_an_edit_that_leaves_the_rules_alone_is_no_difference_from_any_set_up(ne
     assert learning.opinion(path, mcts.from_state(state(source, **settings)))[0].keys() == {"1", "2", "3"}
 
 
+WITH_A_SET = (
+    NIM.replace("misere=False)", "misere=False, used=frozenset())")
+    .replace("self.misere)", "self.misere, self.used | {move})")
+    .replace("        self.stones,", "        self.used = used\n        self.stones,")
+)
+BEFORE_THE_SETTING = (
+    NIM.replace(", self.misere = stones, to_move, misere", " = stones, to_move") + "    misere = False\n"
+)
+
+
+@pytest.mark.parametrize(
+    ("then", "now"), [(WITH_A_SET, WITH_A_SET), (BEFORE_THE_SETTING, NIM)], ids=["set", "new"]
+)
+def test_a_setting_of_the_rules_counts_in_a_later_state_whatever_else_the_class_holds(network, then, now):
+    path = network(mcts.from_state(state(then)))
+    assert learning.opinion(path, mcts.from_state(state(now, stones=21).play(1)))
+    with pytest.raises(ValueError, match="other rewards"):
+        learning.opinion(path, mcts.from_state(state(now, stones=21, misere=True).play(1)))
+
+
+def test_a_set_up_that_is_dealt_at_random_is_no_rule(network):
+    dealt = NIM.replace(
+        "misere=False):", "misere=None):\n        misere = DEALS.pop() if misere is None else misere"
+    )
+    dealt += "DEALS = [False, True] * 20 + [{}]\n"
+    path = network(mcts.from_state(state(dealt.format(False))))
+    assert learning.opinion(path, mcts.from_state(state(dealt.format(True))))
+
+
 @dataclasses.dataclass(frozen=True, eq=False)
 class Row:
     """Its start is not its default, and it holds an array."""

@@ -8,6 +8,7 @@ from mcts import read_records
 from mcts.cli import main
 from mcts.cli.commands import review as command
 from mcts.review import kept, output
+from mcts.review.keeping import own_comment
 
 CELLS = ("a1", "b1", "c1", "a2", "b2", "c2")
 GAMES = [f"(;SZ[3];B[{cell}];W[c3])" for cell in CELLS]
@@ -91,6 +92,19 @@ def test_a_collection_may_grow_and_hold_a_game_twice(review):
     Path("games.sgf").write_text("".join([GAMES[1], "(;SZ[3];B[a3])", *GAMES]))
     assert review() == ("a3", "b1")
     assert budgets() == [20] * 8
+
+
+def test_what_is_added_to_the_source_reaches_the_output_without_a_new_search(review):
+    Path("games.sgf").write_text("(;SZ[3];B[a1]C[First])(;SZ[3];B[b2])(;SZ[3];B[a1]C[Third])")
+    review("--game-number", "3")
+    assert review() == ("a1", "b2")
+    Path("games.sgf").write_text(
+        "(;SZ[3];B[a1]C[First])(;SZ[3]C[New](;B[b2])(;B[c3]))(;SZ[3];B[a1]C[Third, too])"
+    )
+    assert review() == ()
+    first, second, third = (record.root for record in read_records("out.sgf"))
+    assert [own_comment(node) for node in (first.end, second, third.end)] == ["First", "New", "Third, too"]
+    assert [node.move for node in second.variations] == ["b2", "c3"]
 
 
 @pytest.mark.parametrize("there", ["(;SZ[3];B[b3])", "My notes", GAMES[0] + "(;SZ[3];B[z9])"])

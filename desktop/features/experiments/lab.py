@@ -185,7 +185,8 @@ class ExperimentsWindow(QWidget):
         if file is None or not self.setup.locked:
             return True
         programs = [program.description for program in consent.missing(file)]
-        programs += consent.foreign_paths(file) if to_paths else []
+        if to_paths:
+            programs += [f"whatever is now in {path}" for path in consent.foreign_paths(file)]
         if programs and not self._agrees(programs):
             return False
         consent.give(file)

@@ -14,7 +14,7 @@ from mcts.arena.report import Column, keeps_score
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
 TOP = QModelIndex()
-_WIDEST = 260  # pixels; a longer text is cut, and its tooltip has all of it
+_WIDEST = 330  # pixels; a longer text is cut, and its tooltip has all of it
 
 
 class TextModel(QAbstractTableModel):

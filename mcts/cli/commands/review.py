@@ -18,7 +18,7 @@ from mcts.records import Record
 from mcts.records.summary import summary
 from mcts.review import Review, Settings, keep, review, wording
 from mcts.review.keeping import finished_review
-from mcts.review.output import Output, open_output, paths_of
+from mcts.review.output import Output, add_notes, open_output, paths_of
 
 if TYPE_CHECKING:
     from rich.progress import Progress
@@ -66,6 +66,8 @@ def review_file(
         for number in numbers:
             # A reviewed game holds all its positions, so only one is kept at a time.
             record, earlier = games.pop(number), saved.earlier(number) if saved else None
+            if saved and earlier and add_notes(record, earlier):
+                saved.save(number, earlier)
             record = earlier or record  # with whatever the user has added there
             found = finished_review(record, settings, made_with) if earlier else None
             if found is None:
