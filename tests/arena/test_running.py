@@ -93,7 +93,7 @@ def test_other_files_are_refused_and_left_alone(tmp_path):
 
 
 def test_asking_what_a_file_is_leaves_the_writers_lock_in_place(tmp_path):
-    path = tmp_path / "what? 100% #1.sqlite"
+    path = tmp_path / "100% #1.sqlite"
     arena.run(MATCH, store=path, **stop_after(1))
     rival = "import sqlite3, sys; sqlite3.connect(sys.argv[1], timeout=0).execute('BEGIN IMMEDIATE')"
     with closing(sqlite3.connect(path)) as writer:

@@ -91,7 +91,8 @@ def _portable(plan: Plan) -> tuple[Experiment, dict[str, str]]:
 
 
 def _sources(code: Code) -> dict[str, str]:
-    return {code.name: code.source} | {name: text.decode(errors="replace") for name, text in code.modules}
+    modules = {name: text.decode(errors="replace").replace("\r\n", "\n") for name, text in code.modules}
+    return {code.name: code.source} | modules
 
 
 def _prefix(code: Code, number: int, taken: dict[str, str]) -> str:
