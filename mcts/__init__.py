@@ -4,12 +4,9 @@ from mcts.adapters.plain import from_state
 from mcts.engine import Analysis, Node, search
 from mcts.game import CHANCE
 from mcts.games import new_game
-from mcts.moved import MOVED, redirect
 from mcts.position import Position
 from mcts.records import read_records
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 __all__ = ["CHANCE", "Analysis", "Node", "Position", "from_state", "new_game", "read_records", "search"]
-
-redirect(MOVED)

@@ -7,8 +7,6 @@ from pathlib import Path
 from desktop.ui.view import GameView
 from mcts.game import GameSpec
 
-__path__.append(str(Path(__file__).parents[1] / "tabs"))  # an extension may keep its view there too
-
 
 def view_class(game: str) -> type[GameView]:
     own = game in {module.name for module in pkgutil.iter_modules(__path__)}

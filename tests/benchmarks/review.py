@@ -1,10 +1,6 @@
 """How far a review can be trusted: against exact values, against the solver, between seeds, and as a chance."""
 
 import argparse
-import json
-import os
-import subprocess
-import sys
 from collections import Counter
 from pathlib import Path
 
@@ -21,14 +17,6 @@ SELF_PLAY = {
     "hex": [({"size": 7}, 60), ({"size": 9}, 70), ({"size": 11}, 15)],
     "isolation": [({"size": 6}, 150), ({"size": 7}, 150)],
 }
-RELEASE = """
-import json, sys, mcts
-from mcts.engine import resolve
-from mcts.records.review import assess_game
-options, moves, iterations, seed = json.loads(sys.argv[1])
-line = [mcts.new_game("hex", **options).play(*moves[:end]) for end in (-1, None)]
-print(int(next(assess_game(line, resolve(line[0].spec, "strongest", iterations=iterations, seed=seed))).mistake))
-"""
 
 
 def exact(arguments):
@@ -79,18 +67,10 @@ def real(arguments):
                 known_wrong=len(judged - thrown), contradictions=len(truth.contradictions(found, winners))
             )
             tally.update(solved=len(winners), proven=sum(found.standings[index].proven for index in winners))
-            for number in thrown if arguments.release else ():
-                tally["release_found"] += flagged_by_release(arguments.release, line[number], seed)
         print(
             path.name, len(line) - 1, "moves:", *map(sorted, flagged), "solver:", sorted(thrown), flush=True
         )
     print(dict(tally), f"{tally['in_all'] / tally['reported']:.0%} in all three")
-
-
-def flagged_by_release(folder, after, seed):
-    case = json.dumps([after.options, after.history, CAREFUL, seed])
-    environment = os.environ | {"PYTHONPATH": str(folder.absolute())}
-    return int(subprocess.check_output([sys.executable, "-c", RELEASE, case], cwd=folder, env=environment))
 
 
 def self_played(arguments, first_seed):
@@ -143,7 +123,6 @@ def main():
     checks = {check.__name__: check for check in (exact, solved, real, fit, calibration)}
     parser.add_argument("check", choices=checks)
     parser.add_argument("files", nargs="*", type=Path, help="for real: Hex records")
-    parser.add_argument("--release", type=Path, help="for real: a checkout of the first release, to compare")
     parser.add_argument("--game", choices=SELF_PLAY, default="hex", help="for fit and calibration")
     parser.add_argument("--size", type=int, help="for fit and calibration: only this board")
     parser.add_argument("--games", type=int, help="how many, in place of the usual number")

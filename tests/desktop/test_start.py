@@ -44,7 +44,7 @@ def commands(monkeypatch, tmp_path):
     return called
 
 
-def test_set_up_happens_once_and_does_without_the_peer(commands):
+def test_set_up_happens_once_and_does_without_openspiel(commands):
     assert run.main(["test", "-k", "hex"]) == 0
     assert all(name in " ".join(commands) for name in ("pytest-qt", "dask", "open_spiel>"))
     assert "-m pytest" in commands[-1]

@@ -1,6 +1,5 @@
 """What the manual of release 0.1.0 showed still works."""
 
-import importlib
 import pkgutil
 import re
 import shlex
@@ -12,7 +11,6 @@ import pytest
 
 import mcts
 from mcts.cli import main
-from mcts.moved import MOVED
 
 pytestmark = pytest.mark.usefixtures("released")
 MANUAL = (Path(__file__).parent / "files" / "examples.md").read_text("utf-8")
@@ -20,36 +18,37 @@ PAGES = dict(re.findall(r"(?ms)^## (\S+)\n(.*?)(?=^## |\Z)", MANUAL))
 FAKE_ENGINE = shlex.join(
     [sys.executable, "-S", str(Path(__file__).parents[1] / "arena/fake_engine.py"), "none"]
 )
-# Those that the manual names outside its examples.
+# Those that a user's page names outside its examples.
 NAMES = [
     "mcts:CHANCE",
     "mcts:Analysis",
     "mcts:Position",
     "mcts.records:read_collection",
+    "mcts.records.formats:Notation",
+    "mcts.records.formats:Format",
     "mcts.games:BUILT_IN",
     "mcts.game:Game",
+    "mcts.game:Proof",
+    "mcts.game:Calibration",
+    "mcts.reasons:Reason",
     "mcts.engine:Parameters",
-    "mcts.position",
-    "mcts.conformance",
-    "mcts.native",
-    "mcts.schema",
-    "mcts.storage",
-    "mcts.teaching",
+    "mcts.external:ExternalEngine",
     "mcts.plugins:Plugin",
+    "mcts.plugins:PluginError",
+    "mcts.teaching.exercises.exercise:Kind",
     "mcts.games.dungeon.heuristic",
     "mcts.games.tictactoe.rules:SPEC",
     "mcts.games.hex:Limits",
     "mcts.games.hex:SolveCancelled",
     "mcts.games.hex:solver.Solver",
-    "mcts.games.hex.solver:Solver",
-    "mcts.games.hex.hsearch",
-    "mcts.games.hex.workspace:Limits",
-    "mcts.games.hex.virtual:Connection",
-    "mcts.games.hex.formula:Formula",
-    "mcts.games.hex.strategy:Strategy",
-    "mcts.games.hex.inferior",
-    "mcts.games.hex.verdict",
-    "mcts.games.hex.circuit",
+    "mcts.games.hex.proofs.hsearch",
+    "mcts.games.hex.proofs.workspace:Limits",
+    "mcts.games.hex.proofs.virtual:Connection",
+    "mcts.games.hex.proofs.formula:Formula",
+    "mcts.games.hex.proofs.strategy:Strategy",
+    "mcts.games.hex.proofs.inferior",
+    "mcts.games.hex.proofs.verdict",
+    "mcts.games.hex.proofs.circuit",
     "mcts.games.hex.board:TURN",
 ]
 
@@ -106,8 +105,3 @@ def test_isolations_module_names_its_slots():
 
     state = mcts.new_game("isolation").play("b1").state
     assert state[[FIRST_QUEEN, SECOND_QUEEN, TURN, BLOCKED, BLOCKED + 2]].tolist() == [1, 63, 1, 1, 0]
-
-
-def test_a_moved_module_is_one_module_under_both_names():
-    for old, new in MOVED.items():
-        assert importlib.import_module(old) is importlib.import_module(new)
