@@ -1,4 +1,4 @@
-"""Train: move the network towards what the searches found. Only this file needs JAX, which uses a GPU if it has one."""
+"""Train: move the network towards what the searches found. JAX uses a GPU if it has one."""
 
 import math
 from collections.abc import Callable
@@ -21,17 +21,17 @@ RATE, LAST_RATE = 3e-3, 0.02  # it falls to that share of itself as the time run
 WARM_UP = 30  # steps
 DECAY = 0.05
 VALUE_WEIGHT = 2.0
-EVEN_STEP = 5.0
-AVERAGED = (
-    200  # steps. Muon's are large, and the mean of its recent weights plays far better than the last do
-)
+MUON_STEP = 5.0  # as a multiple of the learning rate
+AVERAGED = 200
+"""Steps. Muon's are large, and the mean of its recent weights plays far better than the last do."""
 
 
 class Trainer:
     def __init__(self, network: Network, seed: int) -> None:
         self._about, self._weights = network.about, jax.tree.map(jnp.asarray, network.weights)
         deep = {name: network.about.model.any_size and in_tower(name) for name in network.weights}
-        muon = optax.chain(optax.trace(0.9, nesterov=True), optax.stateless_with_tree_map(_evened))
+        # A deep tower learns sooner with Muon (Jordan and others, 2024) than with Adam.
+        muon = optax.chain(optax.contrib.scale_by_muon(beta=0.9), optax.scale(MUON_STEP))
         self._optimiser = optax.chain(
             optax.clip_by_global_norm(1.0),
             optax.partition({True: muon, False: optax.scale_by_adam(b2=0.99)}, deep),
@@ -64,8 +64,8 @@ class Trainer:
         return jax.tree.map(np.array, self._mean), (policy_loss, value_loss)
 
     def _descend(self, weights: Any, mean: Any, moments: Any, batch: Lessons, rate: Any) -> tuple[Any, ...]:
-        slopes, losses = jax.grad(self._loss, has_aux=True)(weights, batch)
-        changes, moments = self._optimiser.update(slopes, moments, weights)
+        gradients, losses = jax.grad(self._loss, has_aux=True)(weights, batch)
+        changes, moments = self._optimiser.update(gradients, moments, weights)
         weights = jax.tree.map(lambda weight, change: weight - rate * change, weights, changes)
         return weights, optax.incremental_update(weights, mean, self._fresh), moments, losses
 
@@ -88,16 +88,6 @@ def logits(network: Network, boards: Any) -> tuple[Any, Any]:
         return jax.nn.relu(x) if relu else x
 
     return forward(network.about.model, network.about.layout, layer, boards)
-
-
-def _evened(change: Any, _weights: Any) -> Any:
-    """Muon (Jordan and others, 2024): a step of about one size in every direction, from which a deep tower learns
-    sooner than from Adam's. Each round of the iteration brings the singular values nearer to 1."""
-    change /= jnp.linalg.norm(change) + 1e-12
-    for _ in range(5):
-        square = change.T @ change
-        change = 3.4445 * change + change @ (2.0315 * square @ square - 4.775 * square)
-    return EVEN_STEP * change
 
 
 def _divergence(target: Any, log_guess: Any) -> Any:
