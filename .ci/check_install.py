@@ -21,7 +21,7 @@ from importlib.util import find_spec
 
 import mcts
 assert "PySide6" not in sys.modules, "the library loaded Qt"
-missing = [name for name in sys.argv[1:] if not mcts.locations.resource(name).is_file()]
+missing = [name for name in sys.argv[1:] if not mcts.system.locations.resource(name).is_file()]
 assert not missing, f"resources that were not installed: {missing}"
 
 assert find_spec("jax") is None

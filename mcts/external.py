@@ -6,16 +6,15 @@ import queue
 import re
 import shlex
 import shutil
-import subprocess
-import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from typing import IO, Protocol
 
-from mcts.keeper import APART, Keeper
 from mcts.position import Position
-from mcts.storage import describe_error
+from mcts.system.processes import PIPE, Child
+from mcts.system.storage import describe_error
 
 RESIGN = "resign"
 WINDOWS = os.name == "nt"
@@ -96,34 +95,23 @@ class Program:
     def __init__(self, command: str) -> None:
         self._lines: queue.Queue[str | None] = queue.Queue(_READ_AHEAD)
         self._log: deque[str] = deque(maxlen=1)
-        pipe = subprocess.PIPE
         try:
-            self._process = subprocess.Popen(
-                command_words(command), stdin=pipe, stdout=pipe, stderr=pipe, **APART
-            )
+            self._child = Child(command_words(command), stdin=PIPE, stdout=PIPE, stderr=PIPE)
         except (OSError, ValueError) as error:
             raise EngineError(f"cannot start the engine: {describe_error(error)}") from None
-        self._keeper = Keeper(self._process.pid)
         running.add(self)
-        self._readers = [
-            threading.Thread(target=_drain, args=(stream, sink), name="engine reader", daemon=True)
-            for stream, sink in ((self._process.stdout, self._keep), (self._process.stderr, self._note))
-        ]
-        for reader in self._readers:
-            reader.start()
+        self._child.drain(self._child.stdout, partial(_read_lines, self._keep))
+        self._log_reader = self._child.drain(self._child.stderr, partial(_read_lines, self._note))
 
     def ask(self, command: str, timeout: float) -> Iterator[str]:
         """Send a line, and yield those that come back. The caller knows which is the last."""
-        assert self._process.stdin is not None
-        with contextlib.suppress(OSError, ValueError):  # reading finds out that it is dead, and says why
-            self._process.stdin.write(" ".join(command.split()).encode() + b"\n")
-            self._process.stdin.flush()
+        self._child.send(" ".join(command.split()).encode() + b"\n")
         deadline, room = time.monotonic() + timeout, LONGEST_ANSWER
         with contextlib.suppress(queue.Empty):
             while (left := deadline - time.monotonic()) > 0:
                 if (line := self._lines.get(timeout=left)) is None:
                     self._lines.put(None)
-                    self._readers[1].join(1)
+                    self._log_reader.join(1)
                     last_words = "".join(f": {words[:200]}" for words in self._log)
                     raise EngineError(f"the engine quit before it answered {command!r}{last_words}")
                 if (room := room - len(line) - 1) < 0:
@@ -135,19 +123,14 @@ class Program:
 
     def close(self, farewell: str) -> None:
         """Ask the engine to quit, and end it if it does not."""
-        assert self._process.stdin is not None
-        with contextlib.suppress(OSError, ValueError), self._process.stdin as stdin:
-            stdin.write(f"{farewell}\n".encode())
-        with contextlib.suppress(subprocess.TimeoutExpired):
-            self._process.wait(1)
+        self._child.send(f"{farewell}\n".encode())
+        self._child.close_input()
+        self._child.wait(1)
         self.kill()
-        for reader in self._readers:
-            reader.join(1)
+        self._child.close()
 
     def kill(self) -> None:
-        self._keeper.end_child()
-        self._process.kill()  # in case the keeper itself was killed
-        self._process.wait()
+        self._child.kill()
         running.discard(self)
 
     def _keep(self, line: str | None) -> None:
@@ -164,8 +147,7 @@ class Program:
             self._log.append(line)
 
 
-def _drain(stream: IO[bytes], sink: Callable[[str | None], None]) -> None:
-    with stream:
-        while line := stream.readline(_LONGEST_LINE):
-            sink(line.decode(errors="replace").rstrip())
+def _read_lines(sink: Callable[[str | None], None], stream: IO[bytes]) -> None:
+    while line := stream.readline(_LONGEST_LINE):
+        sink(line.decode(errors="replace").rstrip())
     sink(None)

@@ -9,7 +9,7 @@ import pytest
 from packaging.requirements import Requirement
 
 import run
-from mcts import extras
+from mcts.system import extras
 
 
 @pytest.fixture

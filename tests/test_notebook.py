@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 import pytest
 
 import mcts
-from mcts.locations import resource
+from mcts.system.locations import resource
 
 NASTY = "<b>&\"'$x$\x01"
 AS_SHOWN = NASTY.replace("\x01", "\ufffd")

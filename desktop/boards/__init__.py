@@ -2,7 +2,6 @@
 
 import importlib
 import pkgutil
-from pathlib import Path
 
 from desktop.ui.view import GameView
 from mcts.game import GameSpec

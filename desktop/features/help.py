@@ -10,8 +10,8 @@ from desktop.shell.window import MainWindow
 from desktop.ui.theme import appearance, pixels
 from desktop.ui.widgets import Action, describe, row, tool_button
 from mcts.engine import VARIANTS, Parameters, formula, resolve
-from mcts.locations import resource
 from mcts.schema import fields
+from mcts.system.locations import resource
 
 
 def written(name: str) -> str:

@@ -5,8 +5,8 @@ import json
 from pathlib import Path
 from typing import Any, TypeVar
 
-from mcts.locations import config_folder
-from mcts.storage import patiently, write_atomically
+from mcts.system.locations import config_folder
+from mcts.system.storage import patiently, write_atomically
 
 VERSION = 1
 T = TypeVar("T")

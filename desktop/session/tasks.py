@@ -11,7 +11,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from mcts.native import compiling
 from mcts.plugins import blamed
-from mcts.storage import describe_error
+from mcts.system.storage import describe_error
 
 FRAME_MILLISECONDS = 33
 log = logging.getLogger(__name__)

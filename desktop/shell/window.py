@@ -20,7 +20,7 @@ from desktop.ui.style import follow_appearance
 from desktop.ui.theme import DARK, LIGHT, THEMES, appearance
 from desktop.ui.widgets import STRETCH, Action, boxed, column, plain_tip, row, tool_button
 from mcts import games
-from mcts.locations import resource
+from mcts.system.locations import resource
 
 FEATURES = "desktop.features"  # found by name, so that the shell knows none of them
 SAVE_DELAY = 2000  # milliseconds after a change of settings

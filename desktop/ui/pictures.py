@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 
 from desktop.ui.theme import PAPER, Theme
 from desktop.ui.widgets import answer
-from mcts.storage import replacing
+from mcts.system.storage import replacing
 
 Draw = Callable[[QPainter, QRectF, Theme], object]
 

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QApplication
 
 from desktop.ui.focus import TabOrder
 from desktop.ui.theme import TYPE_SCALE, Theme, appearance, blend, font, pixels
-from mcts.locations import resource
+from mcts.system.locations import resource
 
 
 def palette(theme: Theme) -> QPalette:

@@ -6,18 +6,17 @@ import functools
 import importlib.util
 import os
 import re
-import subprocess
 import sys
 from collections.abc import Iterator, Sequence
 from random import Random
 from typing import Any
 
-from mcts import extras
 from mcts.adapters import openspiel_trial
 from mcts.game import CHANCE, GameSpec, ladder
-from mcts.keeper import child_environment
 from mcts.rules import MOST_MOVES, MOST_PLAYERS, ObjectRules, object_facts
+from mcts.system import extras
 from mcts.system.inputs import Input
+from mcts.system.processes import PIPE, Child, python_environment
 
 PREFIX = "openspiel:"
 _REFUSED = "cannot be searched: "
@@ -99,21 +98,15 @@ def spec(name: str) -> GameSpec:
 
 def _try_in_another_process(text: str) -> str:
     """Many of OpenSpiel's games do not check their parameters. Returns an error that was no crash, if any."""
+    # As a script, it starts without loading the rest of MCTS Lab.
     command = [sys.executable, "-P", openspiel_trial.__file__, text]
-    try:
-        trial = subprocess.run(
-            command,
-            env=child_environment(),
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            timeout=_TRIAL_SECONDS,
-            check=False,
-        )
-    except subprocess.TimeoutExpired:
-        raise ValueError(f"OpenSpiel takes over {_TRIAL_SECONDS} s to start it") from None
-    if trial.returncode:
-        raise ValueError("OpenSpiel crashes with these parameters, or runs out of memory")
-    return trial.stdout.decode(errors="replace").strip()
+    with Child(command, environment=python_environment(), stdout=PIPE) as trial:
+        status = trial.wait(_TRIAL_SECONDS)
+        if status is None:
+            raise ValueError(f"OpenSpiel takes over {_TRIAL_SECONDS} s to start it")
+        if status:
+            raise ValueError("OpenSpiel crashes with these parameters, or runs out of memory")
+        return trial.stdout.read().decode(errors="replace").strip()
 
 
 def _pyspiel() -> Any:

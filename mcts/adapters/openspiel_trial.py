@@ -45,4 +45,4 @@ if __name__ == "__main__":
     try:
         _play(sys.argv[1])
     except (RuntimeError, ValueError, IndexError) as error:  # no crash, so the caller may look for the cause
-        print(ascii(str(error))[1:-1] or "an error")
+        print(ascii(str(error))[1:-1][:300] or "an error")

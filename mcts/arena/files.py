@@ -15,9 +15,9 @@ from mcts.adapters import openspiel
 from mcts.arena.experiment import Experiment
 from mcts.arena.options import NONE, swap, understood
 from mcts.game import BUILT_IN_NETWORK
-from mcts.locations import resource
 from mcts.records.json_format import MAX_DEPTH, depth_of
-from mcts.storage import decode, write_atomically
+from mcts.system.locations import resource
+from mcts.system.storage import decode, write_atomically
 
 FORMAT = 1
 

@@ -13,7 +13,7 @@ from mcts.arena.experiment import Experiment
 from mcts.arena.inputs import SHARED, Observed, Use
 from mcts.arena.plan import Plan
 from mcts.arena.referee import PlayedGame
-from mcts.locations import data_folder
+from mcts.system.locations import data_folder
 
 
 class Store:

@@ -10,7 +10,7 @@ from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future,
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from typing import Any, NamedTuple
 
-from mcts import extras
+from mcts.system import extras
 
 CONNECT_SECONDS = 10
 _SAFE_PATH, _ONLY_FOR_THE_WORKER = "PYTHONSAFEPATH", "mcts-lab"

@@ -9,7 +9,7 @@ import typer
 
 from mcts.cli import commands, protection, repeats
 from mcts.plugins import blamed
-from mcts.storage import describe_error
+from mcts.system.storage import describe_error
 
 BAD_INPUT, INTERRUPTED = 2, 130
 

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 from mcts.cli.options import AsJson, GameOptions, PluginFile
-from mcts.locations import resource
+from mcts.system.locations import resource
 
 _BUDGET, _ENGINES, _RUN, _FILES = "Budget for each decision", "External engines", "Running", "Files to write"
 _PRESETS = sorted(path.stem for path in resource("experiments").glob("*.toml"))

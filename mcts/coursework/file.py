@@ -4,9 +4,9 @@ import os
 import re
 from pathlib import Path
 
-from mcts.locations import resource
 from mcts.plugins.modules import read_source
 from mcts.system.code import Code
+from mcts.system.locations import resource
 
 USUAL_NAME = "my_search.py"
 _SEARCH = re.compile(r"^(?:def search\b|search\s*[:=]|from (?!mcts )\S+ import .*\bsearch\b)", re.MULTILINE)

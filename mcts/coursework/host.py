@@ -3,7 +3,6 @@
 import contextlib
 import pickle
 import queue
-import subprocess
 import sys
 import threading
 from collections import deque
@@ -13,9 +12,9 @@ from typing import IO
 
 from mcts.coursework.messages import Fault, Reply, Request
 from mcts.coursework.watchdog import loop_around
-from mcts.keeper import APART, Keeper, child_environment
 from mcts.plugins.errors import line_in
 from mcts.system import data_files
+from mcts.system.processes import PIPE, Child
 
 _POLL_SECONDS = 0.05
 _KEPT_LINES = 400  # of what it prints; a dumped stack has up to 100 for each thread
@@ -63,32 +62,21 @@ class Host:
 
 class _Process:
     def __init__(self, echo: bool) -> None:
-        environment = child_environment(
-            PYTHONIOENCODING="utf-8",
-            PYTHONHASHSEED="0",  # or a search that keeps its moves in a set would not repeat
-        )
-        command, pipe = [sys.executable, "-P", "-m", "mcts.coursework.guest"], subprocess.PIPE
-        self._popen = subprocess.Popen(
-            command, env=environment, stdin=pipe, stdout=pipe, stderr=pipe, **APART
-        )
-        self._keeper, self._echo = Keeper(self._popen.pid), echo
+        variables = {
+            "PYTHONIOENCODING": "utf-8",
+            "PYTHONHASHSEED": "0",  # or a search that keeps its moves in a set would not repeat
+        }
+        self._echo = echo
         self._replies: queue.SimpleQueue[Reply | None] = queue.SimpleQueue()
         self._printed: deque[str] = deque(maxlen=_KEPT_LINES)
-        self._readers = [
-            threading.Thread(target=read, args=(stream,), name="search reader", daemon=True)
-            for read, stream in (
-                (self._read_replies, self._popen.stdout),
-                (self._read_prints, self._popen.stderr),
-            )
-        ]
-        for reader in self._readers:
-            reader.start()
+        self._child = Child.python(
+            "mcts.coursework.guest", variables=variables, stdin=PIPE, stdout=PIPE, stderr=PIPE
+        )
+        self._child.drain(self._child.stdout, self._read_replies)
+        self._child.drain(self._child.stderr, self._read_prints)
 
     def send(self, request: Request) -> None:
-        assert self._popen.stdin is not None
-        with contextlib.suppress(OSError):  # `receive` finds out that it is dead
-            self._popen.stdin.write(pickle.dumps(request))
-            self._popen.stdin.flush()
+        self._child.send(pickle.dumps(request))
 
     def receive(self, cancel: threading.Event | None) -> Reply | None:
         """None if the process has died."""
@@ -98,14 +86,7 @@ class _Process:
         raise CancelledError("the search was stopped")
 
     def end(self) -> None:
-        assert self._popen.stdin is not None
-        self._keeper.end_child()
-        self._popen.kill()
-        self._popen.wait()
-        with contextlib.suppress(OSError):
-            self._popen.stdin.close()
-        for reader in self._readers:
-            reader.join(1)
+        self._child.close()
 
     def last_words(self, request: Request) -> Fault:
         """Why it died, from the stack that it dumped."""
@@ -113,18 +94,17 @@ class _Process:
         line = line_in(printed, request.file.path)
         if "Timeout (" in printed:
             return Fault("endless", "this line never ends", loop_around(request.file.source, line))
-        return Fault("crash", f"Python crashed (exit status {self._popen.returncode})", line)
+        return Fault("crash", f"Python crashed (exit status {self._child.status})", line)
 
     def _read_replies(self, stream: IO[bytes]) -> None:
-        with stream, contextlib.suppress(EOFError, pickle.UnpicklingError):
+        with contextlib.suppress(EOFError, pickle.UnpicklingError):
             while True:
                 self._replies.put(pickle.load(stream))
         self._replies.put(None)
 
     def _read_prints(self, stream: IO[bytes]) -> None:
-        with stream:
-            while line := stream.readline(1 << 12).decode(errors="replace"):
-                self._printed.append(line)
-                if self._echo and sys.stderr:
-                    with contextlib.suppress(OSError, ValueError):  # it must be drained all the same
-                        sys.stderr.write(line)
+        while line := stream.readline(1 << 12).decode(errors="replace"):
+            self._printed.append(line)
+            if self._echo and sys.stderr:
+                with contextlib.suppress(OSError, ValueError):  # it must be drained all the same
+                    sys.stderr.write(line)

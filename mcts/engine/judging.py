@@ -17,9 +17,9 @@ from mcts.engine.timing import Stopwatch, note
 from mcts.engine.tree import NONE, ROOT, Tree
 from mcts.engine.walk import Walk
 from mcts.game import BUILT_IN_NETWORK, Game, GameSpec
-from mcts.locations import resource
 from mcts.native import Call, Kernel, nanoseconds, plainly
 from mcts.position import Position
+from mcts.system.locations import resource
 
 Evaluator: TypeAlias = Callable[[list[Position]], tuple[Any, Any]]
 """For each position, priors in the order of `legal_moves()`, and each player's reward."""

@@ -14,7 +14,7 @@ import numpy as np
 from mcts.learning.behaviour import Behaviour
 from mcts.learning.encoding import Layout
 from mcts.learning.model import Model, Weights, shapes
-from mcts.storage import describe_error, replacing
+from mcts.system.storage import describe_error, replacing
 
 FORMAT, VERSION = "mcts-lab network", 2
 """2 adds `behaviour`. A network is written in the lowest version that holds it."""

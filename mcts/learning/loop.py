@@ -10,7 +10,6 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from mcts import extras
 from mcts.learning.crew import hire
 from mcts.learning.encoding import Encoding
 from mcts.learning.files import Network
@@ -22,6 +21,7 @@ from mcts.learning.selfplay import Played
 from mcts.learning.store import Store
 from mcts.position import Position
 from mcts.schema import validate
+from mcts.system import extras
 
 
 def learn(

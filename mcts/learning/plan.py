@@ -18,7 +18,7 @@ from mcts.learning.model import Kind, Model, random_weights, shapes
 from mcts.learning.teacher import require_teachable
 from mcts.position import Position
 from mcts.schema import about
-from mcts.storage import require_writable
+from mcts.system.storage import require_writable
 
 ITERATIONS = 32
 USUAL = {"dense": (128, 2), "convolutional": (32, 3), "hexagonal": (32, 5)}  # width and blocks

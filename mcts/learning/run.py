@@ -23,7 +23,7 @@ from mcts.arena.statistics import Interval
 from mcts.learning import files
 from mcts.learning.files import About, Network
 from mcts.learning.store import Lessons, Store
-from mcts.storage import patiently, replacing, write_atomically
+from mcts.system.storage import patiently, replacing, write_atomically
 
 MOST_KEPT = 32  # earlier generations, evenly spaced, besides the latest
 _LAYOUT_VERSION, _READ_VERSIONS = 3, (2, 3)  # of the folder; 3 adds starts.jsonl

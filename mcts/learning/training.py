@@ -31,7 +31,10 @@ class Trainer:
         self._about, self._weights = network.about, jax.tree.map(jnp.asarray, network.weights)
         deep = {name: network.about.model.any_size and in_tower(name) for name in network.weights}
         # A deep tower learns sooner with Muon (Jordan and others, 2024) than with Adam.
-        muon = optax.chain(optax.contrib.scale_by_muon(beta=0.9), optax.scale(MUON_STEP))
+        muon = optax.chain(
+            optax.contrib.scale_by_muon(beta=0.9, weight_dimension_numbers=_all_are_matrices),
+            optax.scale(MUON_STEP),
+        )
         self._optimiser = optax.chain(
             optax.clip_by_global_norm(1.0),
             optax.partition({True: muon, False: optax.scale_by_adam(b2=0.99)}, deep),
@@ -88,6 +91,10 @@ def logits(network: Network, boards: Any) -> tuple[Any, Any]:
         return jax.nn.relu(x) if relu else x
 
     return forward(network.about.model, network.about.layout, layer, boards)
+
+
+def _all_are_matrices(weights: Any) -> Any:
+    return jax.tree.map(lambda _: optax.contrib.MuonDimensionNumbers(), weights)
 
 
 def _divergence(target: Any, log_guess: Any) -> Any:

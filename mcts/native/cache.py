@@ -23,10 +23,10 @@ import numba
 import numpy as np
 from numba.core import caching, compiler, serialize
 
-from mcts.locations import cache_folder
 from mcts.native import hooks
 from mcts.native.fingerprint import fingerprint
 from mcts.native.references import Reference
+from mcts.system.locations import cache_folder
 
 _VERSIONS = numba.__version__, llvmlite.__version__, np.__version__
 _CHECKSUM_BYTES = 32

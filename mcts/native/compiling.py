@@ -9,7 +9,6 @@ import functools
 import io
 import os
 import pickle
-import subprocess
 import sys
 import threading
 from collections.abc import Callable, Sequence
@@ -17,7 +16,7 @@ from concurrent.futures import CancelledError, Future, wait
 from contextvars import ContextVar
 from typing import Any, NamedTuple
 
-from mcts.keeper import child_environment
+from mcts.system.processes import PIPE, Child
 
 elsewhere = False
 """Set by a program that must stay fluid. None of its threads then compiles, unless the workshop cannot."""
@@ -89,7 +88,7 @@ class _Workshop:
     def __init__(self) -> None:
         self._lock = threading.Lock()
         self._orders: list[_Order] = []
-        self._process: subprocess.Popen[bytes] | None = None
+        self._process: Child | None = None
         self._in_hand: Call | None = None
         self._serving = self._closed = False
         atexit.register(self._close)
@@ -138,10 +137,9 @@ class _Workshop:
                 return True
             message = pickle.dumps(_pickled(call))
             with self._lock:
-                process = self._process = self._process or _start_workshop()
-            assert process.stdin and process.stdout  # noqa: PT018
-            process.stdin.write(message)
-            process.stdin.flush()
+                self._process = self._process or Child.python("mcts.native.workshop", stdin=PIPE, stdout=PIPE)
+                process = self._process
+            process.send(message)
             answer = process.stdout.read(1)
         with self._lock:
             tried, self._in_hand = self._in_hand is not None, None
@@ -152,23 +150,12 @@ class _Workshop:
     def _dismiss(self) -> None:
         if process := self._process:
             self._process = None
-            with contextlib.suppress(OSError), process:
-                process.kill()
+            process.close()
 
     def _close(self) -> None:
         with self._lock:
             self._closed = True
             self._dismiss()
-
-
-def _start_workshop() -> "subprocess.Popen[bytes]":
-    return subprocess.Popen(
-        [sys.executable, "-P", "-m", "mcts.native.workshop"],
-        env=child_environment(),
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.DEVNULL,
-    )
 
 
 def _pickled(call: Call) -> bytes:

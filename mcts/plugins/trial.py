@@ -1,8 +1,6 @@
 """Loading a plug-in: nothing of it runs in this process until it has survived a trial in another."""
 
 import os
-import subprocess
-import sys
 import tempfile
 import threading
 import time
@@ -11,12 +9,12 @@ from pathlib import Path
 
 import msgspec
 
-from mcts.keeper import child_environment
 from mcts.plugins import loops, verdicts
 from mcts.plugins.errors import PluginError, line_in
 from mcts.plugins.modules import read_source
 from mcts.plugins.plugin import Plugin
 from mcts.system.code import Code
+from mcts.system.processes import Child
 
 SECONDS = loops.SECONDS
 """How long any one step of a trial may take, compilation apart."""
@@ -94,26 +92,21 @@ def _try(request: Request, passed: Callable[[str], object], cancel: threading.Ev
 
 
 def _watch(folder: Path, passed: Callable[[str], object], cancel: threading.Event) -> tuple[Outcome, int]:
-    environment = child_environment(NUMBA_BOUNDSCHECK="1", PYTHONIOENCODING="utf-8", PYTHONUNBUFFERED="1")
-    command = [sys.executable, "-P", "-m", "mcts.plugins.subject", str(folder)]
-    silent = subprocess.DEVNULL
+    variables = {"NUMBA_BOUNDSCHECK": "1", "PYTHONIOENCODING": "utf-8", "PYTHONUNBUFFERED": "1"}
     outcome, deadline = Outcome(), time.monotonic() + _LONGEST
     with (
         (folder / "printed").open("wb") as printed,
-        subprocess.Popen(command, env=environment, stdin=silent, stdout=printed, stderr=silent) as process,
+        Child.python("mcts.plugins.subject", str(folder), variables=variables, stdout=printed) as child,
     ):
-        try:
-            while True:
-                status = process.poll()
-                told, outcome = len(outcome.passed), _latest(folder)
-                for step in outcome.passed[told:]:
-                    passed(step)
-                if status is not None:
-                    return outcome, status
-                if cancel.wait(_POLL_SECONDS) or time.monotonic() > deadline:
-                    return Outcome(cause=f"the trial was stopped while {outcome.step}"), 0
-        finally:
-            process.kill()
+        while True:
+            status = child.status
+            told, outcome = len(outcome.passed), _latest(folder)
+            for step in outcome.passed[told:]:
+                passed(step)
+            if status is not None:
+                return outcome, status
+            if cancel.wait(_POLL_SECONDS) or time.monotonic() > deadline:
+                return Outcome(cause=f"the trial was stopped while {outcome.step}"), 0
 
 
 def _last_printed(folder: Path) -> str:

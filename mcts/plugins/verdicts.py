@@ -9,11 +9,11 @@ from pathlib import Path
 
 import msgspec
 
-from mcts.locations import cache_folder
 from mcts.native import hooks
 from mcts.plugins.plugin import Plugin
-from mcts.storage import write_atomically
 from mcts.system.code import Code
+from mcts.system.locations import cache_folder
+from mcts.system.storage import write_atomically
 
 VERSION = 2
 _KEEP_SECONDS = 30 * 24 * 3600

@@ -5,8 +5,8 @@ import contextlib
 import re
 from itertools import groupby
 
-from mcts import storage
 from mcts.records.text import MAX_GAMES, check_limit
+from mcts.system import storage
 
 _BRACKET = re.compile(rb"\(\s*+;")
 _ROOT_ONLY = re.compile(rb"(?<![A-Z])(?:FF|GM|SZ|CA)\s*+\[[^\[\]\\]{1,40}\]")

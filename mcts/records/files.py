@@ -9,7 +9,7 @@ from mcts.records.formats import Collection, own_formats, parse_records
 from mcts.records.json_format import to_json
 from mcts.records.record import Record
 from mcts.records.text import MAX_BYTES, check_limit, room_for
-from mcts.storage import write_atomically
+from mcts.system.storage import write_atomically
 
 
 def read_records(path: str | os.PathLike[str]) -> list[Record]:

@@ -1,1 +1,1 @@
-"""Users' code and the files that it reads: knowing it, trusting it and loading it."""
+"""Child processes, files and folders, optional packages, and loading and trusting users' code."""

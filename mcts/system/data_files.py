@@ -10,10 +10,10 @@ from collections.abc import Mapping
 from pathlib import Path
 from types import FrameType
 
-from mcts.locations import cache_folder, resource
 from mcts.system import file_access
 from mcts.system.code import Code
 from mcts.system.inputs import MATCHING, Input
+from mcts.system.locations import cache_folder, resource
 
 _owners: dict[str, Code] = {}
 """By the path of each source file, the code that was last loaded with it."""

@@ -4,7 +4,7 @@ import hashlib
 from contextlib import suppress
 from pathlib import Path
 
-from mcts.locations import data_folder
+from mcts.system.locations import data_folder
 
 VERSION = 1
 

@@ -6,9 +6,9 @@ from typing import Any
 
 import msgspec
 
-from mcts.locations import resource
 from mcts.position import Position
 from mcts.registry import new_game
+from mcts.system.locations import resource
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ import runpy
 from dataclasses import dataclass, replace
 
 import mcts
-from mcts.locations import resource
+from mcts.system.locations import resource
 
 Nim = runpy.run_path(str(resource("examples/nim.py")))["Nim"]
 KuhnPoker = runpy.run_path(str(resource("examples/kuhn_poker.py")))["KuhnPoker"]

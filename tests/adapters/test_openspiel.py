@@ -62,6 +62,6 @@ def test_the_catalogue_has_every_game_as_searchable_or_with_a_reason():
 
 def test_without_openspiel_the_message_says_how_to_get_it(monkeypatch):
     monkeypatch.setattr("importlib.util.find_spec", lambda name: None)
-    monkeypatch.setattr("mcts.extras._installer", lambda: None)
+    monkeypatch.setattr("mcts.system.extras._installer", lambda: None)
     with pytest.raises(ValueError, match=r"pip install .*\[openspiel\]"):
         mcts.new_game("openspiel:oware(num_houses_per_player=5)")

@@ -6,8 +6,8 @@ import json
 import pytest
 
 import mcts
-from mcts import extras
 from mcts.arena.files import read_experiment
+from mcts.system import extras
 from mcts.teaching.exercises.lesson import read_lesson
 
 EFG = 'EFG 2 R "One move" { "A" "B" } ""\np "" 1 1 "" { "l" "r" } 0\nt "" 1 "" { 1 -1 }\nt "" 2 "" { -1 1 }\n'

@@ -10,11 +10,11 @@ from msgspec.structs import replace
 
 from mcts import arena
 from mcts.arena import Experiment, Plan, Player
-from mcts.locations import resource
 from mcts.plugins.identify import identify
 from mcts.plugins.modules import module_of
 from mcts.plugins.plugin import _spec
 from mcts.plugins.rules import rule_of
+from mcts.system.locations import resource
 
 KINDS = {
     "game": resource("examples/nim.py").read_text("utf-8"),

@@ -22,7 +22,7 @@ from mcts.arena.files import presets
 from mcts.arena.identity import fingerprint
 from mcts.arena.statistics import Interval
 from mcts.cli import main
-from mcts.locations import resource
+from mcts.system.locations import resource
 
 ODD = r"=<b>&amp; $x^2$ | *a*_[b](c) \input{x} 50% #1 ~`--"
 RANDOM, UCT = Player("Random", script="random"), Player("UCT")

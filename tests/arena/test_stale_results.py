@@ -14,8 +14,8 @@ from mcts import arena
 from mcts.arena import Experiment, Plan, Player, store
 from mcts.arena.exports.repeating import recipe
 from mcts.cli import main
-from mcts.locations import resource
 from mcts.plugins import installed, load
+from mcts.system.locations import resource
 
 # It plays the first legal move, or the last.
 PICKS = """

@@ -4,8 +4,8 @@ from msgspec.structs import replace
 from mcts import arena, games
 from mcts.arena import Experiment, Plan, Player, Sweep
 from mcts.arena.report import conclusions
-from mcts.locations import resource
 from mcts.plugins.identify import identify
+from mcts.system.locations import resource
 
 FAVOURITE = """
 GAME = "tictactoe"

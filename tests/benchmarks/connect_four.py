@@ -3,8 +3,8 @@
 from random import Random
 
 import mcts
-from mcts.locations import resource
 from mcts.plugins import load
+from mcts.system.locations import resource
 from tests.benchmarks import peer
 
 

@@ -47,7 +47,7 @@ from mcts.native.cache import KernelCache
 from mcts.plugins import Plugin, verdicts
 from mcts.records import Node, Record, read_records, write_record
 from mcts.records.json_format import to_json
-from mcts.storage import write_atomically, write_table
+from mcts.system.storage import write_atomically, write_table
 from mcts.teaching.exercises.lesson import Lesson, read_lesson, write_lesson
 from mcts.teaching.exercises.page import Page
 from mcts.teaching.exercises.progress import Progress

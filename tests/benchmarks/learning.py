@@ -17,8 +17,8 @@ from mcts.games.shutthebox import exact_values
 from mcts.learning import selfplay
 from mcts.learning.network import Judge
 from mcts.learning.plan import Settings, plan_for
-from mcts.locations import resource
 from mcts.plugins import load
+from mcts.system.locations import resource
 
 MINUTES = {"tictactoe": 1, "connectfour": 10, "shutthebox": 5, "isolation": 10, "dungeon": 10}
 

@@ -16,9 +16,9 @@ from mcts import textbook
 from mcts.adapters import openspiel
 from mcts.arena.statistics import win_rate
 from mcts.engine import Search, resolve
-from mcts.locations import resource
 from mcts.plugins import load
 from mcts.sight import sight
+from mcts.system.locations import resource
 from tests.adapters.games import ConnectFour
 from tests.benchmarks.peer import our_rate, rate
 

@@ -10,8 +10,8 @@ from unittest.mock import patch
 
 import mcts
 from mcts.engine import Search, resolve
-from mcts.locations import resource
 from mcts.plugins.identify import identify
+from mcts.system.locations import resource
 
 COMMANDS = (
     "search connectfour --iterations 100000",

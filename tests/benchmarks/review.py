@@ -59,7 +59,7 @@ def real(arguments):
         thrown = truth.thrown_wins(line, winners)
         reviews = [review(record, iterations=CAREFUL, seed=seed) for seed in SEEDS]
         flagged = [{move.number for move in each.mistakes} for each in reviews]
-        for seed, found, numbers in zip(SEEDS, reviews, flagged, strict=True):
+        for found, numbers in zip(reviews, flagged, strict=True):
             tally.update(reported=len(numbers), in_all=len(set.intersection(*flagged)))
             tally.update(known=len(thrown), known_found=len(thrown & numbers))
             judged = {number for number in numbers if {number - 1, number} <= winners.keys()}

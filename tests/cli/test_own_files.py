@@ -10,8 +10,8 @@ import pytest
 
 import run
 from mcts.cli import main
-from mcts.locations import resource
 from mcts.plugins import installed
+from mcts.system.locations import resource
 from tests.networks import random_network
 
 MATCH = "match tictactoe mine.py puct,network=net.npz --iterations 5 --games 2 --workers 0"
@@ -98,9 +98,10 @@ def test_workers_trials_and_searches_import_nothing_from_the_working_folder():
 @pytest.mark.usefixtures("namesakes")
 def test_nor_do_the_window_and_its_learner():
     from desktop.features.learning.process import COMMAND
-    from mcts.keeper import child_environment
+    from mcts.system.processes import python_environment
 
     for command in (COMMAND, [sys.executable, *run.python_arguments([])]):
         assert (
-            subprocess.run([*command, "--help"], env=child_environment(), capture_output=True).returncode == 0
+            subprocess.run([*command, "--help"], env=python_environment(), capture_output=True).returncode
+            == 0
         )

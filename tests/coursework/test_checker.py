@@ -10,7 +10,7 @@ from mcts.coursework import SearchFile, holds_search
 from mcts.coursework.checker import check
 from mcts.coursework.checker.toys import Notes, Toy
 from mcts.coursework.host import Host
-from mcts.locations import resource
+from mcts.system.locations import resource
 from tests.coursework.planting import SECOND_STAGE, mistakes_of, planted, styles
 
 STYLES = styles()

@@ -26,7 +26,7 @@ from PySide6.QtWidgets import (
 
 from desktop.ui.tree.view import TreeView
 from mcts import Position, textbook
-from mcts.locations import resource
+from mcts.system.locations import resource
 
 # These end the run, start whatever is typed as a program, dial it as an address, or start that many processes.
 LEFT_ALONE = ("Quit", "External", "Cluster", "Workers")

@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QFileDialog
 from desktop.boards.dungeon.playback import SPEEDS
 from desktop.features.plugins.menu import PluginMenu
 from mcts.games.dungeon import maps
-from mcts.locations import resource
 from mcts.plugins.identify import identify
+from mcts.system.locations import resource
 from tests.desktop.driving import click, click_cell, wait
 
 ROOM = "#####\n#@..#\n#...#\n#..$#\n#####\n"

@@ -12,7 +12,7 @@ import psutil
 from PySide6.QtCore import QtMsgType, qInstallMessageHandler
 
 from mcts import plugins
-from mcts.locations import cache_folder
+from mcts.system.locations import cache_folder
 from tests.desktop.driving import unguarded_wrappers
 from tests.desktop.monkey import Monkey
 

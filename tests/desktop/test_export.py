@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QInputDialog
 from desktop.features.export.exporter import Exporter
 from desktop.ui import pictures
 from desktop.ui.theme import PAPER
-from mcts.storage import write_table
+from mcts.system.storage import write_table
 from tests.desktop.driving import hurry, press, wait
 from tests.desktop.teaching import Lesson, command
 

@@ -20,10 +20,10 @@ from desktop.ui.theme import appearance
 from mcts import plugins
 from mcts.arena.statistics import Interval
 from mcts.learning import Generation, Measure, Run, TrueError, files, opinion
-from mcts.locations import resource
 from mcts.players import SearchSettings
 from mcts.plugins.identify import identify
 from mcts.records import read_records
+from mcts.system.locations import resource
 from tests.adapters.games import Bank, KuhnPoker
 from tests.desktop.driving import click, wait
 from tests.desktop.teaching import command

@@ -19,7 +19,7 @@ from desktop.ui.theme import DARK, LIGHT
 from desktop.ui.widgets import Action, tool_button
 from mcts.engine import VARIANTS
 from mcts.games.dungeon import maps
-from mcts.locations import resource
+from mcts.system.locations import resource
 from tests.desktop.colour_vision import EYES, contrast, difference
 from tests.desktop.driving import hurry, wait
 from tests.desktop.test_endurance import watching

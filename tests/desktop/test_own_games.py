@@ -13,10 +13,10 @@ from desktop.features.teaching.compare.dialog import CompareDialog
 from desktop.session.seats import ENGINE, PERSON
 from desktop.ui.panels.players import PlayersDialog
 from desktop.ui.widgets import Choice
-from mcts.locations import resource
 from mcts.players import SearchSettings
 from mcts.plugins import installed
 from mcts.plugins.identify import identify
+from mcts.system.locations import resource
 from tests.adapters.test_sight import Hide
 from tests.desktop.driving import click, hurry, wait, wait_for_turn
 from tests.desktop.test_access import faults_on_every_page

@@ -17,10 +17,10 @@ from desktop.features.plugins.menu import EXAMPLES, PluginMenu
 from desktop.session.seats import PERSON
 from desktop.ui.panels.parameters import ParametersEditor
 from desktop.ui.theme import PAPER
-from mcts.locations import resource
 from mcts.plugins import installed
 from mcts.plugins.identify import identify
 from mcts.plugins.modules import read_source
+from mcts.system.locations import resource
 from tests.desktop.driving import click, hurry, wait
 from tests.desktop.teaching import command
 from tests.plugins.test_tutorial import GAME as NIM

@@ -114,7 +114,7 @@ def test_a_long_search_says_once_on_a_terminal_that_it_compiles(tmp_path):
 WARMING = """
 import sys, mcts
 from mcts.engine import Search, resolve
-from mcts.locations import resource
+from mcts.system.locations import resource
 from mcts.native import compiling
 from mcts.plugins.identify import identify
 

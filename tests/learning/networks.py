@@ -5,8 +5,8 @@ import numpy as np
 
 import mcts
 from mcts.learning.plan import Settings, plan_for
-from mcts.locations import resource
 from mcts.plugins.identify import identify
+from mcts.system.locations import resource
 
 EXAMPLE = resource("examples/connect_four.py").read_text("utf-8")
 

@@ -7,10 +7,11 @@ from contextlib import contextmanager
 import pytest
 
 import mcts
-from mcts import learning, storage
+from mcts import learning
 from mcts.learning import files
 from mcts.learning.encoding import Encoding
 from mcts.learning.store import Lessons, Store
+from mcts.system import storage
 from tests.learning.networks import untrained
 
 START = mcts.new_game("tictactoe")

@@ -235,7 +235,7 @@ def test_a_refusal_changes_no_file(arguments, message, tmp_path, monkeypatch, ca
         if pair[0] not in arguments
         for word in pair
     ]
-    examples = str(mcts.locations.resource("examples"))
+    examples = str(mcts.system.locations.resource("examples"))
     try:
         assert (
             main(["learn", *(word.replace("EXAMPLES", examples) for word in arguments.split()), *usual]) == 2

@@ -3,8 +3,8 @@ import json
 from msgspec.structs import replace
 
 from mcts.cli import main
-from mcts.locations import resource
 from mcts.plugins.identify import identify
+from mcts.system.locations import resource
 
 CONNECT_FOUR = resource("examples/connect_four.py")
 

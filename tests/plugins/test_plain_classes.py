@@ -2,10 +2,10 @@
 
 import pytest
 
-from mcts.locations import resource
 from mcts.plugins import PluginError, load
 from mcts.plugins.identify import identify
 from mcts.position import Position
+from mcts.system.locations import resource
 
 NIM = resource("examples/nim.py").read_text()
 

@@ -15,11 +15,11 @@ import mcts
 from mcts import games
 from mcts.conformance import check
 from mcts.engine import resolve
-from mcts.locations import resource
 from mcts.native import kernel
 from mcts.plugins import Plugin, PluginError, installed
 from mcts.plugins.identify import identify
 from mcts.records import Node, Record, write_record
+from mcts.system.locations import resource
 
 FAVOURITE = """GAME = "tictactoe"
 

@@ -12,9 +12,9 @@ from mcts import arena
 from mcts.arena import Experiment, Plan, Player, consent
 from mcts.cli import main
 from mcts.engine import Search, formula, resolve
-from mcts.locations import resource
 from mcts.plugins import PluginError, load, rules
 from mcts.plugins.identify import identify
+from mcts.system.locations import resource
 from mcts.teaching import Stepper
 from mcts.teaching.explanation import explain_choice
 

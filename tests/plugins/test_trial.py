@@ -3,8 +3,8 @@ import threading
 import pytest
 
 import mcts
-from mcts.locations import resource
 from mcts.plugins import PluginError, load
+from mcts.system.locations import resource
 
 HEAD = 'GAME = "tictactoe"\ndef weights(game, state, moves, out, scratch):\n'
 

@@ -8,8 +8,8 @@ from numba.core import event
 import mcts
 from mcts.engine import Search, resolve
 from mcts.games.dungeon import state, things
-from mcts.locations import resource
 from mcts.plugins import load, trial
+from mcts.system.locations import resource
 
 PAGE = (Path(__file__).parents[2] / "docs" / "plug-ins.md").read_text(encoding="utf-8")
 HEURISTIC, GAME, USE = re.findall(r"(?s)```python\n(.*?)```", PAGE)

@@ -44,7 +44,7 @@ def folder(passed, monkeypatch):
     def refuse(*arguments, **keywords):
         raise TriedError
 
-    monkeypatch.setattr(trial.subprocess, "Popen", refuse)
+    monkeypatch.setattr(trial.Child, "python", refuse)
     files = {file: (file.read_bytes(), file.stat()) for file in passed[0].rglob("*.*")}
     yield passed[0]
     for file, (data, status) in files.items():

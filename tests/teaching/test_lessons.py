@@ -7,8 +7,8 @@ import pytest
 
 import mcts
 from mcts.cli import main
-from mcts.locations import resource
 from mcts.players import SearchSettings
+from mcts.system.locations import resource
 from mcts.teaching.exercises.catalogue import generate
 from mcts.teaching.exercises.lesson import Lesson, read_lesson, write_lesson
 from mcts.teaching.exercises.page import Page

@@ -37,7 +37,7 @@ from desktop.ui.widgets import (
 from mcts.games.dungeon import maps
 from mcts.games.dungeon.draft import FLOOR, START, WALL, Draft
 from mcts.games.dungeon.story import book_of, map_of
-from mcts.storage import write_atomically
+from mcts.system.storage import write_atomically
 
 MAP_FILES = "Text maps (*.txt);;All files (*)"
 BRUSHES_IN_A_ROW = 10

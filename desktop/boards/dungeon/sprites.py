@@ -11,7 +11,7 @@ from PySide6.QtSvg import QSvgRenderer
 from desktop.ui.painting import pen, write
 from desktop.ui.theme import sized_font, translucent
 from mcts.games.dungeon.rulebook import Rulebook
-from mcts.locations import resource
+from mcts.system.locations import resource
 
 OUTLINE = "#1b1620"  # of every picture
 GOLD = "#ffcd4d"

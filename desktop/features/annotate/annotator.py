@@ -12,7 +12,7 @@ from desktop.ui import pictures
 from desktop.ui.theme import Theme
 from desktop.ui.widgets import Action
 from mcts.records.annotations import GLYPHS
-from mcts.storage import describe_error
+from mcts.system.storage import describe_error
 
 
 class Annotator(QObject):

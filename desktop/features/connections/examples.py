@@ -8,7 +8,7 @@ import msgspec
 
 import mcts
 from mcts.games.hex.proofs.survey import Survey
-from mcts.locations import resource
+from mcts.system.locations import resource
 
 
 class Example(msgspec.Struct, frozen=True):

@@ -21,7 +21,7 @@ from desktop.ui.tree.drawing import Drawing
 from desktop.ui.tree.page import draw_tree, natural_size
 from desktop.ui.tree.view import TreeView
 from desktop.ui.widgets import Action
-from mcts.storage import describe_error, replacing, write_table
+from mcts.system.storage import describe_error, replacing, write_table
 from mcts.teaching import Detail, Outline, Stepper, compact_trace, readable_trace
 from mcts.teaching.stepper import STEPS
 from mcts.teaching.trace import compact_key, heading

@@ -12,11 +12,11 @@ from desktop.session.tasks import Task, explain
 from desktop.shell.tab import GameTab
 from desktop.shell.window import MainWindow
 from mcts import games
-from mcts.locations import data_folder
 from mcts.plugins import faults
 from mcts.position import IllegalMoveError, UnknownMoveError
 from mcts.records import Record, read_collection
 from mcts.records.json_format import to_json
+from mcts.system.locations import data_folder
 
 DELAY = 500  # milliseconds: the most play that a crash can lose
 REMINDER = 120_000  # milliseconds before a failure is reported again; another message may have covered it

@@ -17,7 +17,7 @@ from urllib.parse import quote
 from PySide6.QtCore import QLockFile
 
 from mcts.records.files import write_text
-from mcts.storage import patiently
+from mcts.system.storage import patiently
 
 
 class Saved(NamedTuple):

@@ -1,21 +1,15 @@
 """`mcts learn` as a child process, so that the window neither waits for it nor loads JAX."""
 
-import os
-import subprocess
-import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from desktop.session.tasks import Job
-from mcts import Position, extras, plugins
-from mcts.keeper import APART, Keeper, child_environment
+from mcts import Position, plugins
 from mcts.records import Node, Record, write_record
+from mcts.system import extras
+from mcts.system.processes import Child, python_command, python_environment
 
-COMMAND = [sys.executable, "-P", "-m", "mcts.cli", "learn"]
-_NICENESS = 10
-_BEHIND = APART | {
-    "creationflags": APART["creationflags"] | getattr(subprocess, "BELOW_NORMAL_PRIORITY_CLASS", 0)
-}
+COMMAND = python_command("mcts.cli", "learn")
 
 
 def rules_files(start: Position) -> list[Path]:
@@ -35,31 +29,15 @@ def learn(job: Job, start: Position, path: Path, minutes: float) -> None:
             Record(Node.starting_at(start)), game
         )  # flags could not hold every option, such as a map
         own = [f"--plugin={file}" for file in rules_files(start)]
-        with log.open("wb") as errors:
-            command = [*COMMAND, str(game), *own, f"--minutes={minutes}", f"--output={path}"]
-            child = subprocess.Popen(
-                command,
-                env=child_environment(),
-                stdin=subprocess.DEVNULL,
-                stdout=subprocess.DEVNULL,
-                stderr=errors,
-                **_BEHIND,
-            )
-        _attend(child, job)
-        if child.returncode and not job.cancelled:
+        command = [*COMMAND, str(game), *own, f"--minutes={minutes}", f"--output={path}"]
+        with (
+            log.open("wb") as errors,
+            # It fills every core, and the window must come first.
+            Child(command, environment=python_environment(), stderr=errors, low_priority=True) as child,
+        ):
+            while (status := child.wait(0.1)) is None:
+                if job.cancelled:
+                    return
+        if status:
             said = log.read_text("utf-8", "replace").strip().rpartition("\n")[2].removeprefix("mcts: ")
-            raise ValueError(
-                said if child.returncode > 0 and said else "its process was ended; memory may be short"
-            )
-
-
-def _attend(child: "subprocess.Popen[bytes]", job: Job) -> None:
-    keeper = Keeper(child.pid)
-    try:
-        if sys.platform != "win32":  # it fills every core, and the window must come first
-            os.setpriority(os.PRIO_PROCESS, child.pid, max(_NICENESS, os.nice(0)))
-        while child.poll() is None and not job.cancel_event.wait(0.1):
-            pass
-    finally:
-        keeper.end_child()
-        child.wait()
+            raise ValueError(said if status > 0 and said else "its process was ended; memory may be short")

@@ -8,7 +8,7 @@ import msgspec
 
 from mcts import Position
 from mcts.learning import files
-from mcts.locations import data_folder
+from mcts.system.locations import data_folder
 
 
 def folder() -> Path:

@@ -22,10 +22,11 @@ from desktop.ui.formatting import count, duration
 from desktop.ui.panels.plots import PlotFigure
 from desktop.ui.theme import appearance
 from desktop.ui.widgets import STRETCH, button, card, column, label, plain_tip, row
-from mcts import Position, extras, games
+from mcts import Position, games
 from mcts.learning import files
 from mcts.learning.fit import require_fit
 from mcts.players import SearchSettings
+from mcts.system import extras
 
 _SIDE_WIDTH = 250
 _FILES = "Network files (*.npz)"

@@ -15,7 +15,7 @@ from desktop.ui.panels.search_file import FILES, OWN_TITLE, SearchFileForm
 from desktop.ui.widgets import STRETCH, Choice, button, column, describe, label, row
 from mcts.coursework import SearchFile, checker, write_skeleton
 from mcts.coursework.file import USUAL_NAME
-from mcts.storage import describe_error
+from mcts.system.storage import describe_error
 
 STEPS = """\
 1. New… writes a skeleton: the four phases of the search, as empty functions.

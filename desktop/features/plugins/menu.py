@@ -10,8 +10,8 @@ from desktop.session.tasks import explain
 from desktop.shell.window import MainWindow
 from desktop.ui.pictures import ask_path
 from desktop.ui.widgets import Action
-from mcts.locations import resource
-from mcts.storage import write_atomically
+from mcts.system.locations import resource
+from mcts.system.storage import write_atomically
 
 EXAMPLES = {
     "A &game: Chomp…": "chomp.py",

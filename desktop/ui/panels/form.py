@@ -17,8 +17,8 @@ from PySide6.QtWidgets import (
 )
 
 from desktop.ui.widgets import Action, Choice, button, describe, label, plain_tip, row, tool_button
-from mcts.locations import data_folder
 from mcts.schema import Field
+from mcts.system.locations import data_folder
 
 LARGEST = 1e15  # whole numbers up to here are exact in a float
 

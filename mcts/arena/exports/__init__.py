@@ -4,9 +4,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from mcts import extras, storage
 from mcts.arena.exports import contents, tables
 from mcts.arena.results import Results
+from mcts.system import extras, storage
 
 REPORTS = {".html": "Web page", ".pdf": "PDF document"}
 TABLES = {".csv": "CSV table", ".md": "Markdown table", ".tex": "LaTeX table"}

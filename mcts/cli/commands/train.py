@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from mcts.cli import options
-from mcts.storage import require_writable
+from mcts.system.storage import require_writable
 
 
 def register(app: typer.Typer) -> None:

@@ -15,7 +15,7 @@ from mcts.games.dungeon.rules import max_hp, slay
 from mcts.games.dungeon.spec import spec_of
 from mcts.games.dungeon.state import Numbers, ticks
 from mcts.games.dungeon.things import MAX_DAMAGE, PLAIN_KINDS, Kind
-from mcts.locations import resource
+from mcts.system.locations import resource
 
 __all__ = ["Action", "Monster", "extend", "max_hp", "slay"]
 

@@ -13,8 +13,8 @@ from numpy.typing import NDArray
 
 from mcts.games.dungeon.rulebook import PLAIN, Rulebook
 from mcts.games.dungeon.things import CHEST
-from mcts.locations import resource
-from mcts.storage import decode
+from mcts.system.locations import resource
+from mcts.system.storage import decode
 
 SHIPPED = ("crypt", "cellar", "keep")
 MAX_SIDE = 250

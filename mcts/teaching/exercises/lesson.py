@@ -8,7 +8,7 @@ from pathlib import Path
 import msgspec
 import tomli_w
 
-from mcts.storage import decode, write_atomically
+from mcts.system.storage import decode, write_atomically
 from mcts.teaching.exercises.catalogue import check, kind_of, kinds
 from mcts.teaching.exercises.page import Page
 

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import msgspec
 
-from mcts.locations import data_folder
-from mcts.storage import decode, describe_error, patiently, write_atomically
+from mcts.system.locations import data_folder
+from mcts.system.storage import decode, describe_error, patiently, write_atomically
 from mcts.teaching.exercises.page import Page
 
 VERSION = 1

@@ -12,12 +12,12 @@ from mcts.arena import Experiment, Plan, Player
 from mcts.games.dungeon import state as s
 from mcts.games.dungeon import story
 from mcts.games.dungeon.extension import Action, Monster, extend, max_hp
-from mcts.locations import resource
 from mcts.plugins import load
 from mcts.plugins.identify import identify
 from mcts.position import Position
 from mcts.records import Node, Record, parse_records
 from mcts.records.json_format import to_json
+from mcts.system.locations import resource
 
 CAMP = resource("examples/dungeon_camp.py")
 

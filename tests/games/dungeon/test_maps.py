@@ -10,7 +10,7 @@ import mcts
 from mcts import games
 from mcts.games.dungeon import maps
 from mcts.games.dungeon.draft import Draft
-from mcts.locations import resource
+from mcts.system.locations import resource
 
 CLEAN = "#######\n#@.s.$#\n#.h####\n#######\n"
 

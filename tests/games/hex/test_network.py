@@ -12,9 +12,9 @@ import mcts
 from mcts import learning
 from mcts.engine import Search, ignored, resolve
 from mcts.games.hex.openings import first_move_values
-from mcts.locations import resource
 from mcts.players import SearchSettings
 from mcts.plugins.identify import identify
+from mcts.system.locations import resource
 
 DATA = Path(__file__).parent / "data"
 SOLVED = [json.loads(line) for line in (DATA / "solved.jsonl").read_text().splitlines()]

@@ -12,7 +12,7 @@ from desktop.session.tasks import explain
 from desktop.shell.window import MainWindow
 from desktop.ui import pictures
 from desktop.ui.widgets import answer
-from mcts.locations import data_folder, resource
+from mcts.system.locations import data_folder, resource
 from mcts.teaching.exercises.lesson import MOST_PAGES, Lesson, read_lesson, write_lesson
 from mcts.teaching.exercises.page import Page
 from mcts.teaching.exercises.progress import set_aside

@@ -14,10 +14,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mcts.game import Ints
-from mcts.locations import resource
 from mcts.native import jitable
 from mcts.native.compiler import compiled_as
-from mcts.storage import replacing
+from mcts.system.locations import resource
+from mcts.system.storage import replacing
 
 Network: TypeAlias = NDArray[np.int16]
 

@@ -7,7 +7,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-_CLONE = Path(__file__).resolve().parents[1]
+_CLONE = Path(__file__).resolve().parents[2]
 _WITHOUT_JAX = {("darwin", "x86_64"): "Intel Macs", ("win32", "ARM64"): "Windows on ARM"}
 
 

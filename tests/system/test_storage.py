@@ -3,7 +3,7 @@ import time
 
 import pytest
 
-from mcts.storage import decode, replacing, write_atomically, write_table
+from mcts.system.storage import decode, replacing, write_atomically, write_table
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"])
