@@ -4,11 +4,14 @@ import contextlib
 import gc
 import os
 import signal
+import sys
 import threading
 
 import pytest
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+if sys.platform == "win32":  # without a screen, Qt does not ask Windows for its fonts
+    os.environ.setdefault("QT_QPA_FONTDIR", os.path.join(os.environ["SYSTEMROOT"], "Fonts"))
 
 THREAD_PATIENCE = 60  # seconds; a first compilation cannot be interrupted
 
@@ -28,6 +31,17 @@ def home(tmp_path_factory, monkeypatch):
     folder = tmp_path_factory.mktemp("home")
     monkeypatch.setenv("MCTS_LAB_HOME", str(folder))
     return folder
+
+
+@pytest.fixture(scope="session")
+def qapp(qapp):
+    """Nor does it know which of them is the usual one, so it would take the first, even one of icons."""
+    if sys.platform == "win32":
+        from PySide6.QtGui import QFont, QFontDatabase
+
+        family = next(filter(QFontDatabase.hasFamily, ("Segoe UI", "DejaVu Sans", "Arial")))
+        qapp.setFont(QFont(family, 9))
+    return qapp
 
 
 @pytest.fixture

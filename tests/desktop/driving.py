@@ -1,8 +1,11 @@
 """Ways to drive the window as a person does."""
 
+import functools
+
 import shiboken6
 from PySide6.QtCore import QMetaObject, QObject, QRectF, Qt
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from desktop.session.worker import UNLIMITED
 from mcts.players import SearchSettings
@@ -40,7 +43,24 @@ def wait_for_turn(qtbot, tab):
 
 
 def unguarded_wrappers():
-    """The kinds of Qt's own objects that Python holds, and of whose end it will not hear."""
+    """The kinds of Qt's own objects that Python holds by our doing, and of whose end it will not hear."""
+    return _unguarded() - _made_by_pyside()
+
+
+@functools.cache
+def _made_by_pyside():
+    """PySide 6.8 wraps the items of a layout in its own `addLayout`. Later versions do not."""
+
+    def count():
+        return sum(type(each).__name__ == "QWidgetItem" for each in shiboken6.getAllValidWrappers())
+
+    before, widget, inner = count(), QWidget(), QVBoxLayout()
+    inner.addWidget(QWidget())
+    QVBoxLayout(widget).addLayout(inner)
+    return {"QWidgetItem", "QSpacerItem"} if count() > before else set()
+
+
+def _unguarded():
     harmless = (QObject, QMetaObject, QRectF)  # it is told; they last; pyqtgraph's, in its own arrays
     return {
         type(each).__name__

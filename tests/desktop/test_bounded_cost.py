@@ -37,7 +37,7 @@ class Guess:
 def test_a_closed_comparison_does_not_wait_for_the_compiler(qtbot, window, cold, monkeypatch):
     def alive(kind):
         gc.collect()
-        return sum(isinstance(each, kind) for each in gc.get_objects())
+        return sum(type(each) is kind for each in gc.get_objects())
 
     def tasks():
         return sum(thread.name == "task" for thread in threading.enumerate())

@@ -7,7 +7,7 @@ from mcts.plugins.identify import identify
 from mcts.position import Position
 from mcts.system.locations import resource
 
-NIM = resource("examples/nim.py").read_text()
+NIM = resource("examples/nim.py").read_text("utf-8")
 
 
 def start_of(path, source):
@@ -38,7 +38,7 @@ def test_each_plug_in_gets_its_own_neighbours_as_they_are_now(tmp_path):
 
 
 def test_the_trial_names_a_slip_with_its_line_in_a_neighbour(tmp_path):
-    (tmp_path / "nim_rules.py").write_text(NIM.replace("(0, 1) if", "(0, 2) if"))
+    (tmp_path / "nim_rules.py").write_text(NIM.replace("(0, 1) if", "(0, 2) if"), "utf-8")
     (tmp_path / "game.py").write_text("from nim_rules import Nim")
     line = NIM.splitlines().index("    @property") + 1
     with pytest.raises(PluginError, match=rf"^nim_rules.py, line {line}: Nim.rewards gave \(0, 2\), outside"):
