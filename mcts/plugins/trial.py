@@ -72,7 +72,7 @@ def load(
 
 def _try(request: Request, passed: Callable[[str], object], cancel: threading.Event) -> verdicts.Verdict:
     name = request.path
-    with tempfile.TemporaryDirectory(prefix="mcts-trial-") as temporary:
+    with tempfile.TemporaryDirectory(prefix="mcts-trial-", ignore_cleanup_errors=True) as temporary:
         folder = Path(temporary)
         (folder / "request").write_bytes(msgspec.json.encode(request))
         outcome, status = _watch(folder, passed, cancel)

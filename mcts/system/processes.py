@@ -10,7 +10,8 @@ from pathlib import Path
 from subprocess import DEVNULL, PIPE
 from typing import IO, Any, Self, TypeAlias
 
-from mcts.system import reaper
+from mcts.system.job_object import CREATE_SUSPENDED, JobObject
+from mcts.system.reaper import Reaper
 
 __all__ = ["PIPE", "Child", "python_command", "python_environment"]
 
@@ -39,11 +40,8 @@ class Child:
             stdin, stdout, stderr: Each is PIPE or an open file; by default the null device.
             low_priority: Whether other programs, such as the window, get the processor first.
         """
-        self._process = _start(
-            command, low_priority, env=environment, stdin=stdin, stdout=stdout, stderr=stderr
-        )
-        watching = [sys.executable, "-I", "-S", reaper.__file__, str(self._process.pid)]
-        self._reaper = _start(watching, False, stdin=PIPE, stdout=DEVNULL, stderr=DEVNULL)
+        options = {"env": environment, "stdin": stdin, "stdout": stdout, "stderr": stderr}
+        self._process, self._family = _start(command, low_priority, options)
         self._readers: list[threading.Thread] = []
 
     @classmethod
@@ -103,9 +101,7 @@ class Child:
 
     def kill(self) -> None:
         """End it now, with all that it started: a command may be a script around the real program."""
-        assert self._reaper.stdin is not None
-        self._reaper.stdin.close()
-        self._reaper.wait()
+        self._family.end()
         self._process.kill()  # in case the reaper itself was killed
         self._process.wait()
 
@@ -131,11 +127,21 @@ def python_environment(**variables: str) -> dict[str, str]:
     return {**os.environ, "PYTHONPATH": path, **variables}
 
 
-def _start(command: Sequence[str], low_priority: bool, **options: Any) -> "subprocess.Popen[bytes]":
+def _start(
+    command: Sequence[str], low_priority: bool, options: dict[str, Any]
+) -> tuple["subprocess.Popen[bytes]", Reaper | JobObject]:
+    """The process, and what ends it with all that it starts."""
     if sys.platform == "win32":
-        priority = subprocess.BELOW_NORMAL_PRIORITY_CLASS if low_priority else 0
-        return subprocess.Popen(command, creationflags=subprocess.CREATE_NO_WINDOW | priority, **options)
+        flags = subprocess.CREATE_NO_WINDOW | CREATE_SUSPENDED
+        if low_priority:
+            flags |= subprocess.BELOW_NORMAL_PRIORITY_CLASS
+        process = subprocess.Popen(command, creationflags=flags, **options)
+        try:
+            return process, JobObject(process.pid)
+        except OSError:
+            process.kill()
+            raise
     process = subprocess.Popen(command, start_new_session=True, **options)
     if low_priority:
         os.setpriority(os.PRIO_PROCESS, process.pid, max(_NICENESS, os.nice(0)))
-    return process
+    return process, Reaper(process.pid)

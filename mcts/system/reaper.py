@@ -1,7 +1,7 @@
-"""Run as a script, this ends a child process once its parent has ended, however that happened.
+"""The POSIX way to end a process with all that it has started, also when its parent is killed.
 
-It waits for its input to close, which the system does even for a parent that is killed. It imports only the standard
-library, so it starts at once.
+Run as a script, this file is the reaper: a small process that waits for its input to close, as the system does for
+a parent that is killed, and then kills the child's process group. It imports only the standard library.
 """
 
 import contextlib
@@ -11,16 +11,21 @@ import subprocess
 import sys
 
 
-def _reap(child: int) -> None:
+class Reaper:
+    def __init__(self, process_group: int) -> None:
+        command, silent = [sys.executable, "-I", "-S", __file__, str(process_group)], subprocess.DEVNULL
+        self._process = subprocess.Popen(
+            command, stdin=subprocess.PIPE, stdout=silent, stderr=silent, start_new_session=True
+        )
+
+    def end(self) -> None:
+        """Kill the group now."""
+        assert self._process.stdin is not None
+        self._process.stdin.close()
+        self._process.wait()
+
+
+if __name__ == "__main__" and sys.platform != "win32":
     sys.stdin.buffer.read()
-    if sys.platform == "win32":
-        # By its whole path, since Windows would look in the working folder first.
-        program = os.path.join(os.environ["SYSTEMROOT"], "System32", "taskkill.exe")
-        subprocess.call([program, "/F", "/T", "/PID", str(child)])
-    else:
-        with contextlib.suppress(OSError):
-            os.killpg(child, signal.SIGKILL)
-
-
-if __name__ == "__main__":
-    _reap(int(sys.argv[1]))
+    with contextlib.suppress(OSError):
+        os.killpg(int(sys.argv[1]), signal.SIGKILL)

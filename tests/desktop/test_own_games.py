@@ -26,7 +26,7 @@ from tests.desktop.test_access import faults_on_every_page
 def example(window, cold):
     def use(name):
         path = resource(f"examples/{name}.py")
-        window.findChild(PluginMenu).manager.use(identify(str(path), path.read_text()))
+        window.findChild(PluginMenu).manager.use(identify(str(path), path.read_text("utf-8")))
         return window.tab
 
     yield use

@@ -139,10 +139,10 @@ def test_another_process_compiles_even_a_plugin_and_a_second_run_starts_at_once(
 def test_the_other_process_ends_with_its_caller_even_if_that_is_killed(tmp_path):
     with python(WARMING + "input()", tmp_path, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as caller:
         caller.stdout.readline()
-        # Windows makes a process in two steps, and it stays suspended if its parent dies between them.
-        while len(children := psutil.Process(caller.pid).children()) < 2:  # the second is its reaper
+        while not psutil.Process(caller.pid).children():
             assert caller.poll() is None
-        time.sleep(1)
+        time.sleep(1)  # on Windows, a child is suspended until it is in its job
+        children = psutil.Process(caller.pid).children()
         caller.kill()
     _, alive = psutil.wait_procs(children, timeout=60)
     assert not [each for each in alive if each.status() != psutil.STATUS_ZOMBIE]
