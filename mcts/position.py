@@ -165,7 +165,9 @@ class Position:
         for move in moves:
             name = position._name_of(move)
             state = self.rules.play(position.state, position._legal[name])
-            position = replace(position, state=state, _history=position._history.then(name))
+            history = position._history.then(name)
+            # Not by `replace`, which would take a fifth of a move's time.
+            position = Position(self.spec, self.game, self.facts, state, history, self._options, self.sampled)
         return position
 
     def moves_in(self, text: str) -> Iterator[str]:

@@ -83,11 +83,13 @@ def review(size):
 
 
 def open_window(game):
+    from PySide6.QtCore import qInstallMessageHandler
     from PySide6.QtWidgets import QApplication
 
     from desktop.shell.warmup import WarmUp
     from desktop.shell.window import MainWindow
 
+    qInstallMessageHandler(lambda *_: None)  # without a screen, Qt warns at each dialog
     _ = QApplication([])
     window = MainWindow()
     WarmUp(window)

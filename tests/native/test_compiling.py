@@ -142,3 +142,17 @@ def test_a_class_goes_by_reference_whatever_its_other_bases():
 
     assert isinstance(typeof(Mine(3)), Rules)
     assert not isinstance(typeof(namedtuple("Fields", "size")(3)), Rules)
+
+
+def test_a_kernel_from_the_cache_brings_no_llvm_code_into_memory(tmp_path, monkeypatch):
+    """It could never be freed, and each edit of a plug-in loads the search's kernels again."""
+    monkeypatch.setenv("MCTS_LAB_CACHE", str(tmp_path))
+
+    def double(number):
+        return 2 * number
+
+    compiled, loaded = kernel(double), kernel(double)
+    assert (compiled(2), loaded(3)) == (4, 6)
+    (result,) = loaded._native.overloads.values()
+    assert loaded._native.stats.cache_hits
+    assert not list(result.library._get_module_for_linking().functions)
