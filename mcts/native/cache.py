@@ -84,7 +84,7 @@ def _for_calling_only(compiled: Any) -> tuple[Any, ...]:
     That is the function's LLVM code, which takes ten times the memory of its machine code. Nothing that is loaded
     can be freed, and each edit of a plug-in loads the search again. Only the names of its symbols are needed.
     """
-    (name, kind, (machine_code, bitcode)), *rest = compiled._replace(type_annotation="")._reduce()
+    (name, kind, (machine_code, bitcode)), *rest = compiled._reduce()
     whole, names = llvm.parse_bitcode(bitcode), llvmlite.ir.Module()
     for symbol in (*whole.functions, *whole.global_variables):
         if symbol.name and not symbol.is_declaration:
