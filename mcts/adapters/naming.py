@@ -37,10 +37,15 @@ def key_of(move: Any) -> tuple[str, Any]:
 
 
 def attributes(value: Any) -> dict[str, Any]:
-    """The public ones, in slots or not."""
+    """The public ones."""
+    return {name: each for name, each in all_attributes(value).items() if not name.startswith("_")}
+
+
+def all_attributes(value: Any) -> dict[str, Any]:
+    """In slots or not."""
     held = object.__getstate__(value)
     parts: Any = held if isinstance(held, tuple) else [held]
-    return {name: each for part in parts for name, each in (part or {}).items() if not name.startswith("_")}
+    return {name: each for part in parts for name, each in (part or {}).items()}
 
 
 def _spelt(value: Any, depth: int) -> str:

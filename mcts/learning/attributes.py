@@ -7,14 +7,12 @@ from typing import Any
 
 import numpy as np
 
+from mcts.adapters.naming import all_attributes
+
 
 def of(state: Any) -> dict[str, Any]:
     """All of them: of a NamedTuple, in slots, or in its dictionary."""
-    if hasattr(state, "_asdict"):
-        return dict(state._asdict())
-    held: Any = object.__getstate__(state)
-    parts = held if isinstance(held, tuple) else [held]  # with slots, it is a pair
-    return {name: value for part in parts for name, value in (part or {}).items()}
+    return dict(state._asdict()) if hasattr(state, "_asdict") else all_attributes(state)
 
 
 def text_of(state: Any) -> str:
