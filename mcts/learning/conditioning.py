@@ -18,8 +18,8 @@ import numpy as np
 
 from mcts.networks.architecture import Weights
 
-MEASURED_BOARDS = 32
-"""The statistics of a batch are taken from this many of its boards, which saves time."""
+MEASURED_INTERVAL = 4
+"""The statistics of a batch are taken from one board in this many, which saves time."""
 DEAD_BELOW = 2e-4
 """A unit counts as dead if its output is positive for less than this fraction of its inputs."""
 
@@ -39,7 +39,8 @@ class LayerStatistics(NamedTuple):
         def mean(array: Any) -> Any:
             return array.reshape(-1, array.shape[-1]).mean(axis=0, dtype=jnp.float32)
 
-        return cls(jnp.tile(mean(inputs[:MEASURED_BOARDS]), taps), mean(outputs[:MEASURED_BOARDS] > 0))
+        count = len(inputs) // MEASURED_INTERVAL
+        return cls(jnp.tile(mean(inputs[:count]), taps), mean(outputs[:count] > 0))
 
 
 Statistics = dict[str, LayerStatistics]

@@ -18,17 +18,22 @@ from mcts.networks.layer import (
     Offsets,
     float_layer,
     neighbours,
+    new_scratch,
+    quantise_weights,
+    quantised_layer,
     weight_gradients,
 )
 
 
-def convolve(x: Any, matrix: Any, offsets: Offsets) -> Any:
+def convolve(x: Any, matrix: Any, offsets: Offsets, *, quantised: bool = False) -> Any:
     """Return the convolution of a batch of boards, without a bias or an activation.
 
     Args:
         x: The inputs, as [board, row, column, plane].
         matrix: The weights, as [offset × plane, unit].
         offsets: The cells that are read for each cell. Those that are off the board count as zeros.
+        quantised: Whether the kernels may use 8 bits, as they do in a search. No input may then be negative. The
+            gradients are those of the exact convolution (a straight-through estimator).
 
     Returns:
         An array [board, row, column, unit].
@@ -37,7 +42,7 @@ def convolve(x: Any, matrix: Any, offsets: Offsets) -> Any:
         return convolve_as_square(x, matrix, offsets)
     shape_suits_kernels = x.shape[-1] % UNIT_MULTIPLE == 0 and len(x) % BATCH_MULTIPLE == 0
     if len(offsets) > 1 and jax.default_backend() == "cpu" and shape_suits_kernels:
-        return _convolve_with_kernels(x, matrix, offsets)
+        return _convolve_with_kernels(x, matrix, offsets, quantised)
     return convolve_with_jax(x, matrix, offsets)
 
 
@@ -64,26 +69,32 @@ def convolve_as_square(x: Any, matrix: Any, offsets: Offsets) -> Any:
     return jax.lax.conv_general_dilated(x, square, (1, 1), "SAME", dimension_numbers=("NHWC", "HWIO", "NHWC"))
 
 
-@partial(jax.custom_vjp, nondiff_argnums=(2,))
-def _convolve_with_kernels(x: Any, matrix: Any, offsets: Offsets) -> Any:
+@partial(jax.custom_vjp, nondiff_argnums=(2, 3))
+def _convolve_with_kernels(x: Any, matrix: Any, offsets: Offsets, quantised: bool) -> Any:
     count, rows, columns, planes = x.shape
     units = matrix.shape[1]
     near = neighbours(rows, columns, offsets)
     no_bias = np.zeros(units, np.float32)
 
     def fill(out: Any, inputs: Any, weights: Any) -> None:
-        float_layer(inputs, near, weights, no_bias, out, False, -np.inf)
+        if quantised:
+            boards, scratch = inputs.reshape(count, -1), new_scratch(len(near), planes)
+            quantised_layer(boards, near, *quantise_weights(weights), no_bias, out, False, -np.inf, scratch)
+        else:
+            float_layer(inputs, near, weights, no_bias, out, False, -np.inf)
 
     out = _call_numpy(fill, (count, len(near), units), x.reshape(count, -1, planes), matrix)
     return out.reshape(count, rows, columns, units)
 
 
-def _forward_pass(x: Any, matrix: Any, offsets: Offsets) -> tuple[Any, tuple[Any, Any]]:
+def _forward_pass(x: Any, matrix: Any, offsets: Offsets, quantised: bool) -> tuple[Any, tuple[Any, Any]]:
     """Return the convolution, and the arrays that the backward pass needs."""
-    return _convolve_with_kernels(x, matrix, offsets), (x, matrix)
+    return _convolve_with_kernels(x, matrix, offsets, quantised), (x, matrix)
 
 
-def _backward_pass(offsets: Offsets, saved: tuple[Any, Any], output_gradients: Any) -> tuple[Any, Any]:
+def _backward_pass(
+    offsets: Offsets, _quantised: bool, saved: tuple[Any, Any], output_gradients: Any
+) -> tuple[Any, Any]:
     """Return the gradients with respect to the inputs and the weights, given those with respect to the outputs."""
     x, matrix = saved
     count, rows, columns, planes = x.shape
@@ -99,7 +110,7 @@ def _backward_pass(offsets: Offsets, saved: tuple[Any, Any], output_gradients: A
     # An input's gradient comes from the cells that read it. That is a convolution too, with each offset reversed.
     reversed_offsets = tuple((-down, -right) for down, right in offsets)
     transposed = matrix.reshape(-1, planes, units).swapaxes(1, 2).reshape(-1, planes)
-    return _convolve_with_kernels(output_gradients, transposed, reversed_offsets), matrix_gradients
+    return _convolve_with_kernels(output_gradients, transposed, reversed_offsets, False), matrix_gradients
 
 
 _convolve_with_kernels.defvjp(_forward_pass, _backward_pass)

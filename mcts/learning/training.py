@@ -4,6 +4,7 @@ import math
 from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from functools import partial
 from typing import Any
 
 import jax
@@ -24,6 +25,12 @@ from mcts.networks.layer import Offsets
 
 BATCH_SIZE = 128
 LARGE_BATCH_SIZE = 512  # when self-play uses a GPU, which gives a hundred times as many samples
+PART_OUTPUTS = 2**18
+"""A CPU computes a batch's gradients in parts, in which a layer has at most about this many outputs.
+
+A part's arrays then stay in the cache, and are not requested from the operating system again at each step.
+"""
+MIN_PART_SIZE = 16
 PREFETCHED_BATCHES = 3
 REPLAY_RATIO = 4.0  # how many times a sample is trained on, on average
 LEARNING_RATE = 3e-3
@@ -77,7 +84,7 @@ class Trainer:
         self._steps = 0
         self._random = np.random.default_rng(seed)
         # These are separate, since only the gradients must be compiled again for each board size.
-        self._gradients = jax.jit(jax.grad(self._loss, has_aux=True))
+        self._gradients = jax.jit(self._batch_gradients)
         self._compiled_update = jax.jit(self._update)
         if large_batches:
             self._compile_for_all_sizes()
@@ -169,6 +176,15 @@ class Trainer:
         weights = jax.tree.map(lambda weight, update: weight - rate * update, weights, updates)
         return weights, optax.incremental_update(weights, average, self._averaging_rate), state
 
+    def _batch_gradients(self, weights: Any, batch: Samples) -> Any:
+        """Return the gradients of `_loss` and its other results, as means over the parts of a batch."""
+        gradients = partial(jax.grad(self._loss, has_aux=True), weights)
+        size = _part_size(self._about.model, batch.boards.shape)
+        if size == batch.size:
+            return gradients(batch)
+        parts = jax.tree.map(lambda array: array.reshape(-1, size, *array.shape[1:]), batch)
+        return jax.tree.map(lambda array: array.mean(axis=0), jax.lax.map(gradients, parts))
+
     def _loss(self, weights: Any, batch: Samples) -> tuple[Any, tuple[Any, Statistics]]:
         """Return the total loss; then an array of the policy loss and the value loss, and the layers' statistics.
 
@@ -177,7 +193,7 @@ class Trainer:
         boards, policy_targets, value_targets = (jnp.asarray(array, jnp.float32) for array in batch[:3])
         statistics: Statistics = {}
         policy_logits, value_logits, ownership_logits = logits(
-            self._about.model, self._about.layout, weights, boards, statistics
+            self._about.model, self._about.layout, weights, boards, statistics, quantised=True
         )
 
         log_priors = jax.nn.log_softmax(jnp.where(policy_targets == ILLEGAL, -1e9, policy_logits))
@@ -193,19 +209,26 @@ class Trainer:
 
 
 def logits(
-    model: Model, layout: NetworkLayout, weights: Any, boards: Any, statistics: Statistics | None = None
+    model: Model,
+    layout: NetworkLayout,
+    weights: Any,
+    boards: Any,
+    statistics: Statistics | None = None,
+    *,
+    quantised: bool = False,
 ) -> Logits:
-    """Run a network as `NetworkEvaluator.logits` does, but in JAX and without quantisation.
+    """Run a network as `NetworkEvaluator.logits` does, but in JAX.
 
     On a GPU, the stem and the tower compute with 16-bit floats (bfloat16), which is several times as fast.
-    If `statistics` is given, those of each layer are added to it.
+    If `statistics` is given, those of each layer are added to it. With `quantised`, a CPU computes the tower with
+    8 bits where it can, as a search does.
     """
     tower_type = jnp.bfloat16 if jax.default_backend() == "gpu" else jnp.float32
 
     def layer(name: str, x: Any, offsets: Offsets = CENTRE, residual: Any = None, relu: bool = True) -> Any:
         number_type = tower_type if name.startswith(("stem", "block")) else jnp.float32
         x, matrix, bias = (array.astype(number_type) for array in (x, weights[name], weights[f"{name}.bias"]))
-        out = convolve(x, matrix, offsets) + bias
+        out = convolve(x, matrix, offsets, quantised=quantised and is_tower_matrix(name)) + bias
         if residual is not None:
             out += residual
         if relu:
@@ -214,7 +237,20 @@ def logits(
             statistics[name] = LayerStatistics.of(x, out, len(offsets))
         return out
 
-    return forward(model, layout, layer, boards)
+    def pool(x: Any) -> Any:
+        return jnp.concat([x.mean(axis=(1, 2), keepdims=True), x.max(axis=(1, 2), keepdims=True)], axis=3)
+
+    return forward(model, layout, layer, pool, boards)
+
+
+def _part_size(model: Model, batch_shape: tuple[int, ...]) -> int:
+    """Return the number of samples in each part of a batch, whose size is a power of two."""
+    size, rows, columns, _ = batch_shape
+    if model.kind == "dense" or jax.default_backend() == "gpu":
+        return size
+    while size > MIN_PART_SIZE and size * rows * columns * model.width > PART_OUTPUTS:
+        size //= 2
+    return size
 
 
 @jax.jit  # type: ignore[untyped-decorator]

@@ -1,12 +1,14 @@
-"""SIMD arithmetic for the layers of a neural network. These functions exist only in compiled code.
+"""SIMD arithmetic for the layers of a neural network. Its intrinsics exist only in compiled code.
 
 A vector has VECTOR_LANES lanes of 32 bits. Each lane holds a float, except that `add_dots` treats lanes as integers.
 Arrays must be contiguous. They are indexed as if they were flat, and no bounds are checked.
 """
 
+import math
 from typing import Any
 
 import llvmlite.binding
+import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.extending import intrinsic
@@ -16,9 +18,17 @@ from mcts.native.intrinsics import INT32, VectorType, broadcast, call_function, 
 VECTOR_LANES = 32 if llvmlite.binding.get_host_cpu_features().get("avx512f") else 16
 """The number of lanes in a vector, which fills two AVX-512 registers or two AVX2 registers."""
 
+CACHE_LINE_BYTES = 64
+
 _FLOATS = ir.VectorType(ir.FloatType(), VECTOR_LANES)
 _INTEGERS = ir.VectorType(INT32, VECTOR_LANES)
 _VECTOR = VectorType("vector", _FLOATS)
+
+
+def aligned_empty(shape: tuple[int, ...], dtype: Any = np.float32) -> Any:
+    """Return an uninitialised array that starts on a cache line, so that no register is loaded from two lines."""
+    block = np.empty(math.prod(shape) * np.dtype(dtype).itemsize + CACHE_LINE_BYTES, np.uint8)
+    return np.ndarray(shape, dtype, block, -block.ctypes.data % CACHE_LINE_BYTES)
 
 
 @intrinsic  # type: ignore[untyped-decorator]
@@ -47,10 +57,21 @@ def store(_typing_context: Any, array: Any, index: Any, vector: Any, accumulate:
         accumulated = builder.fadd(vector_value, builder.load(pointer, align=4))
         total = builder.select(accumulate_value, accumulated, vector_value)
         floors = broadcast(builder, context.cast(builder, floor_value, floor, types.float32), VECTOR_LANES)
-        result = builder.select(builder.fcmp_ordered(">", total, floors), total, floors)
-        builder.store(result, pointer, align=4)
+        builder.store(_larger(builder, total, floors), pointer, align=4)
 
     return types.none(array, index, vector, accumulate, floor), codegen
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def add(_typing_context: Any, first: Any, second: Any) -> Any:
+    """Return the sum of two vectors."""
+    return _VECTOR(first, second), lambda _context, builder, _signature, args: builder.fadd(*args)
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def maximum(_typing_context: Any, first: Any, second: Any) -> Any:
+    """Return the larger of the two vectors' numbers in each lane."""
+    return _VECTOR(first, second), lambda _context, builder, _signature, args: _larger(builder, *args)
 
 
 @intrinsic  # type: ignore[untyped-decorator]
@@ -111,6 +132,10 @@ def scaled(_typing_context: Any, sums: Any, scales: Any) -> Any:
         return builder.fmul(builder.sitofp(builder.bitcast(args[0], _INTEGERS), _FLOATS), args[1])
 
     return _VECTOR(sums, scales), codegen
+
+
+def _larger(builder: Any, first: Any, second: Any) -> Any:
+    return builder.select(builder.fcmp_ordered(">", first, second), first, second)
 
 
 def _dot_vnni(builder: Any, total: Any, inputs: Any, weights: Any) -> Any:

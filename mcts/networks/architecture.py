@@ -78,7 +78,9 @@ class Logits(NamedTuple):
     """
 
 
-def forward(model: Model, layout: NetworkLayout, layer: Callable[..., Any], boards: Any) -> Logits:
+def forward(
+    model: Model, layout: NetworkLayout, layer: Callable[..., Any], pool: Callable[[Any], Any], boards: Any
+) -> Logits:
     """Run the forward pass, on NumPy's arrays or on JAX's.
 
     Args:
@@ -86,6 +88,8 @@ def forward(model: Model, layout: NetworkLayout, layer: Callable[..., Any], boar
         layout: The shapes of its inputs and outputs.
         layer: `layer(name, x, offsets=CENTRE, residual=..., relu=True)` applies the layer of that name to
             x[board, row, column, plane]. It adds `residual`, if that is given, before the ReLU.
+        pool: Global pooling. `pool(x)` is a board of one cell, which holds the mean of each plane of x and then
+            the maximum of each.
         boards: The encoded states, as [board, row, column, plane].
     """
     count = len(boards)
@@ -98,7 +102,7 @@ def forward(model: Model, layout: NetworkLayout, layer: Callable[..., Any], boar
     for block in range(model.blocks):
         hidden = layer(f"block{block}.first", x, first_offsets)
         if model.pools_in(block):
-            x += layer(f"block{block}.pooled", _global_pooling(hidden), relu=False)
+            x += layer(f"block{block}.pooled", pool(hidden), relu=False)
         x = layer(f"block{block}.second", hidden, second_offsets, residual=x)
 
     cell_logits = ownership_logits = None
@@ -108,7 +112,7 @@ def forward(model: Model, layout: NetworkLayout, layer: Callable[..., Any], boar
         ownership_logits = cell_outputs[..., 1 : 1 + layout.players]
 
     if model.any_size:
-        x = _global_pooling(x)
+        x = pool(x)
     if model.kind != "dense":
         x = layer("head", x.reshape(count, 1, 1, -1))
     out = layer("out", x, relu=False).reshape(count, -1)
@@ -123,13 +127,6 @@ def forward(model: Model, layout: NetworkLayout, layer: Callable[..., Any], boar
             cells = cell_logits.shape[1]
             policy_logits = concat([cell_logits + policy_logits[:, :cells], policy_logits[:, cells:]], axis=1)
     return Logits(policy_logits, value_logits, ownership_logits)
-
-
-def _global_pooling(x: Any) -> Any:
-    """Return the mean and the maximum of each plane over the board, as a board of one cell."""
-    # Reducing the rows first gives NumPy long inner loops, which is five times as fast.
-    summaries = [x.mean(axis=1).mean(axis=1), x.max(axis=1).max(axis=1)]
-    return x.__array_namespace__().concat(summaries, axis=1).reshape(len(x), 1, 1, -1)
 
 
 def weight_shapes(model: Model, layout: NetworkLayout) -> dict[str, tuple[int, ...]]:

@@ -10,6 +10,7 @@ import numpy as np
 
 from mcts.game import BUILT_IN_NETWORK, CHANCE, Floats, GameSpec, Ints
 from mcts.native import Singles
+from mcts.native.simd import aligned_empty
 from mcts.networks.architecture import CENTRE, forward, is_tower_matrix
 from mcts.networks.compatibility import layout_for, require_compatible
 from mcts.networks.encoding import Encoding, legal_mask
@@ -19,8 +20,10 @@ from mcts.networks.layer import (
     Offsets,
     float_layer,
     neighbours,
+    new_scratch,
     quantise_weights,
     quantised_layer,
+    sum_and_maximum,
 )
 from mcts.position import Position
 from mcts.system.locations import resource
@@ -106,7 +109,9 @@ class NetworkEvaluator:
         if count % BATCH_MULTIPLE:
             padding = np.zeros((-count % BATCH_MULTIPLE, *boards.shape[1:]), np.float32)
             boards = np.concatenate([boards, padding])
-        policy, values, _ = forward(self.network.about.model, self.encoding.layout, self._layer, boards)
+        policy, values, _ = forward(
+            self.network.about.model, self.encoding.layout, self._layer, _pool, boards
+        )
         return policy[:count], values[:count]
 
     def _logits_with_symmetry(self, boards: Singles) -> tuple[Singles, Singles]:
@@ -135,18 +140,27 @@ class NetworkEvaluator:
         count, rows, columns, planes = x.shape
         near = neighbours(rows, columns, offsets)
         accumulate = residual is not None
-        out = np.empty((count, rows, columns, len(bias)), np.float32) if residual is None else residual
+        out = aligned_empty((count, rows, columns, len(bias))) if residual is None else residual
         out_by_cell = out.reshape(count, -1, len(bias))
+        floor = 0.0 if relu else -np.inf
         if name in self._quantised:
             quantised, scales = self._quantised[name]
-            scratch = np.zeros((len(near) + 2) * planes, np.uint8)
+            scratch = new_scratch(len(near), planes)
             quantised_layer(
-                x.reshape(count, -1), near, quantised, scales, bias, out_by_cell, accumulate, scratch
+                x.reshape(count, -1), near, quantised, scales, bias, out_by_cell, accumulate, floor, scratch
             )
         else:
-            floor = 0.0 if relu else -np.inf
             float_layer(x.reshape(count, -1, planes), near, weights, bias, out_by_cell, accumulate, floor)
         return out
+
+
+def _pool(x: Singles) -> Singles:
+    """Apply global pooling, for `architecture.forward`."""
+    count, rows, columns, planes = x.shape
+    out = np.empty((count, 2, planes), np.float32)
+    sum_and_maximum(x.reshape(count, -1, planes), out)
+    out[:, 0] /= rows * columns
+    return out.reshape(count, 1, 1, -1)
 
 
 def network_file(network: str, spec: GameSpec) -> str:

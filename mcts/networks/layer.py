@@ -1,4 +1,4 @@
-"""Compiled kernels for one layer of a network: a convolution, its bias and its ReLU.
+"""Compiled kernels for one layer of a network: a convolution with its bias and its ReLU, or global pooling.
 
 A dense layer is the same operation on a board of one cell. Unlike a matrix product from a BLAS library, these
 kernels need no copy of each cell's neighbourhood (im2col), and start no threads.
@@ -18,7 +18,18 @@ import numpy as np
 from mcts.game import Ints
 from mcts.native import Singles, jitable, kernel
 from mcts.native.compiler import compiled_as
-from mcts.native.simd import VECTOR_LANES, add_dots, add_product, load, scaled, store, zeros
+from mcts.native.simd import (
+    VECTOR_LANES,
+    add,
+    add_dots,
+    add_product,
+    aligned_empty,
+    load,
+    maximum,
+    scaled,
+    store,
+    zeros,
+)
 
 Offsets: TypeAlias = tuple[tuple[int, int], ...]
 """The shape of a convolution: the offset (down, right) of each tap."""
@@ -100,8 +111,9 @@ def quantise_weights(weights: Singles) -> tuple[Any, Singles]:
         unit's scale, by which its bytes are multiplied to give the weights again.
     """
     scales = np.maximum(np.abs(weights).max(axis=0), 1e-20) / np.float32(QUANTISED_MAX)
-    quantised = np.rint(weights / scales).astype(np.int8).reshape(-1, 4, len(scales))
-    return np.ascontiguousarray(quantised.swapaxes(1, 2)), scales
+    quantised = aligned_empty((len(weights) // 4, len(scales), 4), np.int8)
+    quantised[:] = np.rint(weights / scales).reshape(-1, 4, len(scales)).swapaxes(1, 2)
+    return quantised, scales
 
 
 @jitable
@@ -126,6 +138,7 @@ def _native_quantised_layer(
     bias: Singles,
     out: Singles,
     accumulate: bool,
+    floor: float,
     scratch: Any,
 ) -> None:
     # The four accumulators hold the same units of four consecutive cells of one board.
@@ -153,7 +166,7 @@ def _native_quantised_layer(
                         d = add_dots(d, row, scratch, planes + source_d + plane)
                 for out_cell in range(cell, min(cell + 4, cells)):
                     total = add_product(load(bias, unit), scaled(a, load(scales, unit)), input_scale, 0)
-                    store(out, (board * cells + out_cell) * units + unit, total, accumulate, 0.0)
+                    store(out, (board * cells + out_cell) * units + unit, total, accumulate, floor)
                     a, b, c = b, c, d  # registers cannot be indexed, so the next accumulator moves into `a`
 
 
@@ -167,9 +180,10 @@ def quantised_layer(
     bias: Singles,
     out: Singles,
     accumulate: bool,
+    floor: float,
     scratch: Any,
 ) -> None:
-    """Apply a layer and its ReLU with inputs and weights quantised to 8 bits.
+    """Apply a layer with inputs and weights quantised to 8 bits.
 
     This is several times as fast as `float_layer`. Each board of inputs is quantised here, with its own scale.
 
@@ -181,12 +195,38 @@ def quantised_layer(
         bias: An array [unit].
         out: The array [board, cell, unit] that receives the result.
         accumulate: Whether to add what `out` already holds, which makes a residual connection.
-        scratch: An array of (cells + 2) × planes bytes, which starts as zeros.
+        floor: As for `float_layer`.
+        scratch: An array from `new_scratch`.
     """
     input_scales = np.maximum(inputs.max(axis=1, keepdims=True), 2.0**-63) / np.float32(QUANTISED_MAX)
     boards = np.floor(inputs * (1 / input_scales) + 0.5).reshape(len(inputs), len(near), -1)
     sums = _gather_taps(boards, near) @ weights.swapaxes(1, 2).reshape(-1, len(bias)).astype(np.float32)
-    out[:] = np.maximum(0, sums * scales * input_scales[:, None] + bias + (out if accumulate else 0))
+    out[:] = np.maximum(floor, sums * scales * input_scales[:, None] + bias + (out if accumulate else 0))
+
+
+def new_scratch(cells: int, planes: int) -> Any:
+    """Return the working memory that `quantised_layer` needs for boards of this shape."""
+    return np.zeros((cells + 2) * planes, np.uint8)
+
+
+def _native_sum_and_maximum(inputs: Singles, out: Singles) -> None:
+    boards, cells, planes = inputs.shape
+    for board in range(boards):
+        for plane in range(0, planes, VECTOR_LANES):
+            first = board * cells * planes + plane
+            total = largest = load(inputs, first)
+            for cell in range(1, cells):
+                row = load(inputs, first + cell * planes)
+                total, largest = add(total, row), maximum(largest, row)
+            store(out, 2 * board * planes + plane, total, False, -np.inf)
+            store(out, (2 * board + 1) * planes + plane, largest, False, -np.inf)
+
+
+@kernel
+@compiled_as(_native_sum_and_maximum)
+def sum_and_maximum(inputs: Singles, out: Singles) -> None:
+    """Write each plane's sum and maximum over the cells of inputs[board, cell, plane] to out[board, 2, plane]."""
+    out[:, 0], out[:, 1] = inputs.sum(axis=1), inputs.max(axis=1)
 
 
 def _native_weight_gradients(inputs: Singles, near: Ints, output_gradients: Singles, out: Singles) -> None:

@@ -46,6 +46,7 @@ def half_dead(tmp_path_factory):
 
 def run(network, weights, buffer):
     statistics, boards = {}, buffer.sample(32, np.random.default_rng(1)).boards
+    boards = np.concatenate([boards] * conditioning.MEASURED_INTERVAL)  # so that every board is measured
     outputs = training.logits(network.about.model, network.about.layout, weights, boards, statistics)
     return np.concatenate([np.ravel(each) for each in outputs]), statistics
 
@@ -71,3 +72,15 @@ def test_training_revives_dead_units(half_dead, monkeypatch):
     _, statistics = run(network, weights, buffer)
     for name in DEAD_LAYERS:
         assert (statistics[name].activity[::2] > 0).mean() > 0.75
+
+
+def test_the_gradients_of_a_batch_in_parts_are_those_of_the_whole_batch(half_dead, monkeypatch):
+    network, buffer = half_dead
+    batch = buffer.sample(32, np.random.default_rng(1))
+    whole, (losses, _) = training.Trainer(network, buffer, 1)._gradients(network.weights, batch)
+    monkeypatch.setattr(training, "PART_OUTPUTS", 1)
+    assert training._part_size(network.about.model, batch.boards.shape) == 16
+    parts, (part_losses, _) = training.Trainer(network, buffer, 1)._gradients(network.weights, batch)
+    np.testing.assert_allclose(part_losses, losses, rtol=1e-4)
+    for name in whole:
+        np.testing.assert_allclose(parts[name], whole[name], atol=1e-5)

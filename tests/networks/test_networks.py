@@ -15,7 +15,7 @@ from mcts.learning import exact
 from mcts.networks import files
 from mcts.networks.architecture import BRIDGES, SQUARE
 from mcts.networks.evaluator import NetworkEvaluator, evaluate_states, open_for
-from mcts.networks.layer import float_layer, neighbours, quantise_weights, quantised_layer
+from mcts.networks.layer import float_layer, neighbours, quantise_weights, quantised_layer, sum_and_maximum
 from tests.adapters.games import Coins, ConnectFour
 from tests.networks.untrained import EXAMPLE, connect_four, decisions, untrained
 
@@ -63,6 +63,29 @@ def test_the_kernels_gradients_are_those_that_jax_works_out(steps):
             np.testing.assert_allclose(mine, right, atol=1e-3)
 
 
+def test_a_quantised_convolution_is_close_to_the_exact_one_and_has_its_gradients():
+    jax = pytest.importorskip("jax")
+    from mcts.learning.convolution import convolve, convolve_with_jax
+
+    random = np.random.default_rng(1)
+    shapes = (4, 3, 5, 32), (32 * len(BRIDGES), 32), (4, 3, 5, 32)
+    x, matrix, gradients = (random.standard_normal(shape, np.float32) for shape in shapes)
+    x = np.maximum(x, 0)
+    ours, our_backwards = jax.vjp(lambda x, matrix: convolve(x, matrix, BRIDGES, quantised=True), x, matrix)
+    exact, backwards = jax.vjp(lambda x, matrix: convolve_with_jax(x, matrix, BRIDGES), x, matrix)
+    assert 0 < np.abs(ours - exact).max() < 0.02 * exact.max()
+    for mine, right in zip(our_backwards(gradients), backwards(gradients), strict=True):
+        np.testing.assert_allclose(mine, right, atol=1e-3)
+
+
+def test_pooling_is_its_formula():
+    inputs = np.random.default_rng(1).standard_normal((3, 15, 64), np.float32)
+    ours, theirs = np.zeros((2, 3, 2, 64), np.float32)
+    sum_and_maximum(inputs, ours)
+    sum_and_maximum.python(inputs, theirs)
+    assert ours == pytest.approx(theirs, abs=1e-5)
+
+
 @pytest.mark.parametrize("accumulate", [False, True])
 def test_a_quantised_layer_equals_its_formula_and_is_close_to_a_float_layer(accumulate):
     random, near = np.random.default_rng(1), neighbours(3, 5, BRIDGES)
@@ -72,7 +95,7 @@ def test_a_quantised_layer_equals_its_formula_and_is_close_to_a_float_layer(accu
     ours, interpreted, scratch = exact.copy(), exact.copy(), np.zeros(17 * 32, np.uint8)
     float_layer(inputs, near, weights, bias, exact, accumulate, 0.0)
     for form, out in (quantised_layer, ours), (quantised_layer.python, interpreted):
-        form(inputs.reshape(4, -1), near, *quantise_weights(weights), bias, out, accumulate, scratch)
+        form(inputs.reshape(4, -1), near, *quantise_weights(weights), bias, out, accumulate, 0.0, scratch)
     np.testing.assert_allclose(ours, interpreted, rtol=1e-4, atol=1e-4)
     assert (np.abs(ours - exact).max(axis=(1, 2)) <= 0.02 * exact.max(axis=(1, 2))).all()
 

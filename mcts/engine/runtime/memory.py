@@ -23,12 +23,12 @@ from mcts.engine.tree import (
     used,
 )
 from mcts.native import LANES
+from mcts.native.simd import CACHE_LINE_BYTES
 from mcts.position import Position
 
 MEGABYTE = 2**20
 _MAX_BUCKETS = 2**20
 _MAX_EDGES = 2**31 - 1
-_CACHE_LINE_BYTES = 64
 _SWITCHES = sorted({column.switch for column in (NODE_ARRAYS | EDGE_ARRAYS).values() if column.switch})
 
 
@@ -145,7 +145,7 @@ def _block_layout(form: _TreeForm, nodes: int, edges: int) -> tuple[int, list[tu
     size = 0
     for name, layout in (_layouts(NODE_ARRAYS, nodes, form) | _layouts(EDGE_ARRAYS, edges, form)).items():
         arrays.append((name, layout, size))
-        size += math.ceil(layout.nbytes / _CACHE_LINE_BYTES) * _CACHE_LINE_BYTES
+        size += math.ceil(layout.nbytes / CACHE_LINE_BYTES) * CACHE_LINE_BYTES
     return size, arrays
 
 
