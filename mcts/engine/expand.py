@@ -37,9 +37,16 @@ def expand(game: Game, tree: Tree, worker: WorkerState, settings: Settings, node
         node = take_edge(game, tree, worker, settings, node, edge)
 
     if node == NO_NODE:
-        node = add_child(game, tree, settings, worker.last_edge(), worker.state)
-        worker.set_last_node(node)
+        node = add_leaf(game, tree, worker, settings)
     return node
+
+
+@jitable
+def add_leaf(game: Game, tree: Tree, worker: WorkerState, settings: Settings) -> int:
+    """Create the node for the last move of the path. Return it, or NO_NODE if the tree is full."""
+    leaf = add_child(game, tree, settings, worker.last_edge(), worker.state)
+    worker.set_last_node(leaf)
+    return leaf
 
 
 @jitable

@@ -51,7 +51,6 @@ class _Derived(NamedTuple):
     """How many threads divide the root's moves among them. 0 with a user rule, whose scores have any scale."""
     roots: int
     """How many of the tree's first nodes are roots."""
-    chance: bool
     longest_game: int
     best_reward: float
     swap_move: int
@@ -110,6 +109,8 @@ class _Derived(NamedTuple):
     """Whether other unfinished iterations use the same tree: those of other threads, or of the same batch."""
     deferred_backups: bool
     # The rest are None whenever they cannot apply, so they are in no build that does not need them.
+    chance: bool | None
+    """Whether the game may have chance nodes."""
     evaluator: bool | None
     """Whether an evaluator replaces playouts."""
     ismcts: bool | None
@@ -199,14 +200,17 @@ def settings_for(position: Position, parameters: Parameters) -> Settings:
 
     A build for every combination of switches would mean compiling after every change of a parameter. So a game
     has one for `uct`, one for its strongest search with playouts, one with everything, and one for evaluators.
+    A game with a built-in network has another for its strongest search, which then compiles a third sooner.
     """
     settings = _cached_convert(msgspec.structs.replace(parameters, seed=None), position.facts)
     if parameters.network:
         switches: dict[str, Any] = dict.fromkeys(_EVALUATOR_SWITCHES, True)
-        build = settings._replace(**switches, cycles=settings.cycles is not None)
+        builds = [settings._replace(**switches, cycles=settings.cycles is not None)]
+        if position.spec.strongest.get("network"):
+            builds.insert(0, _cached_convert(resolve(position.spec, "strongest"), position.facts))
         # One leaf at a time needs no virtual loss, and stepping would show it in the scores.
         shared = parameters.batch > 1 or parameters.threads > 1
-        return _in_first_build(settings, [build])._replace(shared=shared)
+        return _in_first_build(settings, builds)._replace(shared=shared)
     if settings.planning:
         switches = dict.fromkeys(_PLANNING_SWITCHES, True)
         return _in_first_build(settings, [settings._replace(**switches)])
@@ -271,7 +275,6 @@ def _derive(parameters: Parameters, facts: Facts) -> _Derived:
         horizon=(horizon.decisions or UNLIMITED) if planning else (p.horizon or p.iterations or 0),
         root_partitions=0 if isinstance(rule, UserRule) else p.threads,
         roots=1,
-        chance=facts.chance or not facts.numbered,
         longest_game=facts.length,
         best_reward=float(facts.best_reward) if knows_best_reward else math.inf,
         swap_move=facts.swap or 0,
@@ -313,6 +316,7 @@ def _derive(parameters: Parameters, facts: Facts) -> _Derived:
         blend=p.backup == "blend",
         shared=threads_share_tree or has_evaluator,
         deferred_backups=threads_share_tree and not has_evaluator and p.expansion != "all_simulated",
+        chance=facts.chance or not facts.numbered or None,
         evaluator=has_evaluator or None,
         ismcts=facts.hides or None,
         views=facts.views or None,

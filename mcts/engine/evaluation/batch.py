@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from mcts.engine import hooks
 from mcts.engine.backpropagate import backpropagate
-from mcts.engine.expand import expand
+from mcts.engine.expand import add_leaf, expand
 from mcts.engine.extensions import shared_tree
 from mcts.engine.loop import EXPAND, SELECT
 from mcts.engine.select import descend, select
@@ -172,6 +172,8 @@ def expand_to_decision(game: Game, tree: Tree, worker: WorkerState, settings: Se
     Returns:
         The leaf. It is NO_NODE or a chance node if the tree could not grow any further.
     """
+    if not settings.chance:
+        return add_leaf(game, tree, worker, settings) if node == NO_NODE else node
     while node == NO_NODE or tree.is_chance(node):
         leaf = expand(game, tree, worker, settings, node)
         if leaf == node:
@@ -191,8 +193,9 @@ def _find_known_result(game: Game, tree: Tree, worker: WorkerState, settings: Se
         return True
     state = worker.playout_state
     copy(worker.state, state)
-    while game.to_move(state) == CHANCE:  # the tree could not grow through these chance nodes
-        game.apply(state, random_move(game, worker, CHANCE))
+    if settings.chance:
+        while game.to_move(state) == CHANCE:  # the tree could not grow through these chance nodes
+            game.apply(state, random_move(game, worker, CHANCE))
     if game.to_move(state) != OVER:
         return False
     game.rewards(state, worker.playout_rewards)

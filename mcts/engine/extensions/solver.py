@@ -72,7 +72,7 @@ def propagate_proof(tree: Tree, settings: Settings, node: int, edge: int) -> Non
     child = tree.edges[edge].child
     if not tree.is_proven(child) or tree.nodes[node].proven or tree.edges[edge].status == RULED_OUT:
         return
-    if tree.is_chance(node):
+    if settings.chance and tree.is_chance(node):
         _prove_chance_node(tree, settings, node)
         return
     # A proven move stays selectable, so that it keeps its weight in the means above it. That is not needed when a
