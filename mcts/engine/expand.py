@@ -44,7 +44,7 @@ def expand(game: Game, tree: Tree, worker: WorkerState, settings: Settings, node
 @jitable
 def add_leaf(game: Game, tree: Tree, worker: WorkerState, settings: Settings) -> int:
     """Create the node for the last move of the path. Return it, or NO_NODE if the tree is full."""
-    leaf = add_child(game, tree, settings, worker.last_edge(), worker.state)
+    leaf = add_child(game, tree, worker, settings, worker.last_edge(), worker.state)
     worker.set_last_node(leaf)
     return leaf
 
@@ -85,9 +85,9 @@ def add_edges(game: Game, tree: Tree, worker: WorkerState, settings: Settings, n
 
 
 @jitable
-def add_child(game: Game, tree: Tree, settings: Settings, edge: int, state: Ints) -> int:
+def add_child(game: Game, tree: Tree, worker: WorkerState, settings: Settings, edge: int, state: Ints) -> int:
     """Create the node for `state`, which `edge` leads to. Return it, or NO_NODE if the tree is full."""
-    node = tree.new_node(game.to_move(state), settings.shared)
+    node = hooks.new_node(tree, worker, settings, game.to_move(state))
     if node == NO_NODE:
         return NO_NODE
     hooks.initialise_node(game, tree, settings, node, state)

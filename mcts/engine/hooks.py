@@ -185,6 +185,14 @@ def after_edges(
 
 
 @jitable
+def new_node(tree: Tree, worker: WorkerState, settings: Settings, player: int) -> int:
+    """Return a new node that no edge leads to yet, or NO_NODE if the tree is full."""
+    if settings.deferred_backups:
+        return shared_tree.new_node_from_block(tree, worker, player)
+    return tree.new_node(player, settings.shared)
+
+
+@jitable
 def initialise_node(game: Game, tree: Tree, settings: Settings, node: int, state: Ints) -> None:
     """Fill in a new node, before other threads can see it."""
     if settings.solver:

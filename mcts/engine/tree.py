@@ -239,13 +239,17 @@ class Tree(NamedTuple):
 
     def new_node(self, player: int, shared: bool) -> int:
         """Return a new node that no edge leads to yet, or NO_NODE if the tree is full."""
+        node = self.reserve_nodes(1, shared)
+        if node != NO_NODE:
+            self.nodes[node].player = player
+        return node
+
+    def reserve_nodes(self, count: int, shared: bool) -> int:
+        """Reserve `count` consecutive nodes. Return the first of them, or NO_NODE if the tree is full."""
         if self.usage[0].full:
             return NO_NODE
-        node = fetch_add(self.usage[0], "nodes", 1, shared)
-        if not self.check_memory():
-            return NO_NODE
-        self.nodes[node].player = player
-        return node
+        first = fetch_add(self.usage[0], "nodes", count, shared)
+        return first if self.check_memory() else NO_NODE
 
     def attach_child(self, edge: int, node: int, shared: bool) -> int:
         """Make `node` the edge's child, unless it has one already. Return the edge's child."""

@@ -28,6 +28,8 @@ COUNTERS = record(
     playout_depth="i8",  # the longest playout so far
     repeated_moves="i8",  # see `extensions/deferred_backups.py`
     deferred_results="i8",  # see `extensions/deferred_backups.py`
+    next_node="i8",  # of the thread's block of nodes; see `extensions/shared_tree.py`
+    nodes_left="i8",
     simulate_children="i8",  # see `extensions/all_children.py`
     guided_moves="i8",  # how many of the last playout's first moves came from the best solution
 )

@@ -1,4 +1,4 @@
-"""Two threads against one, with `uct` and `rave` on 11×11 Hex; and eight threads stopped at random on every game.
+"""Two threads against one, with three variants on 11×11 Hex; and eight threads stopped at random on every game.
 
 python -m tests.benchmarks.threads [speed] [match] [stress]
 """
@@ -47,7 +47,7 @@ def handover():
 
 def speed():
     """In equal time two threads grow a larger tree, whose iterations cost more; so equal iterations are timed too."""
-    for variant, iterations in (("uct", 800_000), ("rave", 300_000)):
+    for variant, iterations in (("uct", 800_000), ("rave", 300_000), ("strongest", 8_000)):
         for budget in ({"seconds": 0.5}, {"iterations": iterations}):
             compare(variant, budget)
 

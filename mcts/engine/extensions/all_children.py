@@ -59,7 +59,7 @@ def _try_each_move(
             if settings.transpositions:
                 child = transpositions.link_to_known_state(game, tree, settings, edge, state)
             if child == NO_NODE:
-                add_child(game, tree, settings, edge, state)
+                add_child(game, tree, worker, settings, edge, state)
     return winning_edge if settings.solver else NO_EDGE
 
 

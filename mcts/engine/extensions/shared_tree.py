@@ -9,10 +9,11 @@ Chaslot, Winands and van den Herik (2008), "Parallel Monte-Carlo Tree Search".
 
 import numpy as np
 
-from mcts.engine.tree import OPEN, ROOT, Tree
+from mcts.engine.tree import NO_NODE, OPEN, ROOT, Tree
 from mcts.engine.worker_state import WorkerState
 from mcts.native import compare_and_swap, fetch_add, jitable, load_acquire, store_release
 
+NODES_PER_BLOCK = 128
 # A thread's bonus for its own root moves is what this many extra wins add to a mean of at least this many visits.
 _BONUS_WINS = np.float32(8)
 _BONUS_MIN_VISITS = np.float32(1024)
@@ -29,6 +30,25 @@ def lock(tree: Tree, node: int) -> None:
 @jitable
 def unlock(tree: Tree, node: int) -> None:
     store_release(tree.nodes[node], "locked", 0)
+
+
+@jitable
+def new_node_from_block(tree: Tree, worker: WorkerState, player: int) -> int:
+    """Return a new node from a block that this thread has reserved, or NO_NODE if the tree is full.
+
+    With single nodes, all threads would write the tree's node counter, and the same cache lines, in every iteration.
+    """
+    counters = worker.counters[0]
+    if counters.nodes_left == 0:
+        counters.next_node = tree.reserve_nodes(NODES_PER_BLOCK, True)
+        if counters.next_node == NO_NODE:
+            return NO_NODE
+        counters.nodes_left = NODES_PER_BLOCK
+    node = counters.next_node
+    counters.next_node += 1
+    counters.nodes_left -= 1
+    tree.nodes[node].player = player
+    return node
 
 
 @jitable

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from mcts.engine.extensions.shared_tree import NODES_PER_BLOCK
 from mcts.engine.object_adapter import ENTRY_BYTES, root_state
 from mcts.engine.parameters import Parameters
 from mcts.engine.settings import Settings
@@ -75,7 +76,8 @@ def new_tree(
         root_bytes = (node_bytes + edge_bytes) * facts.moves
     else:
         root_bytes = (node_bytes + edge_bytes + ENTRY_BYTES) * (len(position.legal_moves()) + 1)
-    cap = max(cap, 2 * root_bytes)  # the root and its children always fit
+    spare_nodes = NODES_PER_BLOCK * parameters.threads if settings.deferred_backups else 0
+    cap = max(cap, 2 * root_bytes + spare_nodes * node_bytes)  # the root and its children always fit
 
     iterations = min(parameters.iterations or cap, parameters.total_playouts or cap)
     previous_nodes, previous_edges = used(previous) if previous else (0, 0)
@@ -88,7 +90,7 @@ def new_tree(
     if settings.views:
         # Three side iterations come with each, and they may also add the node that they start from.
         nodes_per_iteration *= 4
-    nodes = min(previous_nodes + (iterations + 4) * nodes_per_iteration, cap // node_bytes)
+    nodes = min(previous_nodes + spare_nodes + (iterations + 4) * nodes_per_iteration, cap // node_bytes)
     edges = min(previous_edges + (iterations + 1) * edges_per_iteration, cap // edge_bytes, _MAX_EDGES)
     buckets = 0
     if parameters.transpositions:
