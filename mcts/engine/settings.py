@@ -215,8 +215,8 @@ def settings_for(position: Position, parameters: Parameters) -> Settings:
         switches = dict.fromkeys(_PLANNING_SWITCHES, True)
         return _in_first_build(settings, [settings._replace(**switches)])
     spec = position.spec.without_network()
-    builds = (_cached_convert(resolve(spec, variant), position.facts) for variant in ("uct", "strongest"))
-    return _in_first_build(settings, builds)
+    variants = (resolve(spec, variant) for variant in ("uct", "strongest"))
+    return _in_first_build(settings, (_cached_convert(each, position.facts) for each in variants))
 
 
 def _in_first_build(settings: Settings, builds: Iterable[Settings]) -> Settings:

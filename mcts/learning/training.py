@@ -18,7 +18,7 @@ from mcts.learning.convolution import convolve
 from mcts.learning.model import random_weights
 from mcts.learning.replay_buffer import ILLEGAL, UNKNOWN, ReplayBuffer, Samples
 from mcts.learning.targets import has_ownership_targets
-from mcts.networks.architecture import CENTRE, Logits, Model, Weights, forward, is_tower_matrix
+from mcts.networks.architecture import CENTRE, Logits, Model, Weights, forward, is_tower_matrix, read_logits
 from mcts.networks.encoding import Encoding, NetworkLayout
 from mcts.networks.files import Network
 from mcts.networks.layer import Offsets
@@ -240,7 +240,7 @@ def logits(
     def pool(x: Any) -> Any:
         return jnp.concat([x.mean(axis=(1, 2), keepdims=True), x.max(axis=(1, 2), keepdims=True)], axis=3)
 
-    return forward(model, layout, layer, pool, boards)
+    return read_logits(model, layout, *forward(model, layout, layer, pool, boards))
 
 
 def _part_size(model: Model, batch_shape: tuple[int, ...]) -> int:

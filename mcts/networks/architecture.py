@@ -80,20 +80,23 @@ class Logits(NamedTuple):
 
 def forward(
     model: Model, layout: NetworkLayout, layer: Callable[..., Any], pool: Callable[[Any], Any], boards: Any
-) -> Logits:
-    """Run the forward pass, on NumPy's arrays or on JAX's.
+) -> tuple[Any, Any]:
+    """Run the layers. JAX computes them, and `program.py` records them for the kernels.
 
     Args:
         model: The network's kind and size.
         layout: The shapes of its inputs and outputs.
         layer: `layer(name, x, offsets=CENTRE, residual=..., relu=True)` applies the layer of that name to
-            x[board, row, column, plane]. It adds `residual`, if that is given, before the ReLU.
+            x[board, row, column, plane]. It adds `residual`, if that is given, before the ReLU. A result of one cell is
+            added to each cell of `residual`, and then has no ReLU.
         pool: Global pooling. `pool(x)` is a board of one cell, which holds the mean of each plane of x and then
             the maximum of each.
         boards: The encoded states, as [board, row, column, plane].
+
+    Returns:
+        The outputs of the layer "cells", or None if there is no such layer; and those of the layer "out".
     """
     count = len(boards)
-    concat = boards.__array_namespace__().concat
     stem_offsets, first_offsets, second_offsets = _OFFSETS[model.kind]
 
     if model.kind == "dense":
@@ -102,31 +105,34 @@ def forward(
     for block in range(model.blocks):
         hidden = layer(f"block{block}.first", x, first_offsets)
         if model.pools_in(block):
-            x += layer(f"block{block}.pooled", pool(hidden), relu=False)
+            x = layer(f"block{block}.pooled", pool(hidden), residual=x, relu=False)
         x = layer(f"block{block}.second", hidden, second_offsets, residual=x)
 
-    cell_logits = ownership_logits = None
-    if has_cell_head(model, layout):
-        cell_outputs = layer("cells", x, relu=False).reshape(count, -1, UNIT_MULTIPLE)
-        cell_logits = cell_outputs[..., 0]
-        ownership_logits = cell_outputs[..., 1 : 1 + layout.players]
-
+    cell_outputs = layer("cells", x, relu=False) if has_cell_head(model, layout) else None
     if model.any_size:
         x = pool(x)
     if model.kind != "dense":
         x = layer("head", x.reshape(count, 1, 1, -1))
-    out = layer("out", x, relu=False).reshape(count, -1)
+    return cell_outputs, layer("out", x, relu=False)
+
+
+def read_logits(model: Model, layout: NetworkLayout, cell_outputs: Any, last_outputs: Any) -> Logits:
+    """Return the logits that are in the results of `forward`, which may be NumPy's arrays or JAX's."""
+    count = len(last_outputs)
+    out = last_outputs.reshape(count, -1)
     moves = _moves_in_last_layer(model, layout)
     policy_logits = out[:, :moves]
     value_logits = out[:, moves : moves + layout.players]
+    if cell_outputs is None:
+        return Logits(policy_logits, value_logits, None)
 
-    if cell_logits is not None:
-        if model.any_size:
-            policy_logits = concat([cell_logits, policy_logits], axis=1)
-        else:
-            cells = cell_logits.shape[1]
-            policy_logits = concat([cell_logits + policy_logits[:, :cells], policy_logits[:, cells:]], axis=1)
-    return Logits(policy_logits, value_logits, ownership_logits)
+    by_cell = cell_outputs.reshape(count, -1, UNIT_MULTIPLE)
+    cell_logits = by_cell[..., 0]
+    if not model.any_size:
+        cells = cell_logits.shape[1]
+        cell_logits, policy_logits = cell_logits + policy_logits[:, :cells], policy_logits[:, cells:]
+    policy_logits = out.__array_namespace__().concat([cell_logits, policy_logits], axis=1)
+    return Logits(policy_logits, value_logits, by_cell[..., 1 : 1 + layout.players])
 
 
 def weight_shapes(model: Model, layout: NetworkLayout) -> dict[str, tuple[int, ...]]:

@@ -10,21 +10,11 @@ import numpy as np
 
 from mcts.game import BUILT_IN_NETWORK, CHANCE, Floats, GameSpec, Ints
 from mcts.native import Singles
-from mcts.native.simd import aligned_empty
-from mcts.networks.architecture import CENTRE, forward, is_tower_matrix
 from mcts.networks.compatibility import layout_for, require_compatible
 from mcts.networks.encoding import Encoding, legal_mask
 from mcts.networks.files import Network, read
-from mcts.networks.layer import (
-    BATCH_MULTIPLE,
-    Offsets,
-    float_layer,
-    neighbours,
-    new_scratch,
-    quantise_weights,
-    quantised_layer,
-    sum_and_maximum,
-)
+from mcts.networks.layer import BATCH_MULTIPLE
+from mcts.networks.program import Program
 from mcts.position import Position
 from mcts.system.locations import resource
 
@@ -49,12 +39,8 @@ class NetworkEvaluator:
         self._amend = getattr(start.game, "amend", None) if start.facts.numbered else None
 
         model = network.about.model
-        self._quantised = {}
-        outputs_per_board = model.width
-        if model.kind != "dense":
-            outputs_per_board *= self.encoding.layout.cells
-            for name in filter(is_tower_matrix, network.weights):
-                self._quantised[name] = quantise_weights(network.weights[name])
+        self.program = Program(model, self.encoding.layout, network.weights)
+        outputs_per_board = model.width * (1 if model.kind == "dense" else self.encoding.layout.cells)
         self._chunk_size = BATCH_MULTIPLE * max(8, _OUTPUTS_PER_CHUNK // (BATCH_MULTIPLE * outputs_per_board))
 
     def __call__(self, states: Any, moves: Any, counts: Any) -> tuple[Floats, Floats]:
@@ -105,14 +91,8 @@ class NetworkEvaluator:
 
     def logits(self, boards: Singles) -> tuple[Singles, Singles]:
         """Return the policy and value logits for these encoded states, as `architecture.Logits` describes."""
-        count = len(boards)
-        if count % BATCH_MULTIPLE:
-            padding = np.zeros((-count % BATCH_MULTIPLE, *boards.shape[1:]), np.float32)
-            boards = np.concatenate([boards, padding])
-        policy, values, _ = forward(
-            self.network.about.model, self.encoding.layout, self._layer, _pool, boards
-        )
-        return policy[:count], values[:count]
+        policy, values, _ = self.program.logits(boards)
+        return policy, values
 
     def _logits_with_symmetry(self, boards: Singles) -> tuple[Singles, Singles]:
         """Transform the boards by a symmetry, compute their logits, and transform the policy back."""
@@ -126,41 +106,6 @@ class NetworkEvaluator:
         transformed = boards.reshape(len(boards), -1).take(symmetry.inputs, 1).reshape(boards.shape)
         policy, values = self.logits(transformed)
         return policy.take(self._inverse_outputs[index], 1), values
-
-    def _layer(
-        self,
-        name: str,
-        x: Singles,
-        offsets: Offsets = CENTRE,
-        residual: Singles | None = None,
-        relu: bool = True,
-    ) -> Singles:
-        """Apply one layer, for `architecture.forward`. The result overwrites `residual`, if that is given."""
-        weights, bias = self.network.weights[name], self.network.weights[f"{name}.bias"]
-        count, rows, columns, planes = x.shape
-        near = neighbours(rows, columns, offsets)
-        accumulate = residual is not None
-        out = aligned_empty((count, rows, columns, len(bias))) if residual is None else residual
-        out_by_cell = out.reshape(count, -1, len(bias))
-        floor = 0.0 if relu else -np.inf
-        if name in self._quantised:
-            quantised, scales = self._quantised[name]
-            scratch = new_scratch(len(near), planes)
-            quantised_layer(
-                x.reshape(count, -1), near, quantised, scales, bias, out_by_cell, accumulate, floor, scratch
-            )
-        else:
-            float_layer(x.reshape(count, -1, planes), near, weights, bias, out_by_cell, accumulate, floor)
-        return out
-
-
-def _pool(x: Singles) -> Singles:
-    """Apply global pooling, for `architecture.forward`."""
-    count, rows, columns, planes = x.shape
-    out = np.empty((count, 2, planes), np.float32)
-    sum_and_maximum(x.reshape(count, -1, planes), out)
-    out[:, 0] /= rows * columns
-    return out.reshape(count, 1, 1, -1)
 
 
 def network_file(network: str, spec: GameSpec) -> str:

@@ -23,7 +23,6 @@ from mcts.native.simd import (
     add,
     add_dots,
     add_product,
-    aligned_empty,
     load,
     maximum,
     scaled,
@@ -111,9 +110,8 @@ def quantise_weights(weights: Singles) -> tuple[Any, Singles]:
         unit's scale, by which its bytes are multiplied to give the weights again.
     """
     scales = np.maximum(np.abs(weights).max(axis=0), 1e-20) / np.float32(QUANTISED_MAX)
-    quantised = aligned_empty((len(weights) // 4, len(scales), 4), np.int8)
-    quantised[:] = np.rint(weights / scales).reshape(-1, 4, len(scales)).swapaxes(1, 2)
-    return quantised, scales
+    quantised = np.rint(weights / scales).astype(np.int8).reshape(-1, 4, len(scales))
+    return np.ascontiguousarray(quantised.swapaxes(1, 2)), scales
 
 
 @jitable
@@ -209,8 +207,7 @@ def new_scratch(cells: int, planes: int) -> Any:
     return np.zeros((cells + 2) * planes, np.uint8)
 
 
-def _native_sum_and_maximum(inputs: Singles, out: Singles) -> None:
-    boards, cells, planes = inputs.shape
+def _native_global_pooling(inputs: Singles, boards: int, cells: int, planes: int, out: Singles) -> None:
     for board in range(boards):
         for plane in range(0, planes, VECTOR_LANES):
             first = board * cells * planes + plane
@@ -220,13 +217,33 @@ def _native_sum_and_maximum(inputs: Singles, out: Singles) -> None:
                 total, largest = add(total, row), maximum(largest, row)
             store(out, 2 * board * planes + plane, total, False, -np.inf)
             store(out, (2 * board + 1) * planes + plane, largest, False, -np.inf)
+        for plane in range(planes):
+            out[2 * board * planes + plane] /= cells
 
 
-@kernel
-@compiled_as(_native_sum_and_maximum)
-def sum_and_maximum(inputs: Singles, out: Singles) -> None:
-    """Write each plane's sum and maximum over the cells of inputs[board, cell, plane] to out[board, 2, plane]."""
-    out[:, 0], out[:, 1] = inputs.sum(axis=1), inputs.max(axis=1)
+@compiled_as(_native_global_pooling)
+def global_pooling(inputs: Singles, boards: int, cells: int, planes: int, out: Singles) -> None:
+    """Compute each plane's mean and maximum over the cells.
+
+    The arrays are flat. `inputs` starts with [board, cell, plane], and `out` receives [board, mean or maximum, plane].
+    """
+    x = inputs[: boards * cells * planes].reshape(boards, cells, planes)
+    out[: 2 * boards * planes] = np.hstack([x.mean(axis=1), x.max(axis=1)]).ravel()
+
+
+def _native_add_to_cells(inputs: Singles, boards: int, cells: int, planes: int, out: Singles) -> None:
+    for board in range(boards):
+        for plane in range(0, planes, VECTOR_LANES):
+            row = load(inputs, board * planes + plane)
+            for cell in range(cells):
+                store(out, (board * cells + cell) * planes + plane, row, True, -np.inf)
+
+
+@compiled_as(_native_add_to_cells)
+def add_to_cells(inputs: Singles, boards: int, cells: int, planes: int, out: Singles) -> None:
+    """Add inputs[board, plane] to each cell of out[board, cell, plane]. Both arrays are flat."""
+    by_cell = out[: boards * cells * planes].reshape(boards, cells, planes)
+    by_cell += inputs[: boards * planes].reshape(boards, 1, planes)
 
 
 def _native_weight_gradients(inputs: Singles, near: Ints, output_gradients: Singles, out: Singles) -> None:

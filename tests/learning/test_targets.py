@@ -16,6 +16,7 @@ from mcts.learning.targets import samples_of
 from mcts.networks.architecture import Model
 from mcts.networks.encoding import Encoding
 from mcts.networks.evaluator import NetworkEvaluator
+from mcts.networks.program import Program
 from tests.networks.untrained import untrained
 
 HEX = mcts.new_game("hex", size=3)
@@ -108,7 +109,8 @@ def test_a_grown_network_gives_the_same_outputs(kind):
     boards = random.random((4, *small.about.layout.shape), np.float32)
     before, after = (NetworkEvaluator(network, start) for network in (small, large))
     for evaluator in (before, after):
-        evaluator._quantised.clear()
+        about = evaluator.network.about
+        evaluator.program = Program(about.model, about.layout, evaluator.network.weights, quantised=False)
     for old, new in zip(before.logits(boards), after.logits(boards), strict=True):
         assert new == pytest.approx(old, abs=1e-3)
     assert large.weights["block5.first"].shape[1] == 96

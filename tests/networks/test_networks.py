@@ -12,10 +12,12 @@ import pytest
 import mcts
 from mcts import learning
 from mcts.learning import exact
+from mcts.native import interpreted
 from mcts.networks import files
 from mcts.networks.architecture import BRIDGES, SQUARE
 from mcts.networks.evaluator import NetworkEvaluator, evaluate_states, open_for
-from mcts.networks.layer import float_layer, neighbours, quantise_weights, quantised_layer, sum_and_maximum
+from mcts.networks.layer import float_layer, neighbours, quantise_weights, quantised_layer
+from mcts.networks.program import Program
 from tests.adapters.games import Coins, ConnectFour
 from tests.networks.untrained import EXAMPLE, connect_four, decisions, untrained
 
@@ -37,7 +39,7 @@ def test_compiled_code_plays_the_network_that_jax_trains(kind):
         lambda boards: training.logits(network.about.model, network.about.layout, network.weights, boards)
     )(boards)[:2]
     fast = (evaluator := NetworkEvaluator(network, start)).logits(boards)
-    evaluator._quantised.clear()
+    evaluator.program = Program(network.about.model, network.about.layout, network.weights, quantised=False)
     for quantised, ours, theirs in zip(fast, evaluator.logits(boards), expected, strict=True):
         assert ours.std() > 0.05
         assert ours == pytest.approx(np.array(theirs), abs=1e-4)
@@ -78,12 +80,14 @@ def test_a_quantised_convolution_is_close_to_the_exact_one_and_has_its_gradients
         np.testing.assert_allclose(mine, right, atol=1e-3)
 
 
-def test_pooling_is_its_formula():
-    inputs = np.random.default_rng(1).standard_normal((3, 15, 64), np.float32)
-    ours, theirs = np.zeros((2, 3, 2, 64), np.float32)
-    sum_and_maximum(inputs, ours)
-    sum_and_maximum.python(inputs, theirs)
-    assert ours == pytest.approx(theirs, abs=1e-5)
+def test_the_interpreted_network_is_the_compiled_one():
+    network = untrained(mcts.new_game("hex", size=4), kind="hexagonal", blocks=3)
+    boards = np.random.default_rng(1).random((7, *network.about.layout.shape), np.float32)
+    program = Program(network.about.model, network.about.layout, network.weights, quantised=False)
+    with interpreted():
+        expected = program.logits(boards)
+    for ours, theirs in zip(program.logits(boards), expected, strict=True):
+        assert ours == pytest.approx(theirs, abs=1e-4)
 
 
 @pytest.mark.parametrize("accumulate", [False, True])
@@ -92,11 +96,11 @@ def test_a_quantised_layer_equals_its_formula_and_is_close_to_a_float_layer(accu
     shapes = (4, 15, 32), (7 * 32, 64), (64,), (4, 15, 64)
     inputs, weights, bias, exact = (random.standard_normal(shape, np.float32) for shape in shapes)
     inputs = np.maximum(inputs, 0) * np.float32([1, 0, 100, 0.01])[:, None, None]
-    ours, interpreted, scratch = exact.copy(), exact.copy(), np.zeros(17 * 32, np.uint8)
+    ours, formula, scratch = exact.copy(), exact.copy(), np.zeros(17 * 32, np.uint8)
     float_layer(inputs, near, weights, bias, exact, accumulate, 0.0)
-    for form, out in (quantised_layer, ours), (quantised_layer.python, interpreted):
+    for form, out in (quantised_layer, ours), (quantised_layer.python, formula):
         form(inputs.reshape(4, -1), near, *quantise_weights(weights), bias, out, accumulate, 0.0, scratch)
-    np.testing.assert_allclose(ours, interpreted, rtol=1e-4, atol=1e-4)
+    np.testing.assert_allclose(ours, formula, rtol=1e-4, atol=1e-4)
     assert (np.abs(ours - exact).max(axis=(1, 2)) <= 0.02 * exact.max(axis=(1, 2))).all()
 
 

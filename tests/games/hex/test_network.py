@@ -100,7 +100,7 @@ def test_it_starts_interpreted_and_ends_as_if_it_had_waited(cold):
     search.compilation.warm_up()
     assert search.run(iterations=3) == 3
     assert search.compilation.provisional
-    assert {"quantised_layer", "_fill_planes"} <= {call.kernel.python.__name__ for call in cold.orders[0][0]}
+    assert {"_run_steps", "_fill_planes"} <= {call.kernel.python.__name__ for call in cold.orders[0][0]}
     cold.end()
     assert search.finish().snapshot().moves == Search(position, parameters).finish().snapshot().moves
 
