@@ -9,6 +9,7 @@ import numpy as np
 from mcts.engine.extensions.shared_tree import NODES_PER_BLOCK
 from mcts.engine.object_adapter import ENTRY_BYTES, root_state
 from mcts.engine.parameters import Parameters
+from mcts.engine.runtime.recycling import zeroed_block
 from mcts.engine.settings import Settings
 from mcts.engine.tree import (
     EDGE_ARRAYS,
@@ -97,16 +98,17 @@ def new_tree(
         wanted = min(2 * nodes, cap // 64, _MAX_BUCKETS)
         buckets = 1 << (wanted.bit_length() - 1)  # rounded down to a power of two
 
+    usage = np.array([(ROOT + settings.roots, 0, False, 0)], USAGE)
     try:
         return Tree(
             root_states=root_state(position)[None].repeat(settings.roots, 0),
-            usage=np.array([(ROOT + settings.roots, 0, False, 0)], USAGE),
+            usage=usage,
             node_bytes=node_bytes,
             edge_bytes=edge_bytes,
             max_bytes=cap - TABLE_BUCKET.itemsize * buckets,
             path=np.zeros(1, PATH),
             table=np.zeros(buckets, TABLE_BUCKET),
-            **_allocate_in_one_block(form, nodes, edges),
+            **_allocate_in_one_block(form, nodes, edges, usage),
         )
     except MemoryError:
         raise ValueError(
@@ -151,11 +153,23 @@ def _block_layout(form: _TreeForm, nodes: int, edges: int) -> tuple[int, list[tu
     return size, arrays
 
 
-def _allocate_in_one_block(form: _TreeForm, nodes: int, edges: int) -> dict[str, Any]:
+def _allocate_in_one_block(form: _TreeForm, nodes: int, edges: int, usage: Any) -> dict[str, Any]:
     """NumPy asks for huge pages for a large block. With small pages, page faults take a sixth of a short search."""
     size, arrays = _block_layout(form, nodes, edges)
-    block = np.zeros(size, np.uint8)
+    block = zeroed_block(size, (form, nodes, edges), functools.partial(_used_parts, arrays, usage))
     return {name: np.ndarray(*layout, block, offset) for name, layout, offset in arrays}
+
+
+def _used_parts(arrays: list[tuple[str, _ArrayLayout, int]], usage: Any) -> list[slice]:
+    """Return the bytes of a block that belong to nodes and edges in use."""
+    node_count, edge_count, *_ = usage[0].item()
+    parts = []
+    for name, layout, offset in arrays:
+        rows, *row_shape = layout.shape
+        used_rows = min(rows, node_count if name in NODE_ARRAYS else edge_count)
+        if used_rows:
+            parts.append(slice(offset, offset + used_rows * math.prod(row_shape) * layout.dtype.itemsize))
+    return parts
 
 
 def clear_tree(tree: Tree) -> None:
