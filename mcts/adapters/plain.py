@@ -12,14 +12,22 @@ from collections import Counter
 from collections.abc import Hashable, Mapping, Sequence
 from contextlib import AbstractContextManager, suppress
 from dataclasses import replace
-from enum import EnumType
-from numbers import Integral, Real
 from random import Random, SystemRandom
 from typing import Any
 
-import numpy as np
-
-from mcts.adapters import endless, generators, naming, probes, seeding, simulators, state_keys, turns
+from mcts.adapters import (
+    constants,
+    endless,
+    generators,
+    naming,
+    probes,
+    returned_numbers,
+    seeding,
+    simulators,
+    state_keys,
+    state_text,
+    turns,
+)
 from mcts.adapters.audit import audit
 from mcts.adapters.equality import StateKeys, ignored_attributes
 from mcts.adapters.errors import UserGameError, defines
@@ -29,11 +37,8 @@ from mcts.adapters.random_sources import RandomSources, find_random_sources, sha
 from mcts.adapters.sampling import Sampler
 from mcts.game import CHANCE, Facts, GameSpec, ladder
 from mcts.position import Position
-from mcts.rules import MAX_MOVES, MAX_PLAYERS, ObjectRules, object_facts, planning_parameters
+from mcts.rules import MAX_MOVES, ObjectRules, object_facts, planning_parameters
 
-_TOLERANCE = 1e-6
-_EMPTY_MARKS = (".", " ", "0", "_", "-")
-"""The first of these marks that occurs in the starting grid is taken to mean an empty cell."""
 _EMPTY_CACHE = None, ()
 _HOW_TO_END = "return [] at the end, add is_over, or set horizon or playout_depth"
 _REMEMBERED_MOVES = 100_000
@@ -145,17 +150,17 @@ class PlainRules(ObjectRules):
     def _examine_class(self, found: Mapping[str, Member]) -> None:
         """Choose the members, and set `facts`. This plays some random games."""
         start = self._start
-        players = self._player_names()
+        players = constants.player_names(self)
         self._valid_turns = (*range(len(players)), CHANCE)
-        reward_range = self._reward_range()
+        reward_range = constants.reward_range(self)
         fields: dict[str, Any] = {
             "hides": "sample" in found,
             "views": "sample" in found and "view" in found,
             "assumed_range": "reward_range" not in found,
             "stepwise": "reward" in found,
             "continuous": "sample_move" in found,
-            "discount": self._discount(),
-            "horizon": self._horizon(),
+            "discount": constants.discount(self),
+            "horizon": constants.horizon(self),
         }
         self.facts = object_facts(players, *reward_range, chance=True, **fields)
         if self.facts.continuous and self.facts.hides:
@@ -244,45 +249,9 @@ class PlainRules(ObjectRules):
         """Call a method that the game `has`, or the function that was given in its place."""
         return self._all_members[member].call(state, *arguments)
 
-    def _constant(self, member: str, default: Any) -> Any:
-        return self._all_members[member].reader()(self._start) if self.has(member) else default
-
-    def _player_names(self) -> list[str]:
-        players = self._constant("players", 2)
-        if isinstance(players, EnumType):
-            players = list(players.__members__)
-        names = list(players) if isinstance(players, list | tuple | str | range) else []
-        count = int(players) if isinstance(players, Integral) else len(names)
-        if not 1 <= count <= MAX_PLAYERS:
-            raise self.error("players", f"is {players!r}: give their number or names, 1 to {MAX_PLAYERS}")
-        if names and all(isinstance(name, str) for name in names):
-            return [str(name) for name in names]
-        return [f"Player {player + 1}" for player in range(count)]
-
-    def _reward_range(self) -> tuple[float, float]:
-        declared = self._constant("reward_range", (0, 1))
-        bounds = list(declared) if isinstance(declared, list | tuple | np.ndarray) else []
-        if len(bounds) != 2 or not all(map(_is_finite, bounds)) or bounds[0] >= bounds[1]:
-            raise self.error(
-                "reward_range", f"is {declared!r}: give (lowest, highest), or leave it out if it is not known"
-            )
-        return float(bounds[0]), float(bounds[1])
-
-    def _discount(self) -> float:
-        discount = self._constant("discount", None)
-        if discount is None:
-            return 1.0
-        if not _is_finite(discount) or not 0 < discount <= 1:
-            raise self.error("discount", f"is {discount!r}: give a number above 0, and at most 1")
-        return float(discount)
-
-    def _horizon(self) -> int | None:
-        horizon = self._constant("horizon", None)
-        if horizon is None or horizon == math.inf:
-            return None
-        if not isinstance(horizon, Integral) or int(horizon) < 1:
-            raise self.error("horizon", f"is {horizon!r}: give a whole number of decisions, 1 or more")
-        return int(horizon)
+    def read(self, member: str, state: Any) -> Any:
+        """Return the value of a member that the game `has`, which may be an attribute or a method."""
+        return self._all_members[member].reader()(state)
 
     def start(self) -> Any:
         return self._start
@@ -442,7 +411,7 @@ class PlainRules(ObjectRules):
         reward = self._read_reward(state)
         if type(reward) in (float, int) and len(self._valid_turns) == 2 and math.isfinite(reward):
             return (reward,)
-        return self._per_player(reward, "reward")
+        return returned_numbers.per_player(self, reward, "reward")
 
     def state_key(self, state: Any) -> int:
         return state_keys.key_of_state(state, self.ignored_attributes)
@@ -481,81 +450,25 @@ class PlainRules(ObjectRules):
             listed = Counter(map(naming.name_of, options))
             requested = Counter(names)
             return [listed[name] / requested[name] / listed.total() for name in names]
-        returned = self._read_chances(state)
-        if not isinstance(returned, Mapping):
-            raise self.error("chances", f"returned {returned!r}: return {{outcome: probability}}")
-        probabilities = self._numbers_for(returned, moves, "chances")
-        if abs(sum(probabilities) - 1) > _TOLERANCE:
-            raise self.error("chances", f"of the legal outcomes add up to {sum(probabilities):.7g}, not to 1")
-        return probabilities
+        return returned_numbers.probabilities(self, self._read_chances(state), moves)
 
     def weights(self, state: Any, moves: Sequence[Any]) -> Sequence[float]:
         if "weights" in self.missing_features:
             return super().weights(state, moves)
-        returned = self.call("weights", state)
-        if not isinstance(returned, Mapping):
-            listed = self.legal_moves(state)
-            if not hasattr(returned, "__len__") or len(returned) != len(listed):
-                raise self.error("weights", f"returned {returned!r}: give a weight for each legal move")
-            by_move = dict(zip(map(naming.key_of, listed), returned, strict=True))
-            weights = [
-                self._non_negative(move, by_move.get(naming.key_of(move)), "weights") for move in moves
-            ]
-        else:
-            weights = self._numbers_for(returned, moves, "weights")
+        weights = returned_numbers.weights(self, self.call("weights", state), state, moves)
         return weights if any(weights) else super().weights(state, moves)
-
-    def _numbers_for(self, returned: Mapping[Any, Any], moves: Sequence[Any], member: str) -> list[float]:
-        """Return the number for each of `moves` from the mapping that the user's `member` returned."""
-        if not all(move in returned for move in moves):
-            # Objects without `__eq__` cannot be looked up directly, so match them by name.
-            by_name = {naming.name_of(move): number for move, number in returned.items()}
-            names = {move: naming.name_of(move) for move in moves}
-            returned = {move: by_name[name] for move, name in names.items() if name in by_name}
-        for move in moves:
-            if move not in returned:
-                raise self.error(member, f"leaves out {move!r}, which is legal")
-        return [self._non_negative(move, returned[move], member) for move in moves]
-
-    def _non_negative(self, move: Any, number: Any, member: str) -> float:
-        if not _is_finite(number) or number < 0:
-            raise self.error(member, f"gave {number!r} for {move!r}: give a number, 0 or more")
-        return float(number)
 
     def rewards(self, state: Any) -> Sequence[float]:
         if "rewards" not in self.given and not has_attribute(state, "rewards"):
             if self.facts.stepwise:
                 return [0.0] * len(self.facts.players)
             raise self.error("rewards", "is missing: a finished game needs one number for each player")
-        return self._per_player(self._read_rewards(state), "rewards")
+        return returned_numbers.per_player(self, self._read_rewards(state), "rewards")
 
     def evaluate(self, state: Any) -> Sequence[float]:
         if "evaluate" in self.missing_features:
             return super().evaluate(state)
-        return self._per_player(self.call("evaluate", state), "evaluate")
-
-    def _per_player(self, returned: Any, member: str) -> list[float]:
-        """Check what the user's `member` returned, and convert it to a list of one reward for each player."""
-        players = self.facts.players
-        low, high = self.facts.reward_range
-        if type(returned) in (tuple, list):
-            numbers = returned
-        elif isinstance(returned, Mapping):
-            numbers = [returned.get(player, returned.get(name)) for player, name in enumerate(players)]
-        else:
-            numbers = list(returned) if hasattr(returned, "__iter__") else [returned]
-        if len(numbers) != len(players) or not all(map(_is_finite, numbers)):
-            expected = f"one number for each of the {len(players)} players (see `players`)"
-            raise self.error(
-                member, f"gave {returned!r}, so a reward is missing or too many: give {expected}"
-            )
-        if self.facts.assumed_range or self.facts.stepwise:
-            return [float(number) for number in numbers]
-        tolerance = (high - low) * _TOLERANCE
-        if min(numbers) < low - tolerance or max(numbers) > high + tolerance:
-            cause = f"gave {returned!r}, outside the range {low:g} to {high:g}: correct `reward_range`, or leave it out"
-            raise self.error(member, cause)
-        return [min(max(float(number), low), high) for number in numbers]
+        return returned_numbers.per_player(self, self.call("evaluate", state), "evaluate")
 
     def sample(self, state: Any, player: int, random: Random) -> Any:
         return self._checked_sample(state, player, self._sampler.sample(state, player, random))
@@ -587,25 +500,16 @@ class PlainRules(ObjectRules):
         return state, self.player(state) if self.legal_moves(state) else tuple(self.rewards(state))
 
     def grid(self, state: Any) -> list[str]:
-        """Return the board's rows, or an empty list if a cell needs several characters; `text` then shows it."""
-        rows = [["." if cell == self._empty_mark else cell for cell in row] for row in self._cells(state)]
-        narrow = all(len(cell) == 1 or cell == "-1" for row in rows for cell in row)
-        return ["".join(cell[0] for cell in row) for row in rows] if narrow else []
+        return state_text.grid(self, state, self._empty_mark)
 
     @functools.cached_property
     def _empty_mark(self) -> str:
-        first = {cell for row in self._cells(self._start) for cell in row}
-        return next((mark for mark in _EMPTY_MARKS if mark in first), ".")
+        return state_text.empty_mark(self)
 
     def text(self, state: Any, player: int | None = None) -> str:
         if player is not None:
             return str(self.call("view", state, player)) if self.has("view") else ""
-        if defines(state, "__str__") or defines(state, "__repr__"):  # the default text is only an address
-            return str(state)
-        if rows := self._cells(state):
-            width = max(len(cell) for row in rows for cell in row)
-            return "\n".join(" ".join(cell.rjust(width) for cell in row) for row in rows)
-        return "\n".join(f"{name}: {value}" for name, value in naming.attributes(state).items())
+        return state_text.text(self, state)
 
     def describe(self, state: Any) -> dict[str, Any]:
         return {"state": "\n".join(self.grid(state)) or self.text(state)}
@@ -629,15 +533,3 @@ class PlainRules(ObjectRules):
     def error(self, member: str, cause: str) -> UserGameError:
         """Return the error for a faulty member. `cause` is the rest of a sentence that starts with its name."""
         return error_in(self._class, self._all_members, member, cause)
-
-    def _cells(self, state: Any) -> list[list[str]]:
-        """Return the text of each cell of the state's `grid()`, by rows. The list is empty without that method."""
-        if not self.has("grid"):
-            return []
-        rows = self.call("grid", state)
-        rows = rows.splitlines() if isinstance(rows, str) else rows
-        return [["." if cell is None else str(cell) or "." for cell in row] for row in rows]
-
-
-def _is_finite(number: Any) -> bool:
-    return (type(number) in (float, int) or isinstance(number, Real | np.bool_)) and math.isfinite(number)

@@ -9,7 +9,7 @@ import numpy as np
 
 from mcts.engine.loop import Limits
 from mcts.engine.settings import UNLIMITED
-from mcts.engine.timing import new_stopwatch
+from mcts.engine.timing import Stopwatch, new_stopwatch
 from mcts.engine.worker_state import WorkerState
 from mcts.native import HAS_CLOCK, nanoseconds
 
@@ -26,10 +26,10 @@ class SearchThreads:
     def __init__(self, workers: list[WorkerState]) -> None:
         self.workers = workers
         self.stop = np.zeros(1, np.int64)
-        self.reset()
+        self.stopwatches: list[Stopwatch] = []
 
     def reset(self) -> None:
-        """Prepare for another search. The streams of random numbers continue."""
+        """Prepare for a search. The streams of random numbers continue."""
         self.stopwatches = [new_stopwatch() for _ in self.workers]
         for worker in self.workers:
             for array in (worker.counters, worker.played_by, worker.hard_deadline, worker.solution):
