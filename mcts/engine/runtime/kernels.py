@@ -30,7 +30,8 @@ class Kernels:
             bool(settings.examine_after),
             settings.shared,
             state.parameters.reuse,
-            state.parameters.network,
+            bool(state.parameters.network),
+            state.network.encoding.layout.source if state.network else None,
             stepping,
         )
         """Searches with equal keys need the same kernels."""
