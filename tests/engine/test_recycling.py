@@ -17,8 +17,11 @@ def new_search(name, variant, **parameters):
 
 @pytest.fixture(autouse=True)
 def every_block_is_recycled(monkeypatch):
-    gc.collect()
+    gc.disable()  # or another test's tree might be freed in the middle of this one
+    recycling._spares.clear()
     monkeypatch.setattr(recycling, "MIN_BLOCK_BYTES", 0)
+    yield
+    gc.enable()
 
 
 @pytest.mark.parametrize(

@@ -43,6 +43,7 @@ def tictactoe(*moves):
 
 
 def test_the_result_is_the_librarys_whatever_the_pace(qtbot, start):
+    mcts.Bot("uct").prepare(tictactoe())  # interpreted, 170 iterations may not fit in a frame
     game = start(tictactoe("a1"), pace=170, iterations=500, seed=4)
     seen = []
     game.display.analysis_changed.connect(lambda: seen.append(game.display.analysis.iterations))
