@@ -21,8 +21,10 @@ import llvmlite
 import llvmlite.binding as llvm
 import llvmlite.ir
 import numba
+import numba.cpython.hashing  # it defines symbols that a cached kernel may need
 import numpy as np
 from numba.core import caching, compiler, serialize
+from numba.core.runtime import rtsys
 
 from mcts.native import patches
 from mcts.native.fingerprint import fingerprint
@@ -49,7 +51,8 @@ class KernelCache(caching.NullCache):  # type: ignore[misc]
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:
         """Return the compiled kernel for this signature, or None if it is not cached. Numba calls this."""
-        target_context.refresh()
+        # Numba's own cache also loads all of the compiler's registries here, which takes a third of a second.
+        rtsys.initialize(target_context)
         path = self.path(sig, target_context.codegen())
         try:
             stored = path.read_bytes()

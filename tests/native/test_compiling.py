@@ -112,6 +112,19 @@ def test_an_edit_while_the_program_runs_never_caches_old_code_under_the_new_key(
     assert result_and_miss(program()) == later
 
 
+def test_a_new_process_runs_a_cached_kernel_without_loading_the_compiler(tmp_path):
+    (tmp_path / "hashed.py").write_text(
+        "import math, sys\nfrom mcts.native import kernel\n"
+        "@kernel\ndef run(x):\n    return hash('text') == hash('text'), math.gamma(x), hash((x, 1)) % 7\n"
+        "assert run(4.0) == run.python(4.0)\nprint('numba.np.arraymath' in sys.modules)"
+    )
+    command = [sys.executable, tmp_path / "hashed.py"]
+    # `hash` compiles only with reference counts, and its code needs symbols from outside the kernel.
+    environment = {**os.environ, "MCTS_LAB_CACHE": str(tmp_path), "MCTS_LAB_HOOKS_OFF": "uncounted"}
+    outputs = [subprocess.check_output(command, env=environment, text=True).strip() for _ in range(2)]
+    assert outputs == ["True", "False"]
+
+
 def test_with_every_patch_off_the_search_is_the_same():
     # The search ends when it proves the result. A budget of seconds makes it compile.
     search = "mcts.search(mcts.new_game('tictactoe'), 'strongest', seconds=60, seed=1).moves"
