@@ -15,6 +15,7 @@ from desktop.session.tasks import FRAME_MILLISECONDS, explain
 from mcts import Position
 from mcts.engine import NO_BUDGET, Analysis, Budget, Parameters, Search
 from mcts.native import compiling
+from mcts.system.allocator import release_free_memory
 
 FRAME = FRAME_MILLISECONDS / 1000
 # Each snapshot and its painting cost the search some milliseconds, and a long search changes slowly.
@@ -228,6 +229,7 @@ class Worker:
         """Free the tree's memory."""
         if self._thread is not None:
             self._send(lambda: setattr(self, "_run", None))
+            self._send(release_free_memory)
 
     def close(self, timeout: float = 0.5) -> None:
         """End the thread, waiting up to `timeout` seconds. Only a compilation takes longer; it ends after that."""
@@ -293,6 +295,8 @@ class Worker:
             with self._changed:
                 self.report = report
                 self._awaiting_frame = wait and request is self._request
+            if run.finished:
+                release_free_memory()
 
     def _run_of(self, request: SearchRequest) -> _Run:
         if self._run is None or self._run.request is not request:
