@@ -78,9 +78,11 @@ def _key(rules: PlainRules) -> object:
 
 def _identity(function: object) -> object:
     """A lambda in a call of `from_state` is a new function each time, but it has the same code."""
-    if isinstance(function, FunctionType) and not (function.__closure__ or function.__defaults__):
-        return function.__code__, id(function.__globals__)
-    return function
+    if not isinstance(function, FunctionType):
+        return function
+    if function.__closure__ or function.__defaults__ or function.__kwdefaults__:
+        return function  # these values are compiled in, and may differ although the code is the same
+    return function.__code__, id(function.__globals__)
 
 
 def _compile(rules: PlainRules) -> Outcome:

@@ -190,6 +190,16 @@ def test_a_changed_constant_is_noticed(monkeypatch):
     assert search.snapshot().best == "2"
 
 
+def test_functions_with_different_keyword_defaults_do_not_share_their_code():
+    for largest, best in ((2, "1"), (3, "2")):
+        position = mcts.from_state(
+            Take(), legal_moves=lambda state, *, most=largest: range(1, min(most, state.matches) + 1)
+        )
+        search = finished(position, solver=True, iterations=5000)
+        assert search.state.compiled_adapters
+        assert search.snapshot().best == best
+
+
 def test_machine_code_can_be_freed_by_the_garbage_collector():
     compilation._outcomes.clear()
     cycle = [compile_class(mcts.from_state(Take()).rules)]
