@@ -34,9 +34,8 @@ class FormulaView(QTextEdit):
         self.document().setDocumentMargin(7)
         self.document().documentLayout().documentSizeChanged.connect(self._fit_height)
         self._formula: Formula | None = None
-        self._spans: list[
-            tuple[int, int, Formula]
-        ] = []  # for each character: its term's start, end and formula
+        # For each character: its term's start, end and formula.
+        self._spans: list[tuple[int, int, Formula]] = []
         self.cursorPositionChanged.connect(self._follow_cursor)
         appearance.changed.connect(self._render)
         self._render()

@@ -179,7 +179,7 @@ class Dispatch:
             if type(attribute) is property and attribute.fset:
                 return self._program.call(code, attribute.fset, Arguments(list(code.arguments)), name)
             is_frozen = dataclasses.is_dataclass(cls) and cls.__dataclass_params__.frozen  # type: ignore[union-attr]
-            # See __slots__.
+            # An instance of a class with __slots__ can store only the attributes that are listed there.
             has_place = cls.__dictoffset__ != 0 or isinstance(attribute, MemberDescriptorType)
             if is_frozen or not has_place or _is_data_descriptor(attribute) or is_named_tuple(cls):
                 return None

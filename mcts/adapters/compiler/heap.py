@@ -83,7 +83,7 @@ class MoveTable:
         self._compiled = compiled
         self._number_for = number_for
         self._lock = threading.Lock()
-        self._is_searched = "sample_move" not in compiled.program.members
+        self._uses_hash_table = "sample_move" not in compiled.program.members
         """Whether compiled code looks moves up. Sampled moves are too many for its hash table."""
         self._storage = np.empty(_MOVE_STORAGE_WORDS, np.int64)
         self._full_storage: list[Ints] = []
@@ -113,13 +113,13 @@ class MoveTable:
         if (
             end > len(self._storage)
             or number >= len(self.values)
-            or (self._is_searched and len(self._numbers) > len(self.slots) // 2)
+            or (self._uses_hash_table and len(self._numbers) > len(self.slots) // 2)
         ):
             raise UnsupportedError("the game has too many different moves: split a move into several")
         self._storage[self._storage_used : end] = encoder.words
         self._storage_used = end
         self.values[number] = word
-        if self._is_searched:
+        if self._uses_hash_table:
             heap.call("index_move", number)
         self._numbers.add(number)
 

@@ -31,7 +31,7 @@ FAILED = -(2**62)
 
 
 class Program:
-    """One module in the making, and afterwards what is needed to interpret its values and its failures.
+    """Builds one LLVM module, and then keeps what is needed to interpret its values and its failures.
 
     Args:
         members: The members of the user's class that `driver.py` calls.

@@ -69,7 +69,7 @@ class Scope:
 
     @contextmanager
     def inner_scope(self, names: Iterable[str]) -> Iterator[None]:
-        """Give these names new variables for the time being, as a comprehension or a lambda does."""
+        """Temporarily give these names new variables, as a comprehension or a lambda does."""
         outer = self._variables
         self._variables = dict(outer)
         self.declare(names)
@@ -83,7 +83,7 @@ class Scope:
 
     @contextmanager
     def using(self, variables: dict[str, _Variable]) -> Iterator[None]:
-        """Return to the variables of an outer scope for the time being."""
+        """Temporarily return to the variables of an outer scope."""
         inner = self._variables
         self._variables = variables
         try:

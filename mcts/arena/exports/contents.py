@@ -248,9 +248,10 @@ def _explain_columns(results: Results) -> str:
     columns = [
         f"{column.title}: {column.help}" for column in wording.columns(results) if column.title not in obvious
     ]
-    method = "The intervals are Wilson's for win rates and Student's for means, and each stands alone."
+    method = "The intervals are Wilson's for win rates and Student's for means."
     if not results.plan.has_wins:
-        method = "The intervals are Student's, and each stands alone."
+        method = "The intervals are Student's."
+    method += " They are not corrected for multiple comparisons."
     return "\n".join(map(one_line, [*columns, method]))
 
 

@@ -140,7 +140,7 @@ def test_selecting_ends(driver):
     driver.start(size=9, black=["e4", "f5"], white=["b7"])
     unshaded = driver.colour_at("g6")
     driver.click("f5")
-    assert all(driver.model.survey.joins_groups_or_edges(each) for each in driver.model.listed)
+    assert all(driver.model.survey.empty.isdisjoint(each.ends) for each in driver.model.listed)
     assert driver.colour_at("g6") == unshaded
     click(driver.panel.cells)
     assert driver.colour_at("g6") != unshaded

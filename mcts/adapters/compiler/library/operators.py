@@ -141,7 +141,7 @@ def update_in_place(operator: int, target: Value, operand: Value) -> Value:
     """An augmented assignment such as `+=` whose target is an object. A list or a set is changed, not replaced."""
     kind = core.kind_of(target)
     if kind in (v.LIST, v.DEQUE) and operator == ADD and not core.is_array(operand):
-        # NumPy would add to each item.
+        # With an array as the operand, NumPy would add item by item and not extend the list.
         core.extend(target, operand)
     elif kind == v.SET:
         mappings.replace_contents(target, arithmetic(operator, target, operand))

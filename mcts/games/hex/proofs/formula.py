@@ -35,9 +35,8 @@ class Formula:
 
     def after(self, cell: str, *, by_owner: bool) -> "Formula":
         """Return the simplified formula after a stone on `cell`, played by the owner or else by the opponent."""
-        simplified: dict[
-            Formula, Formula
-        ] = {}  # a cache: terms are shared, and the expanded formula can be huge
+        # A cache: terms are shared, and the expanded formula can be huge.
+        simplified: dict[Formula, Formula] = {}
 
         def simplify(term: Formula) -> Formula:
             if cell not in term.cells:

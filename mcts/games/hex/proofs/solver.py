@@ -22,9 +22,8 @@ from mcts.position import Position
 INFINITY = 1 << 40
 TABLE_SIZE = 400_000  # positions, of about 700 bytes each
 WIDENING = 0.4  # the fraction of a position's unsolved moves that are searched, in addition to the first
-THRESHOLD_FACTOR = (
-    1.25  # keep searching a move until it is this factor worse than the next, so as to switch less often
-)
+THRESHOLD_FACTOR = 1.25
+"""The 1 + ε trick: a move is searched until it is this factor worse than the next, so as to switch less often."""
 
 Key = tuple[tuple[int, int], int]  # the stones, and the colour to move
 

@@ -25,10 +25,6 @@ class Survey:
     dead: frozenset[str]
     captured: dict[str, frozenset[str]]
 
-    def joins_groups_or_edges(self, connection: Connection) -> bool:
-        """Return whether both ends of a connection are groups or edges, and not empty cells."""
-        return self.empty.isdisjoint(connection.ends)
-
 
 def survey(position: Position) -> Survey:
     """Run H-search for both colours and the inferior cell analysis, and return the summary."""

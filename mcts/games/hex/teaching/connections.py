@@ -155,17 +155,17 @@ def _example(position: Position, connection: Connection, ends: dict[str, int]) -
     return ExerciseConnection(position, connection, ends, tuple(board.named(board.parse(connection.carrier))))
 
 
-def _choose_connection(brief: ExerciseRequest, kinds: tuple[str, ...]) -> ExerciseConnection:
+def _choose_connection(request: ExerciseRequest, kinds: tuple[str, ...]) -> ExerciseConnection:
     """Find a connection of one of these kinds that is suitable for an exercise, or raise `UnsuitableError`."""
-    position = brief.position
+    position = request.position
     require(not position.is_over, "the game is over")
-    pairs = _pairs(position, brief.ends)
-    if not brief.ends:
-        pairs = brief.random.sample(pairs, min(PAIRS_TRIED, len(pairs)))
+    pairs = _pairs(position, request.ends)
+    if not request.ends:
+        pairs = request.random.sample(pairs, min(PAIRS_TRIED, len(pairs)))
     for player, ends in pairs:
         between = _connections(position, player, ends)
         # Use only the strongest connection, because any other would leave out cells that obviously help.
-        if not brief.ends and brief.may_reject:
+        if not request.ends and request.may_reject:
             between = [candidate for candidate in _strongest(between) if len(candidate.carrier) >= 4]
         suitable = [
             candidate for candidate in between if candidate.kind in kinds and len(candidate.carrier) > 1
@@ -200,16 +200,16 @@ def _explain_connection(example: ExerciseConnection) -> str:
     return f"{example.owner} plays the key, {key}. {_explain_formula(formula.after(key, by_owner=True), example)}"
 
 
-def strength(brief: ExerciseRequest) -> Exercise:
+def strength(request: ExerciseRequest) -> Exercise:
     """Return an exercise that asks whether a connection is full, semi or neither, and for its key."""
-    wanted = brief.random.choice(["full", "full", "semi", "semi", "neither"])
-    if brief.ends:
-        example = _choose_connection(brief, ("full", "semi"))
+    wanted = request.random.choice(["full", "full", "semi", "semi", "neither"])
+    if request.ends:
+        example = _choose_connection(request, ("full", "semi"))
     else:
-        example = _choose_connection(brief, ("full",) if wanted == "full" else ("semi",))
+        example = _choose_connection(request, ("full",) if wanted == "full" else ("semi",))
     expected: str = example.connection.kind
-    if wanted == "neither" and not brief.ends:  # break a semi-connection by removing one of its cells
-        removed = brief.random.choice([cell for cell in example.cells if cell != example.connection.key])
+    if wanted == "neither" and not request.ends:  # break a semi-connection by removing one of its cells
+        removed = request.random.choice([cell for cell in example.cells if cell != example.connection.key])
         example = replace(example, cells=tuple(cell for cell in example.cells if cell != removed))
         expected = "neither"
 
@@ -265,10 +265,10 @@ def _strength_solution(
     )
 
 
-def formula(brief: ExerciseRequest) -> Exercise:
+def formula(request: ExerciseRequest) -> Exercise:
     """Return an exercise that asks for an AND/OR formula which proves a connection."""
     example = _choose_connection(
-        brief, ("full", "semi") if brief.ends else (brief.random.choice(["full", "semi"]),)
+        request, ("full", "semi") if request.ends else (request.random.choice(["full", "semi"]),)
     )
     connection, carrier = example.connection, example.carrier
     require(
@@ -302,36 +302,36 @@ def formula(brief: ExerciseRequest) -> Exercise:
     )
 
 
-def intrusion(brief: ExerciseRequest) -> Exercise:
+def intrusion(request: ExerciseRequest) -> Exercise:
     """Return an exercise that asks for the reply to an intrusion into a full connection.
 
     The intrusion is the last move of a teacher's position, if that move threatens a connection. Otherwise it is
     chosen at random.
     """
-    if brief.is_teachers_position:
-        for example in _threatened_connections(brief):
-            cell = brief.position.last_move
+    if request.is_teachers_position:
+        for example in _threatened_connections(request):
+            cell = request.position.last_move
             if exercise := _reply_exercise(_with_wrong_replies(example, cell), cell, reject_easy=False):
                 return exercise
-    example = _choose_connection(brief, ("full",))
-    for cell in brief.random.sample(example.cells, len(example.cells)):
-        if exercise := _reply_exercise(example, cell, reject_easy=brief.may_reject):
+    example = _choose_connection(request, ("full",))
+    for cell in request.random.sample(example.cells, len(example.cells)):
+        if exercise := _reply_exercise(example, cell, reject_easy=request.may_reject):
             return exercise
     raise UnsuitableError("no intrusion needs a reply")
 
 
-def _threatened_connections(brief: ExerciseRequest) -> list[ExerciseConnection]:
+def _threatened_connections(request: ExerciseRequest) -> list[ExerciseConnection]:
     """Return the full connections that the last move intruded into, as they were before it, smallest first."""
-    position = brief.position
+    position = request.position
     board = geometry(position.options["size"])
     if position.is_over or not position.ply or position.last_move not in board.cells:
         return []
     cell, owner = position.last_move, position.to_move
     before = position.restarted().play(*position.history[:-1])
-    if all(player != owner for player, _ in _pairs(position, brief.ends)):
+    if all(player != owner for player, _ in _pairs(position, request.ends)):
         return []
     threatened = []
-    for player, ends in _pairs(before, brief.ends):
+    for player, ends in _pairs(before, request.ends):
         if player == owner:
             between = _connections(before, player, ends, through=board.parse([cell]))
             full = [connection for connection in between if connection.kind == "full"]

@@ -33,19 +33,19 @@ def _numbering_rule(position: Position) -> str:
     return f"A cell is row·{position.options['size'] + 2} + column, both from 1: {examples}."
 
 
-def reading(brief: ExerciseRequest) -> Exercise:
+def reading(request: ExerciseRequest) -> Exercise:
     """Return an exercise that shows the compact trace of one iteration, and asks what happened in it."""
-    position, moves = brief.position, brief.position.legal_moves()
+    position, moves = request.position, request.position.legal_moves()
     require("swap" not in moves, "the swap is still open")
-    settings = settings_of(brief, SearchSettings("classroom"), len(moves) + brief.random.randint(0, 8))
+    settings = settings_of(request, SearchSettings("classroom"), len(moves) + request.random.randint(0, 8))
     iteration = next(run_stepper(position, settings).iterations(1))
     choice, playout = iteration.selection[0], iteration.simulation
     assert playout is not None
     require(choice.reason == "score", "the root still has untried moves, so it needs more iterations")
     require(playout.ending == "played" and playout.rewards[0] in (0, 1), "no single game is played out")
-    brief.prefer(len(playout.moves) > 1)
+    request.prefer(len(playout.moves) > 1)
 
-    alternative = brief.random.choice(
+    alternative = request.random.choice(
         [candidate for candidate in choice.candidates if candidate.move != choice.move]
     )
     require(not alternative.proven, "a move is proven")
