@@ -200,7 +200,7 @@ def settings_for(position: Position, parameters: Parameters) -> Settings:
 
     A build for every combination of switches would mean compiling after every change of a parameter. So a game
     has one for `uct`, one for its strongest search with playouts, one with everything, and one for evaluators.
-    A game with a built-in network has another for its strongest search, which then compiles a third sooner.
+    A game with a built-in network has another for its strongest search, which then takes less time to compile.
     """
     settings = _cached_convert(msgspec.structs.replace(parameters, seed=None), position.facts)
     if parameters.network:

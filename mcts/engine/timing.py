@@ -68,6 +68,6 @@ def recent_timings(stopwatch: Stopwatch) -> Ints:
     """Return a row for each timed iteration, oldest first: its number, and the nanoseconds of each phase."""
     timed = int(stopwatch.sampling[0].timed)
     rows = np.roll(stopwatch.times, -timed, axis=0) if timed > KEPT_ROWS else stopwatch.times[:timed]
-    timings = rows[:, _START:] - rows[:, :-1]
+    timings = rows[:, _START:] - rows[:, :-1]  # the first column has no meaning, and is replaced
     timings[:, _NUMBER] = rows[:, _NUMBER]
     return timings

@@ -18,8 +18,8 @@ import numpy as np
 
 from mcts.networks.architecture import Weights
 
-MEASURED_INTERVAL = 4
-"""The statistics of a batch are taken from one board in this many, which saves time."""
+MEASURED_DIVISOR = 4
+"""The statistics of a batch are taken from only its first boards, to save time. Their number is its size ÷ this."""
 DEAD_BELOW = 2e-4
 """A unit counts as dead if its output is positive for less than this fraction of its inputs."""
 
@@ -39,7 +39,7 @@ class LayerStatistics(NamedTuple):
         def mean(array: Any) -> Any:
             return array.reshape(-1, array.shape[-1]).mean(axis=0, dtype=jnp.float32)
 
-        count = len(inputs) // MEASURED_INTERVAL
+        count = len(inputs) // MEASURED_DIVISOR
         return cls(jnp.tile(mean(inputs[:count]), taps), mean(outputs[:count] > 0))
 
 

@@ -244,7 +244,7 @@ def logits(
 
 
 def _part_size(model: Model, batch_shape: tuple[int, ...]) -> int:
-    """Return the number of samples in each part of a batch, whose size is a power of two."""
+    """Return the number of samples in each part of a batch. The batch's size must be a power of two."""
     size, rows, columns, _ = batch_shape
     if model.kind == "dense" or jax.default_backend() == "gpu":
         return size

@@ -88,7 +88,7 @@ def forward(
         layout: The shapes of its inputs and outputs.
         layer: `layer(name, x, offsets=CENTRE, residual=..., relu=True)` applies the layer of that name to
             x[board, row, column, plane]. It adds `residual`, if that is given, before the ReLU. A result of one cell is
-            added to each cell of `residual`, and then has no ReLU.
+            added to each cell of `residual`, which needs `relu=False`.
         pool: Global pooling. `pool(x)` is a board of one cell, which holds the mean of each plane of x and then
             the maximum of each.
         boards: The encoded states, as [board, row, column, plane].

@@ -29,18 +29,18 @@ from mcts.networks.layer import (
 )
 
 FLOAT_LAYER, QUANTISED_LAYER, POOLING, ADD_TO_CELLS = range(4)
-BOARDS = -1
-"""In place of a position in the memory: the network's inputs."""
+NETWORK_INPUTS = -1
+"""In place of an index in the memory: the network's inputs."""
 
 STEP = record(
     kind="i8",
-    # These positions in the memory are for a batch of one board. They are multiplied by the size of the batch.
+    # These indices in the memory are for a batch of one board. They are multiplied by the size of the batch.
     source="i8",
     target="i8",
     cells="i8",
     planes="i8",  # of the source
     units="i8",  # the planes of the target
-    # The rest are for a layer. The positions are in the arrays of `Constants`.
+    # The rest are for a layer. The indices are for the arrays of `Constants`.
     taps="i8",
     near="i8",
     weights="i8",
@@ -72,7 +72,7 @@ class Program:
         outputs = forward(
             model, layout, recorder.layer, recorder.pool, np.empty((1, *layout.shape), np.float32)
         )
-        self._outputs = [None if each is None else (recorder.position(each), each.shape) for each in outputs]
+        self._outputs = [None if each is None else (recorder.start_of(each), each.shape) for each in outputs]
         self._steps = np.array(recorder.steps, STEP)
         self._constants = Constants(*(each.joined() for each in recorder.constants))
         self._memory_per_board = recorder.memory_size
@@ -88,14 +88,15 @@ class Program:
         scratch = new_scratch(self._layout.cells, self._model.width)
         _run_steps(self._steps, self._constants, size, boards.ravel(), memory, scratch)
 
-        def output(position: int, shape: tuple[int, ...]) -> Any:
-            return memory[size * position :][: count * math.prod(shape)].reshape(count, *shape[1:])
+        def output(start: int, shape: tuple[int, ...]) -> Any:
+            return memory[size * start :][: count * math.prod(shape)].reshape(count, *shape[1:])
 
         cells, last = (output(*each) if each else None for each in self._outputs)
         return read_logits(self._model, self._layout, cells, last)
 
 
-# Compiled code calls a kernel's function, and not the kernel.
+# Only Python can call a `Kernel`. These are the functions inside them, which compiled code replaces by their
+# `_native` bodies.
 _float_layer, _quantised_layer = float_layer.python, quantised_layer.python
 
 
@@ -107,7 +108,7 @@ def _run_steps(
     for index in range(len(steps)):
         step = steps[index]
         cells, planes, units = step.cells, step.planes, step.units
-        source = boards if step.source == BOARDS else memory[count * step.source :]
+        source = boards if step.source == NETWORK_INPUTS else memory[count * step.source :]
         target = memory[count * step.target :]
         if step.kind == POOLING:
             global_pooling(source, count, cells, planes, target)
@@ -142,7 +143,7 @@ class _ArrayList:
         self._size = 0
 
     def add(self, array: Any) -> int:
-        """Append an array, and return the position that it will have."""
+        """Append an array, and return the index at which it will start."""
         self._parts.append(array.ravel())
         self._size += array.size
         return self._size - array.size
@@ -154,7 +155,7 @@ class _ArrayList:
 class _Recorder:
     """The `layer` and `pool` of `architecture.forward`, which record steps and compute nothing.
 
-    They return empty arrays for one board. Each of those stands for a position in the program's memory.
+    They return empty arrays for one board. Each of those stands for an index in the program's memory.
     """
 
     def __init__(self, weights: Weights, quantised: bool) -> None:
@@ -165,16 +166,16 @@ class _Recorder:
         self.steps: list[Any] = []
         self.memory_size = 0
         self._results: dict[str, Any] = {}
-        self._positions: dict[int, int] = {}
+        self._starts: dict[int, int] = {}
 
-    def position(self, array: Any) -> int:
-        """Return the position of a result or of a reshaped view of one, or else BOARDS."""
-        return self._positions.get(id(array.base), BOARDS)
+    def start_of(self, array: Any) -> int:
+        """Return where a result or a reshaped view of one starts in the memory, or else NETWORK_INPUTS."""
+        return self._starts.get(id(array.base), NETWORK_INPUTS)
 
     def layer(
         self, name: str, x: Any, offsets: Offsets = CENTRE, residual: Any = None, relu: bool = True
     ) -> Any:
-        """Record a layer. Its result overwrites `residual`, if that is given."""
+        """Record a layer. With `residual`, the result is added to that array, in a separate step if it has one cell."""
         matrix, bias = self._weights[name], self._weights[f"{name}.bias"]
         shape = (*x.shape[:3], len(bias))
         accumulate = residual is not None and residual.shape == shape
@@ -206,15 +207,15 @@ class _Recorder:
     def _result(self, role: str, shape: tuple[int, ...]) -> Any:
         if role not in self._results:
             self._results[role] = np.empty(math.prod(shape), np.float32)
-            self._positions[id(self._results[role])] = self.memory_size
+            self._starts[id(self._results[role])] = self.memory_size
             self.memory_size += math.prod(shape)
         return self._results[role].reshape(shape)
 
     def _add_step(self, kind: int, source: Any, target: Any, **fields: Any) -> None:
         fields |= {
             "kind": kind,
-            "source": self.position(source),
-            "target": self.position(target),
+            "source": self.start_of(source),
+            "target": self.start_of(target),
             "cells": max(math.prod(each.shape[1:3]) for each in (source, target)),
             "planes": source.shape[3],
             "units": target.shape[3],

@@ -61,3 +61,10 @@ def test_a_hurry_does_not_outlast_its_position():
     search.interrupt(hurry=True)
     search.advance(search.position.play("c3"))
     assert search.finish().playouts == 24
+
+
+def test_a_small_tree_of_many_threads_can_be_copied_for_one_thread():
+    position = mcts.new_game("hex", size=4)
+    search = begin(position, iterations=128, memory_mb=0.1, threads=64).finish()
+    search.state.keep_one_thread()
+    assert search.copy().tree.visits == 128

@@ -46,7 +46,7 @@ def half_dead(tmp_path_factory):
 
 def run(network, weights, buffer):
     statistics, boards = {}, buffer.sample(32, np.random.default_rng(1)).boards
-    boards = np.concatenate([boards] * conditioning.MEASURED_INTERVAL)  # so that every board is measured
+    boards = np.concatenate([boards] * conditioning.MEASURED_DIVISOR)  # so that every board is measured
     outputs = training.logits(network.about.model, network.about.layout, weights, boards, statistics)
     return np.concatenate([np.ravel(each) for each in outputs]), statistics
 

@@ -77,8 +77,9 @@ def new_tree(
         root_bytes = (node_bytes + edge_bytes) * facts.moves
     else:
         root_bytes = (node_bytes + edge_bytes + ENTRY_BYTES) * (len(position.legal_moves()) + 1)
-    spare_nodes = NODES_PER_BLOCK * parameters.threads if settings.deferred_backups else 0
-    cap = max(cap, 2 * root_bytes + spare_nodes * node_bytes)  # the root and its children always fit
+    # Each thread of a shared tree may leave most of its last block of nodes unused.
+    unused_nodes = NODES_PER_BLOCK * parameters.threads if settings.deferred_backups else 0
+    cap = max(cap, 2 * root_bytes + unused_nodes * node_bytes)  # the root and its children always fit
 
     iterations = min(parameters.iterations or cap, parameters.total_playouts or cap)
     previous_nodes, previous_edges = used(previous) if previous else (0, 0)
@@ -91,8 +92,9 @@ def new_tree(
     if settings.views:
         # Three side iterations come with each, and they may also add the node that they start from.
         nodes_per_iteration *= 4
-    nodes = min(previous_nodes + spare_nodes + (iterations + 4) * nodes_per_iteration, cap // node_bytes)
+    nodes = min(previous_nodes + unused_nodes + (iterations + 4) * nodes_per_iteration, cap // node_bytes)
     edges = min(previous_edges + (iterations + 1) * edges_per_iteration, cap // edge_bytes, _MAX_EDGES)
+    nodes, edges = max(nodes, previous_nodes), max(edges, previous_edges)  # its cap may have been higher
     buckets = 0
     if parameters.transpositions:
         wanted = min(2 * nodes, cap // 64, _MAX_BUCKETS)

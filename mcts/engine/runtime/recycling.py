@@ -12,7 +12,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 MIN_BLOCK_BYTES = 2**22  # a smaller block is faster to allocate than to recycle
-MAX_KEPT_BYTES = 2**25  # a block with more used memory goes back to the operating system
+# A larger block, or one with more used memory, goes back to the operating system.
+MAX_BLOCK_BYTES = 2**27
+MAX_KEPT_BYTES = 2**25
 
 
 class _Spare(NamedTuple):
@@ -32,12 +34,13 @@ def zeroed_block(size: int, layout: Hashable, used: Callable[[], list[slice]]) -
         used: Returns the parts of the block that have been written. It is called when the block and all its views
             are gone, so it must not refer to them.
     """
-    if size < MIN_BLOCK_BYTES:
+    if not MIN_BLOCK_BYTES <= size <= MAX_BLOCK_BYTES:
         return np.zeros(size, np.uint8)
     memory = _take_spare((layout, size))
     if memory is None:
         memory = np.zeros(size, np.uint8)
-    # A view of a view refers directly to the owner of the memory. The memoryview makes views refer to `block`.
+    # `block` must live as long as any view of it. NumPy's views refer directly to the array that owns their memory,
+    # so `block` is made from a memoryview, which hides that array.
     block = np.frombuffer(memory.data, np.uint8)
     weakref.finalize(block, _keep, (layout, size), memory, used).atexit = False
     return block

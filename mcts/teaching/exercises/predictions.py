@@ -48,17 +48,17 @@ def _depth_bars(runs: dict[str, Search]) -> BarsPicture:
     return BarsPicture("Nodes at each depth of the tree", tuple(map(str, depths)), counts)
 
 
-def _run(brief: ExerciseRequest, settings: SearchSettings) -> Search:
-    search = run_search(brief.position, settings)
+def _run(request: ExerciseRequest, settings: SearchSettings) -> Search:
+    search = run_search(request.position, settings)
     require(not search.proven, "the search proves the root and stops")
     return search
 
 
-def exploration(brief: ExerciseRequest) -> Exercise:
+def exploration(request: ExerciseRequest) -> Exercise:
     """Generate an exercise on the effect of a much larger exploration constant."""
-    position, random, move_count = brief.position, brief.random, len(brief.position.legal_moves())
+    position, random, move_count = request.position, request.random, len(request.position.legal_moves())
     default = SearchSettings("uct", {"exploration": random.choice((0.2, 0.3, 0.5))})
-    settings = settings_of(brief, default, random.choice((120, 150, 180, 240)))
+    settings = settings_of(request, default, random.choice((120, 150, 180, 240)))
     parameters = settings.parameters(position.spec)
     if (
         not Scoring(parameters).uses_means
@@ -66,7 +66,7 @@ def exploration(brief: ExerciseRequest) -> Exercise:
         or parameters.exploration > LARGE_C / 10
     ):
         raise ValueError(f"it needs a tree that is searched with a bonus, and c of {LARGE_C / 10:g} at most")
-    low_c_run, high_c_run = _run(brief, settings), _run(brief, settings.changed(exploration=LARGE_C))
+    low_c_run, high_c_run = _run(request, settings), _run(request, settings.changed(exploration=LARGE_C))
     low_c_most = max(_visits(low_c_run))
     high_c_most = max(_visits(high_c_run))
     equal_share = sum(_visits(high_c_run)) / move_count
@@ -76,7 +76,7 @@ def exploration(brief: ExerciseRequest) -> Exercise:
     )
     require(low_c_most >= 1.5 * high_c_most, "the first run's visits are nearly even already")
     low_c_depth, high_c_depth = len(_nodes_by_depth(low_c_run)), len(_nodes_by_depth(high_c_run))
-    brief.prefer(low_c_depth >= high_c_depth + 2)
+    request.prefer(low_c_depth >= high_c_depth + 2)
 
     if high_c_depth < low_c_depth:
         depth_answer = SHALLOWER
@@ -126,18 +126,18 @@ def exploration(brief: ExerciseRequest) -> Exercise:
     )
 
 
-def two_runs(brief: ExerciseRequest) -> Exercise:
+def two_runs(request: ExerciseRequest) -> Exercise:
     """Generate an exercise on the effect of the seed: one rerun has the same seed, and one has another."""
-    position, random = brief.position, brief.random
-    settings = settings_of(brief, SearchSettings(), random.choice((40, 50, 60, 80)))
+    position, random = request.position, request.random
+    settings = settings_of(request, SearchSettings(), random.choice((40, 50, 60, 80)))
     seed = settings.overrides["seed"]
     seeds = random.sample([seed, seed + random.randint(1, 9)], 2)
-    first = _run(brief, settings)
-    reruns = [_run(brief, settings.changed(seed=run_seed)) for run_seed in seeds]
+    first = _run(request, settings)
+    reruns = [_run(request, settings.changed(seed=run_seed)) for run_seed in seeds]
     other = reruns[1] if seeds[0] == seed else reruns[0]  # the rerun with the other seed
     require(_visits(other) != _visits(first), "the seed makes no difference to the visits")
     first_move, other_move = first.snapshot().best, other.snapshot().best
-    brief.prefer(first_move != other_move)
+    request.prefer(first_move != other_move)
 
     names = [f"run {name}, seed {run_seed}" for name, run_seed in zip("ABC", [seed, *seeds], strict=True)]
     board, total = BoardPicture(position, to_move(position)), sum(_visits(other))

@@ -21,21 +21,21 @@ _UNDRAWN = (
 )
 
 
-def settings_of(brief: ExerciseRequest, default: SearchSettings, iterations: int) -> SearchSettings:
+def settings_of(request: ExerciseRequest, default: SearchSettings, iterations: int) -> SearchSettings:
     """Return the teacher's settings or else `default`, with a random seed, and `iterations` unless a budget is set.
 
     Raises:
         ValueError: If the game does not suit an exercise, or (as an UnsuitableError) if this position does not.
     """
-    position = brief.position
+    position = request.position
     require(position.to_move is not None and position.to_move >= 0, "no player is to move")
     if position.hides or position.reward_range != (0, 1):
         raise ValueError("it needs a game without hidden information, whose rewards run from 0 to 1")
     if reason := planning_feature(position.facts):
         raise ValueError(f"there are no exercises for {position.spec.title}: {reason}")
     require(2 <= len(position.legal_moves()) <= MOST_MOVES, f"it needs 2 to {MOST_MOVES} legal moves")
-    seed = brief.random.randrange(1, 10_000)
-    return (brief.settings or default).or_budget(iterations=iterations).changed(seed=seed)
+    seed = request.random.randrange(1, 10_000)
+    return (request.settings or default).or_budget(iterations=iterations).changed(seed=seed)
 
 
 def run_search(position: Position, settings: SearchSettings) -> Search:

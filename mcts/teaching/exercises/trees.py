@@ -37,8 +37,10 @@ ROUNDING = 0.015  # the error that is accepted in a score
 WIDEST = 16  # the most leaves in a drawing
 
 
-def _default_settings(brief: ExerciseRequest) -> SearchSettings:
-    return SearchSettings("uct", {"exploration": brief.random.choice((0.5, 0.7, 1.0, 1.4)), "ties": "first"})
+def _default_settings(request: ExerciseRequest) -> SearchSettings:
+    return SearchSettings(
+        "uct", {"exploration": request.random.choice((0.5, 0.7, 1.0, 1.4)), "ties": "first"}
+    )
 
 
 def _has_clear_winner(choice: Choice) -> bool:
@@ -65,14 +67,14 @@ def _board(position: Position) -> BoardPicture:
     return BoardPicture(position, f"The root: {to_move(position)}")
 
 
-def _root_choice(brief: ExerciseRequest) -> tuple[SearchSettings, Parameters, Outline, Choice]:
+def _root_choice(request: ExerciseRequest) -> tuple[SearchSettings, Parameters, Outline, Choice]:
     """Run a search whose root has tried every move.
 
     Returns:
         Its settings and parameters, an outline of the root's children, and the next choice at the root.
     """
-    position, count = brief.position, len(brief.position.legal_moves())
-    settings = settings_of(brief, _default_settings(brief), brief.random.randint(3 * count, 7 * count))
+    position, count = request.position, len(request.position.legal_moves())
+    settings = settings_of(request, _default_settings(request), request.random.randint(3 * count, 7 * count))
     stepper = run_stepper(position, settings)
     tree = outline(stepper.search, Detail(0, kept=frozenset((move,) for move in position.legal_moves())))
     for child in tree.root.children:
@@ -84,12 +86,12 @@ def _root_choice(brief: ExerciseRequest) -> tuple[SearchSettings, Parameters, Ou
     return settings, stepper.parameters, tree, choice
 
 
-def selection(brief: ExerciseRequest) -> Exercise:
+def selection(request: ExerciseRequest) -> Exercise:
     """Generate an exercise that asks which child of the root is selected next, and for its score."""
-    position = brief.position
-    settings, parameters, tree, choice = _root_choice(brief)
+    position = request.position
+    settings, parameters, tree, choice = _root_choice(request)
     explores = max(candidate.value for candidate in choice.candidates) > choice.chosen.value
-    brief.prefer(explores or brief.random.random() < 0.3)
+    request.prefer(explores or request.random.random() < 0.3)
     return Exercise(
         position,
         statement=(introduction(position, settings), selection_rule_text(parameters)),
@@ -115,10 +117,10 @@ def selection(brief: ExerciseRequest) -> Exercise:
     )
 
 
-def final_move(brief: ExerciseRequest) -> Exercise:
+def final_move(request: ExerciseRequest) -> Exercise:
     """Generate an exercise on the difference between the move that is played and the move that is selected next."""
-    position, moves = brief.position, tuple(brief.position.legal_moves())
-    settings, parameters, tree, choice = _root_choice(brief)
+    position, moves = request.position, tuple(request.position.legal_moves())
+    settings, parameters, tree, choice = _root_choice(request)
     by_visits = parameters.final == "visits"
     rank = {
         candidate.move: candidate.visits if by_visits else candidate.value for candidate in choice.candidates
@@ -128,7 +130,7 @@ def final_move(brief: ExerciseRequest) -> Exercise:
     require(played != choice.move, "selection takes the same move that is played")
     means = {candidate.move: candidate.value for candidate in choice.candidates}
     other_has_better_mean = max(means.values()) > means[played]
-    brief.prefer(not by_visits or other_has_better_mean or brief.random.random() < 0.2)
+    request.prefer(not by_visits or other_has_better_mean or request.random.random() < 0.2)
     counts, facts = tree.nodes[played,].counts, position.facts
     rule = "the most visits" if by_visits else "the best mean"
     reason = (
@@ -150,7 +152,7 @@ def final_move(brief: ExerciseRequest) -> Exercise:
             Question("Which would one more iteration select?", AnyMove((choice.move,), moves), "a move"),
             choose_one(
                 "Why are these two rules?",
-                brief.random,
+                request.random,
                 "The bonus pays for information, which is no use once the search is over.",
                 "The score is too slow to work out when the time is up.",
                 "Selection chooses for the opponent, and the last rule for the player.",
@@ -246,11 +248,11 @@ def _worked_iteration(iteration: Iteration, stepper: Stepper) -> list[str]:
     ]
 
 
-def next_tree(brief: ExerciseRequest) -> Exercise:
+def next_tree(request: ExerciseRequest) -> Exercise:
     """Generate an exercise in which the student carries out one whole iteration."""
-    position, count = brief.position, len(brief.position.legal_moves())
-    default = SearchSettings("classroom") if brief.random.random() < 0.3 else _default_settings(brief)
-    settings = settings_of(brief, default, count + brief.random.randint(2, 9))
+    position, count = request.position, len(request.position.legal_moves())
+    default = SearchSettings("classroom") if request.random.random() < 0.3 else _default_settings(request)
+    settings = settings_of(request, default, count + request.random.randint(2, 9))
     stepper = run_stepper(position, settings)
     parameters, before = stepper.parameters, _full_outline(stepper.search)
     iteration = next(stepper.iterations(1))
@@ -260,8 +262,8 @@ def next_tree(brief: ExerciseRequest) -> Exercise:
         all(map(_has_clear_winner, _choices(iteration))),
         "the best scores are too close to tell apart by hand",
     )
-    brief.prefer(len(path) > 1 and iteration.expansion.added)
-    brief.prefer(not any(child.over for child in before.root.children))
+    request.prefer(len(path) > 1 and iteration.expansion.added)
+    request.prefer(not any(child.over for child in before.root.children))
 
     names = tuple(dict.fromkeys(line[-1] for line in after.nodes if line))
     names += tuple(move for move in position.legal_moves() if move not in names)
