@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -219,6 +220,7 @@ def test_stepping_shows_an_evaluation_and_repeats_the_search(monkeypatch):
         return [[1 / len(row)] * len(row) for row in moves], [exact(state) for state in states]
 
     judge.calibration = None
+    judge.encoding = SimpleNamespace(layout=SimpleNamespace(source="exact values"))
     monkeypatch.setattr("mcts.engine.runtime.state.network_evaluator", lambda *_: judge)
     position = mcts.from_state(Bank())
     parameters = resolve(position.spec, "gumbel", network="bank.npz", iterations=20, batch=1, seed=2)
