@@ -59,7 +59,8 @@ def compile_now(calls: Sequence[Call], in_parallel: Sequence[Call] = ()) -> None
             _print_notice_once()
             if missing and missing_for_server and (os.cpu_count() or 1) > 1:
                 server_done = _compile_queue.submit(missing_for_server)
-                _load_all(calls)
+                # The server skips what is compiled already, so this process helps from the other end of its list.
+                _load_all([*calls, *reversed(missing_for_server)])
                 server_done.result()
     _load_all([*calls, *in_parallel])
 

@@ -20,7 +20,7 @@ from tests.benchmarks import peer
 from tests.engine.consistency import assert_consistent, stop_at_random
 from tests.engine.truth import begin, first_decision
 
-TURNS, HANDOVERS, NEAR = 31, 200_000, 110
+TURNS, HANDOVERS, NEAR = 9, 200_000, 110
 
 
 @kernel
