@@ -218,7 +218,7 @@ class Game(Protocol):
         """Play a move that draws random numbers, with this seed. In such a game, `apply` does nothing."""
         return None
 
-    def step_earnings(self, state: Ints, out: Floats) -> None:
+    def rewards_of_step(self, state: Ints, out: Floats) -> None:
         """Write what the last move earned for each player, in the game's own unit."""
         return None
 
@@ -234,10 +234,10 @@ class Game(Protocol):
         """Return 1 if a move is among the state's legal moves, and otherwise 0."""
         return 0
 
-    def limited_playout(self, state: Ints, decisions: int, earnings: Floats, trail: Ints) -> int:
+    def limited_playout(self, state: Ints, decisions: int, reward_sums: Floats, trail: Ints) -> int:
         """Like `playout`, with at most this many decisions.
 
-        `earnings` receives each player's discounted sum of the rewards by step, in the game's own unit. Its last
+        `reward_sums` receives each player's discounted sum of the rewards by step, in the game's own unit. Its last
         element receives the discount that applies to whatever follows.
         """
         return 0
@@ -273,7 +273,7 @@ COMPILED = (
     Game.expert_playout,
     Game.determinize,
     Game.draw_outcome,
-    Game.step_earnings,
+    Game.rewards_of_step,
     Game.planning_key,
     Game.draw_new_move,
     Game.is_listed_move,

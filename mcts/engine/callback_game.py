@@ -32,7 +32,7 @@ class CallbackGame(NamedTuple):
     on_playout: int
     on_determinize: int
     on_draw_outcome: int
-    on_step_earnings: int
+    on_step_rewards: int
     on_planning_key: int
     on_draw_new_move: int
     on_is_listed_move: int
@@ -78,8 +78,8 @@ class CallbackGame(NamedTuple):
         self.int_buffer[0] = seed
         state[0] = call_back(self.on_draw_outcome, state[0], move)
 
-    def step_earnings(self, state: Ints, out: Floats) -> None:
-        _fetch_floats(self, self.on_step_earnings, state, self.int_buffer[:0], out)
+    def rewards_of_step(self, state: Ints, out: Floats) -> None:
+        _fetch_floats(self, self.on_step_rewards, state, self.int_buffer[:0], out)
 
     def planning_key(self, state: Ints) -> int:
         return call_back(self.on_planning_key, state[0], 0)
@@ -90,10 +90,10 @@ class CallbackGame(NamedTuple):
     def is_listed_move(self, state: Ints, move: int) -> int:
         return call_back(self.on_is_listed_move, state[0], move)
 
-    def limited_playout(self, state: Ints, decisions: int, earnings: Floats, trail: Ints) -> int:
+    def limited_playout(self, state: Ints, decisions: int, reward_sums: Floats, trail: Ints) -> int:
         self.int_buffer[0] = decisions
         length = call_back(self.on_limited_playout, state[0], len(trail))
-        copy(self.float_buffer[: len(earnings)], earnings)
+        copy(self.float_buffer[: len(reward_sums)], reward_sums)
         _end_playout(self, state, length, trail)
         return length
 

@@ -53,7 +53,7 @@ class CompiledGame(NamedTuple):
     write_weights: int
     continue_playout: int
     apply_with_seed: int
-    write_step_earnings: int
+    write_step_rewards: int
     key_of_state: int
     new_move: int
     lists_move: int
@@ -87,8 +87,8 @@ class CompiledGame(NamedTuple):
     def draw_outcome(self, state: Ints, move: int, seed: int) -> None:
         _call(self, self.apply_with_seed, state, move, seed)
 
-    def step_earnings(self, state: Ints, out: Floats) -> None:
-        _call(self, self.write_step_earnings, state, out.ctypes.data, 0)
+    def rewards_of_step(self, state: Ints, out: Floats) -> None:
+        _call(self, self.write_step_rewards, state, out.ctypes.data, 0)
 
     def planning_key(self, state: Ints) -> int:
         return _call(self, self.key_of_state, state, 0, 0)
@@ -99,8 +99,8 @@ class CompiledGame(NamedTuple):
     def is_listed_move(self, state: Ints, move: int) -> int:
         return _call(self, self.lists_move, state, move, 0)
 
-    def limited_playout(self, state: Ints, decisions: int, earnings: Floats, trail: Ints) -> int:
-        _call(self, self.limit_playout, state, min(decisions, MAX_GAME_LENGTH + 1), earnings.ctypes.data)
+    def limited_playout(self, state: Ints, decisions: int, reward_sums: Floats, trail: Ints) -> int:
+        _call(self, self.limit_playout, state, min(decisions, MAX_GAME_LENGTH + 1), reward_sums.ctypes.data)
         return _play_out(self, state, trail)
 
     def list_playout(self, moves: Ints) -> int:

@@ -253,7 +253,7 @@ def before_playout_move(game: Game, worker: WorkerState, settings: Settings, pla
 def after_playout(game: Game, tree: Tree, worker: WorkerState, settings: Settings, length: int) -> None:
     """A playout of `length` moves has written the rewards at its end into `worker.playout_rewards`."""
     if settings.planning:
-        planning.add_earnings(worker, settings)
+        planning.add_step_rewards(worker, settings)
         if settings.solutions and planning.is_whole_game(game, tree, worker, settings, length):
             best_solution.offer_playout(game, tree, worker, settings, length)
     elif settings.solutions and game.to_move(worker.playout_state) == OVER:

@@ -244,7 +244,7 @@ class ObjectAdapter:
         self.states[slot] = rules.step(self.states[slot], move, random)
         return slot
 
-    def on_step_earnings(self, slot: int, _: int) -> int:
+    def on_step_rewards(self, slot: int, _: int) -> int:
         return self._return_floats(self.rules.step_rewards(self.states[slot]))
 
     def on_planning_key(self, slot: int, _: int) -> int:
@@ -340,7 +340,7 @@ class ObjectAdapter:
     ) -> int:
         """Play from a state in Python, and put the final state in PLAYOUT_END_SLOT. Return the number of moves.
 
-        In planning, the float buffer receives the earnings that `Game.limited_playout` describes.
+        In planning, the float buffer receives the sums of rewards that `Game.limited_playout` describes.
         """
         # This is the inner loop of such a search, and local names are faster than attributes.
         rules = self.rules
@@ -362,7 +362,7 @@ class ObjectAdapter:
             rules.reseed(state, generator)
         self.playout_moves = []
         kept: list[tuple[str, Any]] | None = [] if self.keeps_playouts else None
-        earnings = [0.0] * len(facts.players)
+        reward_sums = [0.0] * len(facts.players)
         weight = 1.0
         length = 0
         decisions = 0
@@ -406,11 +406,11 @@ class ObjectAdapter:
             length += 1
             if stepwise:
                 for index, reward in enumerate(rules.step_rewards(state)):
-                    earnings[index] += weight * reward
+                    reward_sums[index] += weight * reward
         self.states[PLAYOUT_END_SLOT] = state
         self._last_playout = kept
         if planning:
-            self._return_floats([*earnings, weight])
+            self._return_floats([*reward_sums, weight])
         return length
 
     def _draw_weighted(self, state: Any, moves: Sequence[Any], player: int) -> Any:

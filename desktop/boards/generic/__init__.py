@@ -59,23 +59,23 @@ class GenericView(GameView):
         position = self.controller.position
         controls: list[QWidget] = []
         if position.facts.stepwise:
-            self.earnings = describe(
+            self.return_label = describe(
                 label("", "muted"), "Return", "The sum of the rewards so far, without a discount"
             )
-            self.board.shown.connect(self._show_earnings)
-            self._show_earnings()
-            controls.append(self.earnings)
+            self.board.shown.connect(self._show_return)
+            self._show_return()
+            controls.append(self.return_label)
         return controls
 
     def option_controls(self) -> list[QWidget]:
         option_fields = fields(self.controller.position.spec.options)
         return [self._options_button(option_fields)] if option_fields else []
 
-    def _show_earnings(self) -> None:
+    def _show_return(self) -> None:
         position = self.board.position
         steps = len(without_seeds(position.facts, position.history)) - bool(position.pending)
         earned = " : ".join(f"{round(amount, 2):z,.10g}" for amount in position.rewards or position.earned)
-        self.earnings.setText("" if position.hides else f"Return {earned} after {plural(steps, 'step')}")
+        self.return_label.setText("" if position.hides else f"Return {earned} after {plural(steps, 'step')}")
 
     def _options_button(self, option_fields: Sequence[Field]) -> QPushButton:
         self.options = Form(option_fields, self.controller.position.options)

@@ -61,7 +61,7 @@ ROOT_OWNER = 0  # in such a row, STATE is an untagged index into ROOTS
     HAS_FIXED_MOVES,
     KEY_TABLES,  # the other arguments of `keys.key_of_state`
     # Used only here:
-    EARNINGS,  # the address at which a limited playout sums its rewards, or 0
+    REWARD_SUMS,  # the address at which a limited playout sums its rewards, or 0
     KEPT_MOVES,  # a list of the playout's moves, or None
     TEMPORARY_START,  # the value of TOP before the latest temporary copy of a state, or 0
     TEMPORARY_OWNER,
@@ -129,7 +129,7 @@ def apply_with_seed(row: int, number: int, seed: int) -> int:
     return 0
 
 
-def write_step_earnings(row: int, out: int) -> int:
+def write_step_rewards(row: int, out: int) -> int:
     for player, reward in enumerate(_per_player(_reward(_state_of(row)))):
         p.store_double(out, player, _finite(reward))
     return 0
@@ -158,14 +158,14 @@ def lists_move(row: int, number: int) -> int:
     return int(_move_with(number) in _moves_of(row))
 
 
-def limit_playout(row: int, decisions: int, earnings: int) -> int:
+def limit_playout(row: int, decisions: int, reward_sums: int) -> int:
     """Prepare the next playout as `Game.limited_playout` describes."""
     _state_of(row)
     set_register(PLAYOUT_DEPTH, decisions)
-    set_register(EARNINGS, earnings)
+    set_register(REWARD_SUMS, reward_sums)
     for player in range(register(PLAYERS)):
-        p.store_double(earnings, player, 0.0)
-    p.store_double(earnings, register(PLAYERS), 1.0)
+        p.store_double(reward_sums, player, 0.0)
+    p.store_double(reward_sums, register(PLAYERS), 1.0)
     return 0
 
 
@@ -236,7 +236,7 @@ def continue_playout(row: int, trail: int, length: int) -> int:
     if length == 0:
         set_register(DECISIONS, 0)
         set_register(KEPT_MOVES, [] if register(KEEPS_PLAYOUTS) else None)
-    earnings = register(EARNINGS)
+    reward_sums = register(REWARD_SUMS)
     for index in range(length, length + MOVES_PER_CALL):
         state = load_word(row, STATE)
         moves = _moves_of(row)
@@ -244,9 +244,9 @@ def continue_playout(row: int, trail: int, length: int) -> int:
             return index
         player = _player(state)
         if player != CHANCE:
-            if earnings and index:
-                weight = p.load_double(earnings, register(PLAYERS))
-                p.store_double(earnings, register(PLAYERS), p.float_multiply(weight, register(DISCOUNT)))
+            if reward_sums and index:
+                weight = p.load_double(reward_sums, register(PLAYERS))
+                p.store_double(reward_sums, register(PLAYERS), p.float_multiply(weight, register(DISCOUNT)))
             if register(DECISIONS) == register(PLAYOUT_DEPTH):
                 return index
             set_register(DECISIONS, register(DECISIONS) + 1)
@@ -262,7 +262,7 @@ def continue_playout(row: int, trail: int, length: int) -> int:
             p.store_int(trail, 2 * index + 1, player)
         _advance(row, state, move, register(RANDOM))
         if _reward():
-            _add_earnings(load_word(row, STATE), earnings)
+            _add_step_rewards(load_word(row, STATE), reward_sums)
         if register(TEMPORARY_START) and register(v.TOP) - register(TEMPORARY_START) > _GARBAGE_LIMIT:
             _collect_garbage(row)
     return length + MOVES_PER_CALL
@@ -294,7 +294,7 @@ ENTRY_POINTS = (
     write_weights,
     continue_playout,
     apply_with_seed,
-    write_step_earnings,
+    write_step_rewards,
     key_of_state,
     new_move,
     lists_move,
@@ -424,11 +424,11 @@ def _finite(reward: Value) -> Value:
     fail(_INVALID_RESULT)
 
 
-def _add_earnings(state: Value, earnings: int) -> None:
-    weight = p.load_double(earnings, register(PLAYERS))
+def _add_step_rewards(state: Value, reward_sums: int) -> None:
+    weight = p.load_double(reward_sums, register(PLAYERS))
     for player, reward in enumerate(_per_player(_reward(state))):
         earned = p.float_multiply(weight, _finite(reward))
-        p.store_double(earnings, player, p.float_add(p.load_double(earnings, player), earned))
+        p.store_double(reward_sums, player, p.float_add(p.load_double(reward_sums, player), earned))
 
 
 def _listed_chances(state: Value, outcomes: Value) -> Value:

@@ -124,7 +124,7 @@ class _Comparison:
                 )
         _require(are_same(heap.decode(row[driver.STATE]), state), "the attributes of a state")
         if rules.facts.stepwise and self._has_moved:
-            self._compare_floats("write_step_earnings", address, rules.step_rewards(state), players)
+            self._compare_floats("write_step_rewards", address, rules.step_rewards(state), players)
         if rules.facts.planning or players == 1:
             _require(
                 heap.call("key_of_state", address) == state_keys.key_of_state(state, ()), "a state's key"

@@ -72,7 +72,7 @@ def after_move(
 
 @subroutine
 def play_out(game: Game, tree: Tree, worker: WorkerState, settings: Settings) -> int:
-    """Run a playout up to the horizon, and return its length. `add_earnings` completes its result."""
+    """Run a playout up to the horizon, and return its length. `add_step_rewards` completes its result."""
     limit = min(steps.decisions_left(tree, settings), settings.playout_decisions)
     guided = 0
     if settings.follow_best:
@@ -83,7 +83,7 @@ def play_out(game: Game, tree: Tree, worker: WorkerState, settings: Settings) ->
 
 
 @jitable
-def add_earnings(worker: WorkerState, settings: Settings) -> None:
+def add_step_rewards(worker: WorkerState, settings: Settings) -> None:
     """Turn the rewards at the end of a playout into its returns."""
     step = worker.playout_step
     for player in range(len(step) - 1):

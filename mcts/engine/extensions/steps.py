@@ -64,7 +64,7 @@ def measure_step(game: Game, state: Ints, worker: WorkerState, settings: Setting
     player = game.to_move(state)
     discount = settings.discount if player >= 0 else 1.0
     if settings.stepwise:
-        game.step_earnings(state, step[:players])
+        game.rewards_of_step(state, step[:players])
     else:
         step[:] = 0.0
     for i in range(players):
