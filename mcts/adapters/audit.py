@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 # An audit's game stops at whichever of these limits it reaches first.
 MAX_MOVES = 200
-MAX_SECONDS = 0.05
+MAX_SECONDS = 0.05  # of processor time, so that a busy machine checks as much as an idle one
 _MAX_PLANNING_MOVES = 20  # such a game may never end, and is often searched for only a few milliseconds
 _ADDRESS = re.compile(r" at 0x[0-9a-fA-F]+")
 _CHANGES_STATE = "changed the state that it was called on: copy what changes, and return a new state"
@@ -68,12 +68,12 @@ def _first_game(
 ) -> tuple[list[str], list["Snapshot"]]:
     """Play a game. Return the names of its moves, and a snapshot of each state from the first to the last."""
     random = Random(0)
-    deadline = time.perf_counter() + MAX_SECONDS
+    deadline = time.thread_time() + MAX_SECONDS
     length = len(opening) or (_MAX_PLANNING_MOVES if rules.facts.planning else MAX_MOVES)
     state = rules.working_copy(start)
     moves: list[str] = []
     snapshots = [snapshot(rules, state)]
-    while snapshots[-1].moves and len(moves) < length and time.perf_counter() < deadline:
+    while snapshots[-1].moves and len(moves) < length and time.thread_time() < deadline:
         legal = rules.moves(state)
         probabilities = rules.chances(state, list(legal.values())) if rules.player(state) == CHANCE else None
         move = opening[len(moves)] if opening else random.choices(list(legal), probabilities)[0]

@@ -66,11 +66,13 @@ def add_edges(game: Game, tree: Tree, worker: WorkerState, settings: Settings, n
     """Give `node`, the last node of the path, an edge for each legal move or chance outcome.
 
     Returns:
-        False if the tree is full, or if the node has edges already.
+        False if there are no moves, if the tree is full, or if the node has edges already.
     """
     moves = hooks.before_edges(game, tree, worker, settings, node)
     if len(moves) == 0:
         moves = worker.legal_moves_at(game, worker.state)
+    if len(moves) == 0:  # a node may stand for several states, and the game may have ended in only some
+        return False
     first_edge = tree.reserve_edges(node, len(moves), settings.shared)
     if first_edge == NO_EDGE:
         return False

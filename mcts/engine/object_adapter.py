@@ -31,6 +31,10 @@ UNKNOWN = 0  # the number of any move, and the key of any state, that is not in 
 _STATES_PER_SIZE_MEASUREMENT = 64
 # Stored for a move object that is valid in only one state; such a move is found by its name.
 _BY_NAME = object()
+_ENDS_DIFFER = (
+    "the game has ended in a state in which it went on before: a move changes something that states share, or "
+    "draws random numbers that the search cannot seed"
+)
 
 
 class ObjectAdapter:
@@ -211,6 +215,8 @@ class ObjectAdapter:
 
     def on_legal_moves(self, slot: int, _: int) -> int:
         moves = self.rules.moves(self.states[slot]).items()
+        if not moves and not (self.rules.facts.hides or is_planning(self.parameters, self.rules.facts)):
+            raise ValueError(_ENDS_DIFFER)
         self._int_buffer[: len(moves)] = [
             self.number(name, move) or self._new_number(name, move) for name, move in moves
         ]

@@ -77,7 +77,7 @@ def random_move(game: Game, worker: WorkerState, player: int) -> int:
     move = game.random_move(state, worker.random)  # some games can draw a move without listing them all
     if move != NO_SHORTCUT:
         return move
-    moves = worker.legal_moves_at(game, state)
+    moves = worker.playout_choices(game)
     if len(moves) == 1:
         return moves[0]
     if player != CHANCE:

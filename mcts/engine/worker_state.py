@@ -157,6 +157,13 @@ class WorkerState(NamedTuple):
         """Return the legal moves of `state`. The next call overwrites them."""
         return self.moves[: game.legal_moves(state, self.moves)]
 
+    def playout_choices(self, game: Game) -> Ints:
+        """Return the legal moves of `playout_state`, in which the game must not be over."""
+        moves = self.legal_moves_at(game, self.playout_state)
+        if len(moves) == 0:
+            raise ValueError("the game's legal_moves gave no moves, but its to_move does not say OVER")
+        return moves
+
     def is_out_of_time(self) -> bool:
         # Adding 1 makes a deadline of 1 count as passed on a platform whose clock always reads 0.
         return self.hard_deadline[0] != 0 and nanoseconds() + 1 >= self.hard_deadline[0]

@@ -1,14 +1,16 @@
 """Other people's classes: moves in place, end tests, and members that are given as functions."""
 
 import copy
+import time
 from random import Random
 
 import pytest
 
 import mcts
-from mcts.adapters.audit import check_random_game
+from mcts.adapters.audit import MAX_SECONDS, check_random_game
 from mcts.adapters.members import END_TESTS, Member
 from tests.adapters.games import Nim
+from tests.engine.truth import begin
 
 LINES = [(0, 1, 2), (3, 4, 5), (6, 7, 8), (0, 3, 6), (1, 4, 7), (2, 5, 8), (0, 4, 8), (2, 4, 6)]
 
@@ -126,6 +128,11 @@ def test_a_class_that_moves_in_place_is_not_copied_for_every_move(has_play):
     assert len(copies) / 200 < 2.5
 
 
+def shallow_copy_on_a_busy_machine(self):
+    time.sleep(1.1 * MAX_SECONDS)
+    return copy.copy(self)
+
+
 def forgetful_copy(self):
     return type(self)(self.heap[0])
 
@@ -134,6 +141,7 @@ def forgetful_copy(self):
     ("members", "words"),
     [
         ({"copy": lambda self: copy.copy(self)}, "copy gave a copy that shares data"),
+        ({"copy": shallow_copy_on_a_busy_machine}, "copy gave a copy that shares data"),
         ({"copy": forgetful_copy}, "copy gave a copy that does not behave like"),
         ({"copy": lambda self: self}, "copy returned the state itself"),
         ({"copy": lambda self: None}, "copy returned None"),
@@ -146,6 +154,21 @@ def test_a_faulty_copy_or_apply_is_named_and_leaves_the_first_state_alone(member
     with pytest.raises(ValueError, match=rf"^test_members.py, line \d+: InPlace.{words}"):
         search(start)
     assert (start.heap, start.to_move) == ([30], 0)
+
+
+@pytest.mark.parametrize("variant", ["uct", "solver"])
+def test_a_game_that_ends_where_it_went_on_before_is_refused(variant):
+    """Every audit passes, since the game is the same before that moment and after it."""
+    rules = {"has ended": False}
+
+    def legal_moves(self):
+        return [] if rules["has ended"] and self.heap[0] < 30 else Pile.legal_moves(self)
+
+    running = begin(mcts.from_state(subclass(InPlace, legal_moves=legal_moves)(30), compile=False), variant)
+    running.run(iterations=3)
+    rules["has ended"] = True
+    with pytest.raises(ValueError, match="has ended in a state in which it went on before"):
+        running.run(iterations=100)
 
 
 def play_with_a_rare_rule(self, move):

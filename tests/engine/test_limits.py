@@ -3,11 +3,14 @@
 import math
 import subprocess
 import sys
+from typing import NamedTuple
 
+import numpy as np
 import pytest
 
 import mcts
 from mcts.engine import Parameters
+from mcts.game import OVER, Facts, GameSpec
 from mcts.schema import fields
 from tests.engine.truth import begin
 
@@ -68,3 +71,40 @@ def test_a_small_tree_of_many_threads_can_be_copied_for_one_thread():
     search = begin(position, iterations=128, memory_mb=0.1, threads=64).finish()
     search.state.keep_one_thread()
     assert search.copy().tree.visits == 128
+
+
+class NoPass(NamedTuple):
+    """After two moves, the player has no move, although the game is not over."""
+
+    def facts(self):
+        return Facts(("A", "B"), moves=2, length=4)
+
+    def start(self):
+        return np.zeros(1, np.int64)
+
+    def to_move(self, state):
+        return state[0] % 2 if state[0] < 4 else OVER
+
+    def legal_moves(self, state, moves):
+        moves[0], moves[1] = 0, 1
+        return 0 if state[0] == 2 else 2
+
+    def apply(self, state, move):
+        state[0] += 1
+
+    def rewards(self, state, out):
+        out[0], out[1] = 1, 0
+
+    def move_name(self, move):
+        return "ab"[move]
+
+
+@pytest.mark.parametrize(
+    "parameters",
+    [{}, {"policy": "biased"}, {"evaluator": lambda positions: [(0.5, 0.5)] * len(positions)}],
+    ids=["random", "biased", "evaluator"],
+)
+def test_a_turn_without_moves_is_an_error(parameters):
+    start = mcts.Position.start(GameSpec("nopass", "No pass", "", lambda _: NoPass(), compiled=False), {})
+    with pytest.raises(ValueError, match="gave no moves, but its to_move does not say OVER"):
+        mcts.search(start, iterations=50, **parameters)

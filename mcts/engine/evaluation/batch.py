@@ -208,7 +208,7 @@ def _queue_leaf(
 ) -> None:
     """Put `worker.playout_state` and the path into the batch at `index`, and reserve edges for the leaf."""
     copy(worker.playout_state, batch.states[index])
-    moves = worker.legal_moves_at(game, worker.playout_state)
+    moves = worker.playout_choices(game)
     if settings.shuffle:
         shuffle(moves, worker.random)
     copy(moves, batch.moves[batch.leaves[index].moves_start :])

@@ -206,7 +206,7 @@ def _random_move(game: Game, worker: WorkerState) -> int:
     move = game.draw_new_move(worker.playout_state)
     if move != NO_SHORTCUT:
         return move
-    moves = worker.legal_moves_at(game, worker.playout_state)
+    moves = worker.playout_choices(game)
     return moves[random_below(worker.random, len(moves))]
 
 

@@ -38,7 +38,7 @@ def write_priors(
 @jitable
 def biased_move(game: Game, worker: WorkerState, settings: Settings) -> int:
     """Draw a playout move with a probability that is proportional to the heuristic's weight."""
-    moves = worker.legal_moves_at(game, worker.playout_state)
+    moves = worker.playout_choices(game)
     if len(moves) == 1:
         return moves[0]
     total = compute_weights(game, worker, settings, worker.playout_state, moves)
