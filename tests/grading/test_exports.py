@@ -131,12 +131,9 @@ def test_no_path_leads_out_of_the_output(tmp_path):
     assert (students["Bo"].search, len(students)) == ("", 5)
 
 
-def test_a_link_is_not_followed(tmp_path):
+def test_a_link_is_not_followed(tmp_path, symlink):
     write_folder(tmp_path, {"secret.py": NEW, "in/Ann/notes.txt": "", "in/Bo.py": NEW})
-    try:
-        (tmp_path / "in/Ann/my_search.py").symlink_to(tmp_path / "secret.py")
-    except OSError:
-        pytest.skip("this system allows no links")
+    symlink(tmp_path / "secret.py", tmp_path / "in/Ann/my_search.py")
     students, warnings = unpack(tmp_path / "in", tmp_path / "out")
     assert (students["Ann"].search, warnings) == ("", ["Ann/my_search.py was skipped: it is a link."])
 
