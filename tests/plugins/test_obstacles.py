@@ -142,7 +142,7 @@ SPEC = GameSpec("pile", "Pile", "", lambda options: Pile({0: 0}))
 
 
 def loaded(tmp_path, source):
-    (tmp_path / "mine.py").write_text(source)
+    (tmp_path / "mine.py").write_text(source, "utf-8")
     return load(tmp_path / "mine.py")
 
 
