@@ -51,15 +51,15 @@ def _strong_level(name: str, iterations: int) -> Level:
 
 
 LEVELS = (
-    _weak_level("Beginner", 2, 3.4),
+    _weak_level("Beginner", 2, 3.35),
     _weak_level("Novice", 2, 2.95),
-    _weak_level("Easy", 2, 2.5),
-    _weak_level("Casual", 3, 2.55),
-    _weak_level("Medium", 3, 2.3),
-    _weak_level("Club", 4, 1.95),
-    _strong_level("Hard", 15),
-    _strong_level("Expert", 65),
-    _strong_level("Master", 330),
+    _weak_level("Easy", 2, 2.6),
+    _weak_level("Casual", 3, 2.6),
+    _weak_level("Medium", 3, 2.35),
+    _weak_level("Club", 4, 2.15),
+    _weak_level("Hard", 5, 1.8),
+    _strong_level("Expert", 20),
+    _strong_level("Master", 100),
     _strong_level("Grandmaster", 2_500),
     Level("Strongest", "The strongest search, two seconds a move.", "strongest", {"seconds": 2.0}),
 )
