@@ -114,7 +114,8 @@ def spec(name: str) -> GameSpec:
     return GameSpec(
         name,
         title + text.removeprefix(short_name).replace("(", " (", 1),
-        f"{title}, as [OpenSpiel](https://github.com/google-deepmind/open_spiel) implements it.",
+        f"{title}, as OpenSpiel implements it.\n\n"
+        "See [OpenSpiel](https://github.com/google-deepmind/open_spiel) for its rules.",
         lambda _: rules,
         strongest={} if rules.facts.hides else {"solver": True, "reuse": True},
         levels=ladder(30, 500, 5_000),

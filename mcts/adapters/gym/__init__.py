@@ -149,8 +149,8 @@ def _game_spec(
     return GameSpec(
         name,
         title,
-        f"{title}, a [Gymnasium](https://gymnasium.farama.org) environment. Each step earns a reward, and the aim "
-        "is the highest sum of rewards in an episode.",
+        "Each step earns a reward, and the aim is the highest sum of rewards in an episode.\n\n"
+        f"{title} is a [Gymnasium](https://gymnasium.farama.org) environment.",
         create,
         strongest=planning_parameters(rules.facts),
         levels=_LEVELS,

@@ -27,6 +27,7 @@ def test_an_environment_is_opened_drawn_and_played_to_its_end(window, qtbot):
     hurry(tab, "strongest", iterations=20)
     wait(qtbot, tab.cards.end.isVisible)
     assert tab.view.return_label.text() == "Return 0 after 2 steps"
+    assert tab.view.goal().startswith("Each step earns a reward")  # and not a link in Markdown
     assert not window.banner.text()
 
     controller.take_over()
