@@ -10,6 +10,7 @@ import importlib.util
 import os
 import re
 import sys
+import threading
 from collections.abc import Iterator, Sequence
 from random import Random
 from typing import Any
@@ -35,12 +36,20 @@ _MAX_LISTING_STEPS = 2_000_000
 _PROBE_TIMEOUT_SECONDS = 20
 _FILE_PARAMETER = re.compile(r"(?i)(?:file|path|root|dir)\w*\s*=([^,()]*)")
 
+_catalogue_lock = threading.Lock()
+_stderr_lock = threading.Lock()
 _loaded: set[str] = set()
 """The names of the games that have been loaded in this process."""
 
 
 def catalogue() -> dict[str, tuple[str, str]]:
     """Return, by name, each OpenSpiel game's title and the reason why it is rejected (empty if it is not)."""
+    with _catalogue_lock:  # the check takes seconds, so a second caller waits for the result of the first
+        return dict(_check_all_games())
+
+
+@functools.cache
+def _check_all_games() -> dict[str, tuple[str, str]]:
     games = {}
     for game_type in sorted(_pyspiel().registered_games(), key=lambda game_type: game_type.short_name):
         name = PREFIX + game_type.short_name
@@ -154,7 +163,8 @@ def _pyspiel() -> Any:
 @contextlib.contextmanager
 def _silence_stderr() -> Iterator[None]:
     """Discard what is written to file descriptor 2. OpenSpiel prints each error there, bypassing `sys.stderr`."""
-    with open(os.devnull, "w") as null, open(os.dup(2), "w") as original:
+    # Without the lock, a second thread would take the null device for the original, and restore that.
+    with _stderr_lock, open(os.devnull, "w") as null, open(os.dup(2), "w") as original:
         os.dup2(null.fileno(), 2)
         try:
             yield

@@ -1,7 +1,9 @@
 """OpenSpiel's games by name."""
 
 import json
+import os
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 from random import Random
 
 import pytest
@@ -62,6 +64,17 @@ def test_the_catalogue_has_every_game_as_searchable_or_with_a_reason():
     assert len(found) == len(pyspiel.registered_names())
     assert found["openspiel:leduc_poker"] == ("Leduc Poker", "")
     assert "cannot sample" in found["openspiel:hanabi"][1]
+
+
+def test_games_that_load_in_several_threads_leave_standard_error_working(capfd):
+    def load_rejected_game(_):
+        with pytest.raises(ValueError, match="cannot sample"):
+            openspiel.spec("openspiel:hanabi")
+
+    with ThreadPoolExecutor(4) as threads:
+        list(threads.map(load_rejected_game, range(4)))
+    os.write(2, b"still here")
+    assert capfd.readouterr().err == "still here"
 
 
 def test_without_openspiel_the_message_says_how_to_get_it(monkeypatch):
