@@ -128,6 +128,8 @@ class HelpDialog(QDialog):
 
 def _add_spacing(document: QTextDocument) -> None:
     """Add space between lines, paragraphs and table cells. Qt applies no style sheet to Markdown."""
+    changes = QTextCursor(document)
+    changes.beginEditBlock()  # otherwise the page is laid out again after every change
     block = document.begin()
     while block.isValid():
         cursor, block_format = QTextCursor(block), block.blockFormat()
@@ -143,6 +145,7 @@ def _add_spacing(document: QTextDocument) -> None:
             block_format.setBottomMargin(4 if block.textList() else 8)
             cursor.setBlockFormat(block_format)
         block = block.next()
+    changes.endEditBlock()
 
 
 def show_help(window: MainWindow, topic: str) -> None:
