@@ -13,12 +13,11 @@ from mcts.native import compiling
 
 
 class WarmUp(QObject):
-    """While this exists, an uncompiled search runs interpreted and does not make the user wait."""
+    """From now on, an uncompiled search runs interpreted and does not make the user wait."""
 
     def __init__(self, window: MainWindow) -> None:
         super().__init__(window)
         compiling.always_use_server = True
-        window.closing.connect(lambda: setattr(compiling, "elsewhere", False))
         self._task = Task(self)  # a failure is left for the real search to report
         window.tab_changed.connect(self._prepare)
         window.for_each_tab(_comment_on_warm_up_moves)
