@@ -220,7 +220,9 @@ class Monkey:
 
     def _tools(self):
         """The other windows: experiments, learning, exercises, comparisons and help."""
-        windows = (each for each in QApplication.topLevelWidgets() if each.isVisible() and each.windowTitle())
+        # Not topLevelWidgets(): it includes hundreds of closed menus, and takes longer than an action.
+        shown = (each for each in QApplication.topLevelWindows() if each.isVisible() and each.title())
+        windows = (QWidget.find(each.winId()) for each in shown)
         return sorted((each for each in windows if each is not self.window), key=QWidget.windowTitle)
 
     def _use_tool(self):
