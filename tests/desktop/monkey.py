@@ -99,7 +99,9 @@ class Monkey:
             assert replayed.to_dict() == position.to_dict()
 
     def _check_move(self, before, move, after):
-        assert move in before.legal_moves()
+        # A simulator's outcomes and continuous moves are not listed, so only `play` can check those.
+        if not (before.pending or before.facts.continuous):
+            assert move in before.legal_moves(), (before.name, before.history, move)
         assert before.play(move).to_dict() == after.to_dict()
         self.moves += 1
 
