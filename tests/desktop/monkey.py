@@ -23,6 +23,7 @@ from PySide6.QtWidgets import (
     QTabBar,
     QWidget,
 )
+from shiboken6 import isValid
 
 from desktop.ui.tree.view import TreeView
 from mcts import Position, textbook
@@ -201,6 +202,8 @@ class Monkey:
         widget = self.dice.choice(self._shown(self.window.tab, QWidget))
         spot, nothing = QPointF(self._spot(widget)), Qt.MouseButton.NoButton
         QTest.mouseMove(widget, spot.toPoint())
+        if not isValid(widget):  # the move handles all waiting events, and one may have rebuilt a form
+            return
         turn = QPoint(0, self.dice.choice((-360, 120, 360)))
         plain = Qt.KeyboardModifier.NoModifier, Qt.ScrollPhase.NoScrollPhase
         QApplication.sendEvent(widget, QWheelEvent(spot, spot, QPoint(), turn, nothing, *plain, False))
