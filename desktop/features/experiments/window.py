@@ -87,6 +87,7 @@ class ExperimentsWindow(QWidget):
         self._report_task.finished.connect(self._show_saved)
         self._report_task.failed.connect(self._show_error)
         appearance.changed.connect(self._apply_scale)
+        main.game_changed.connect(self.setup.list_games)
         main.closing.connect(self.session.stop)
         attach(self, main, "Experiments")
         last = Path(main.preferences.get(_LAST_RESULTS_KEY, ""))

@@ -65,6 +65,7 @@ class GradingWindow(QWidget):
         self.view.selection_changed.connect(self._refresh)
         self.view.table.activated.connect(self.open_page.trigger)
         appearance.changed.connect(self._apply_scale)
+        main.game_changed.connect(self._list_games)
         main.closing.connect(self._stop)
         attach(self, main, "Grade a class")
         self.setup.source.setText(main.preferences.get(_SOURCE_KEY, ""))
@@ -72,12 +73,15 @@ class GradingWindow(QWidget):
 
     def present(self) -> None:
         """Show the window in front, with an up-to-date menu of games."""
-        self.setup.list_games(self._main.game_names)
+        self._list_games()
         bring_forward(self)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if self.task.running and not self._stop_event.is_set():
             self._main.show_message("Grading is still running. Tools > Grade a class shows it again.")
+
+    def _list_games(self) -> None:
+        self.setup.list_games(self._main.game_names)
 
     def _lay_out(self) -> None:
         self._scroll_area = QScrollArea(widgetResizable=True)
