@@ -72,6 +72,8 @@ class ExperimentSession(QObject):
 
     def preview(self, experiment: Experiment) -> None:
         """Show the pairings that these settings would play, unless that would hide games that were already played."""
+        if not self.running:
+            self._task.cancel()  # an experiment that is still opening would replace these newer settings
         results = self.displayed.results if self.displayed else None
         busy = self._task.running or self._has_new_games or self._statistics_task.running
         if busy or (results and results.games) or self._sealed_plan_for(experiment):

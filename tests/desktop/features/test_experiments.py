@@ -79,6 +79,14 @@ def test_every_preset_fills_the_form_and_fits_a_small_screen(qtbot, lab):
             assert control.accessibleName()
 
 
+def test_a_change_made_while_an_experiment_opens_is_kept(qtbot, lab):
+    lab.setup.preset.choose(list(lab.setup.presets.values())[1])
+    lab.setup.game.choose("shutthebox")
+    shown = lab.view.results
+    wait(qtbot, lambda: lab.view.results is not shown)
+    assert lab.setup.experiment().game == lab.view.results.plan.experiment.game == "shutthebox"
+
+
 def test_a_newcomer_sets_one_up_stops_it_and_resumes_after_a_restart(qtbot, window, lab, open_window):
     lab.setup.game.choose("tictactoe")
     for _ in range(3):
