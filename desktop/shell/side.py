@@ -29,8 +29,8 @@ class SideColumn(QWidget):
     wanted = Signal()
     """A page was requested, so the column must be made visible."""
 
-    def __init__(self, controller: Controller, reference: Reference) -> None:
-        super().__init__()
+    def __init__(self, controller: Controller, reference: Reference, parent: QWidget) -> None:
+        super().__init__(parent)
         self._controller = controller
         self._is_open = False
         self.controls = SearchControls(controller)
@@ -81,26 +81,27 @@ class SideColumn(QWidget):
         ]
         corner = (*self._page_buttons, tool_button(self.details, text=False, flat=True))
         self.pages.setCornerWidget(boxed(row(*corner, spacing=0)))
+
+        # Qt restyles all that a container holds whenever it gets a new parent, so these are nested while empty.
+        self.splitter = QSplitter(Qt.Orientation.Vertical, handleWidth=GAP, childrenCollapsible=False)
+        layout = column(card(column(self.controls, self.headline, spacing=10)), spacing=GAP)
+        layout.addWidget(self.splitter, 1)
+        self.setLayout(layout)
+        self.slots = [ChartSlot(chart) for chart in (self.visits, self.timing)]
+        for slot in self.slots:
+            slot.unpin_requested.connect(self.unpin)
+        self._pages_card = card(column(self.pages), PAGES_MARGINS)
+        for index, part in enumerate((*self.slots, self._pages_card)):
+            self.splitter.addWidget(part)
+            self.splitter.setStretchFactor(index, 1)
         self._pages: list[QWidget] = []
         self.add_page(self.moves, "Moves", "Every candidate move, with its visits, mean, bonus and proof")
         self.add_page(self.convergence, "Convergence", "How the leading moves' values settle")
         self.add_page(self.parameters_page, "Parameters", "Every parameter of the search, and its formula")
 
-        self.slots = [ChartSlot(chart) for chart in (self.visits, self.timing)]
-        for slot in self.slots:
-            slot.unpin_requested.connect(self.unpin)
-        self.splitter = QSplitter(Qt.Orientation.Vertical, handleWidth=GAP)
-        self._pages_card = card(column(self.pages), PAGES_MARGINS)
-        for index, part in enumerate((*self.slots, self._pages_card)):
-            self.splitter.addWidget(part)
-            self.splitter.setStretchFactor(index, 1)
-        self.splitter.setChildrenCollapsible(False)
         self.heights = [1500, 1250, 2000]
         """The relative heights of the two charts and the pages, while the pages are open."""
         self.splitter.splitterMoved.connect(self._remember_heights)
-        layout = column(card(column(self.controls, self.headline, spacing=10)), spacing=GAP)
-        layout.addWidget(self.splitter, 1)
-        self.setLayout(layout)
         self.pages.tabBarClicked.connect(lambda _: self.set_open(True))
         self.pages.currentChanged.connect(lambda _: self.set_open(True))
         appearance.changed.connect(self._fit_pages)

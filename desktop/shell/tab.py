@@ -77,6 +77,16 @@ class GameTab(QWidget):
         self.spec = spec
         self.name = spec.name
         self.commands = commands
+        # Qt restyles all that a container holds whenever it gets a new parent, so these are nested while empty.
+        self._left = column(spacing=3)
+        self._sides = QStackedWidget()
+        self._sides.setMinimumWidth(MIN_SIDE_WIDTH)
+        self.splitter = QSplitter(handleWidth=GAP, childrenCollapsible=False)
+        for index, part in enumerate((card(self._left, (12, 8, 12, 10)), self._sides)):
+            self.splitter.addWidget(part)
+            self.splitter.setStretchFactor(index, 1)
+        self.setLayout(column(self.splitter))
+
         make_view = view_of(spec)
         position = Position.start(spec, make_view.default_options)
         lineup = make_view.default_lineup(spec)
@@ -94,7 +104,8 @@ class GameTab(QWidget):
         self.view = make_view(self.controller)
         self.board = self.view.board
         self.controller.set_roller(self.view.roller)
-        self.side = SideColumn(self.controller, self.view.exact_values)
+        self.side = SideColumn(self.controller, self.view.exact_values, self._sides)
+        self._sides.addWidget(self.side)
         minutes = value_or_default(state.get("clock"), 0)
         self.clock = GameClock(self.controller, minutes if minutes in MINUTES else 0)
         self.cards = Cards(self.view, self.clock, thinking)
@@ -115,28 +126,20 @@ class GameTab(QWidget):
             self.header.addWidget(control)
         self.header.insertWidget(2, self.clock_face)
         self.board_area = QSplitter(handleWidth=GAP, childrenCollapsible=False)
-        self.board_area.addWidget(self.view)
         self.command_row = CommandRow(commands)
         self._rows = column()
         self._last_rows = column(self.command_row)
-        left = column(self.header, self.subtitle, self.progress, spacing=3)
-        left.addWidget(self.board_area, 1)
+        self._left.addLayout(self.header)
+        self._left.addWidget(self.subtitle)
+        self._left.addWidget(self.progress)
+        self._left.addWidget(self.board_area, 1)
+        self.board_area.addWidget(self.view)
         self._default_controls = self._controls = boxed(column(self._rows, self._last_rows, spacing=5))
-        left.addWidget(self._controls)
-        self._left = left
+        self._left.addWidget(self._controls)
         self.view.controls_wanted.connect(self.show_controls)
 
-        self._sides = QStackedWidget()
-        self._sides.addWidget(self.side)
-        self._sides.setMinimumWidth(MIN_SIDE_WIDTH)
-        self.splitter = QSplitter(handleWidth=GAP, childrenCollapsible=False)
-        for index, part in enumerate((card(left, (12, 8, 12, 10)), self._sides)):
-            self.splitter.addWidget(part)
-            self.splitter.setStretchFactor(index, 1)
-        self.setLayout(column(self.splitter))
-        self._columns: list[
-            Any
-        ]  # the two columns' widths, from before the side column was hidden or narrowed
+        self._columns: list[Any]
+        """The two columns' widths, from before the side column was hidden or narrowed."""
         self._board_is_enlarged = False
         self._restore_layout(value_or_default(state.get("layout"), {}))
         self.view.restore(value_or_default(state.get("view"), {}))
