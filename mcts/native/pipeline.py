@@ -11,7 +11,6 @@ uncounted  Arrays have no reference counts. Numba then forbids returning a view 
            allocated that array. Kernels never allocate, so that check is turned off.
 """
 
-import gc
 from types import SimpleNamespace
 from typing import Any
 
@@ -22,6 +21,7 @@ from numba.core.types import functions
 
 from mcts.native import patches
 from mcts.native.references import Structure
+from mcts.system.garbage import collector_paused
 
 SUBROUTINES: set[object] = set()
 """The functions for which LLVM decides whether to inline. All others are always inlined."""
@@ -150,17 +150,14 @@ class Pipeline(compiler.CompilerBase):  # type: ignore[misc]
     """The compiler that is used for all kernels and jitable functions, with the patches that are turned on."""
 
     def compile_extra(self, function: Any) -> Any:
-        gc_was_enabled = gc.isenabled()
         previous_get_call_type = _FUNCTION_TYPE.get_call_type
-        gc.disable()  # garbage collection of the compiler's many objects would add a sixth to its time
         if "shortcuts" in patches.ON:
             _FUNCTION_TYPE.get_call_type = _cached_get_call_type
         try:
-            return super().compile_extra(function)
+            with collector_paused():
+                return super().compile_extra(function)
         finally:
             _FUNCTION_TYPE.get_call_type = previous_get_call_type
-            if gc_was_enabled:
-                gc.enable()
 
     def define_pipelines(self) -> list[Any]:
         state = self.state

@@ -3,7 +3,6 @@
 Saved games (JSON) and move lists work for every game. A game may add its own formats through a `Notation`.
 """
 
-import gc
 import pkgutil
 import re
 from collections.abc import Callable, Iterable, Mapping
@@ -17,6 +16,7 @@ from mcts.records.json_format import read_json, to_json
 from mcts.records.move_lists import read_moves
 from mcts.records.record import Record
 from mcts.records.text import MAX_BYTES, Text, check_limit, limit_factor
+from mcts.system.garbage import collector_paused
 
 
 @dataclass
@@ -140,14 +140,8 @@ def _read_moves_on(text: Text, board: Position) -> Iterable[Record | str]:
 
 def _collect(reading: Iterable[Record | str]) -> Collection:
     """Run a reader to its end, and separate records from messages. Raises a ValueError if there is no record."""
-    gc_was_enabled = gc.isenabled()
-    # The garbage collector would scan every new node many times, which doubles the time.
-    gc.disable()
-    try:
+    with collector_paused():
         games = list(reading)
-    finally:
-        if gc_was_enabled:
-            gc.enable()
     problems = [game for game in games if isinstance(game, str)]
     if len(problems) == len(games):
         others = f"; none of its {len(games):,} games can be read" if len(games) > 1 else ""

@@ -13,6 +13,7 @@ from mcts.adapters.compiler.obstacles import CompiledCodeError, Obstacle, Unsupp
 from mcts.adapters.compiler.program import Program
 from mcts.adapters.compiler.verification import verify
 from mcts.adapters.plain import PlainRules
+from mcts.system.garbage import collector_paused
 
 VERIFICATION_GAMES = 100
 VERIFICATION_SECONDS = 0.3
@@ -93,12 +94,14 @@ def _compile(rules: PlainRules) -> Outcome:
         program.add_obstacle(0, str(error))
     for entry_point in driver.ENTRY_POINTS:
         program.add_entry_point(entry_point)
-    program.translate()
+    with collector_paused():
+        program.translate()
     outcome = Outcome(
         program, obstacles=sorted(program.obstacles, key=lambda obstacle: obstacle.site or ("", 0))
     )
     if not outcome.obstacles:
-        compiled = CompiledClass(program)
+        with collector_paused():
+            compiled = CompiledClass(program)
         try:
             rules.audit(rules.start())
             outcome.obstacles = verify(compiled, rules, VERIFICATION_GAMES, VERIFICATION_SECONDS)

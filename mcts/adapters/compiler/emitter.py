@@ -8,6 +8,7 @@ between modules returns the flag with its value, which is faster in a real call.
 """
 
 from collections.abc import Callable, Sequence
+from functools import cached_property
 from typing import Any, TypeAlias
 
 from llvmlite import ir
@@ -22,7 +23,6 @@ DOUBLE = ir.DoubleType()
 RESULT = ir.LiteralStructType([WORD, BIT])
 
 _MAX_CALL_DEPTH = 400  # small enough for the stack of any thread
-_LIKELY = [2000, 1]
 
 
 def function_type(parameter_count: int, *, shared: bool, returns_bit: bool) -> Any:
@@ -52,6 +52,7 @@ class Emitter:
         self.site = 0
         """The line that a failure is reported at, as an index into `Program.sites`. 0 is no line."""
         self._failure_blocks: dict[tuple[int, str], Any] = {}
+        self._alias_classes: dict[str, Any] = {}
 
     # Control flow
 
@@ -73,8 +74,14 @@ class Emitter:
         following = self.new_block()
         branch = self.builder.cbranch(condition, following, otherwise)
         if likely:
-            branch.set_weights(_LIKELY)
+            branch.set_metadata("prof", self._likely)
         self.builder.position_at_end(following)
+
+    @cached_property
+    def _likely(self) -> Any:
+        """The weights of a branch that is nearly always taken. Making metadata is slow, so it is done once."""
+        weight = ir.IntType(32)
+        return self.function.module.add_metadata(["branch_weights", weight(2000), weight(1)])
 
     def choose(
         self,
@@ -272,6 +279,8 @@ class Emitter:
 
         Memory changes its role only when the driver frees it, in a function that is never inlined.
         """
-        module = self.function.module
-        word_type = module.add_metadata([role, module.add_metadata(["heap"]), WORD(0)])
-        return module.add_metadata([word_type, word_type, WORD(0)])
+        if role not in self._alias_classes:
+            module = self.function.module
+            word_type = module.add_metadata([role, module.add_metadata(["heap"]), WORD(0)])
+            self._alias_classes[role] = module.add_metadata([word_type, word_type, WORD(0)])
+        return self._alias_classes[role]
