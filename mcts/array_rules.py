@@ -17,14 +17,14 @@ from mcts.native import compiling, kernel, new_stream
 from mcts.rules import WHOLE_NUMBERS, Rules
 
 MOVES_BEFORE_COMPILING = 10_000
-"""This many interpreted moves take about as long as loading the compiled code, some tenths of a second."""
+"""Playing or listing moves this many times in Python takes about as long as loading the compiled code."""
 EVALUATIONS_BEFORE_COMPILING = 500
 """An evaluation often looks at the whole board, so it takes much longer than a move."""
 
 _ILLEGAL = -1
 
 _interpreted_moves: Counter[type] = Counter()
-"""The moves that this process has interpreted, by the game's class."""
+"""How often this process has played or listed moves in Python, by the game's class."""
 _interpreted_evaluations: Counter[type] = Counter()
 
 
@@ -43,6 +43,11 @@ def _play_if_legal(game: Game, state: Ints, move: int, moves: Ints) -> tuple[int
     game.apply(state, move)
     player = game.to_move(state)
     return player, 0 if player == OVER else game.legal_moves(state, moves)
+
+
+@kernel
+def _legal_moves(game: Game, state: Ints, out: Ints) -> int:
+    return game.legal_moves(state, out)
 
 
 @kernel
@@ -65,6 +70,7 @@ class ArrayRules(Rules):
         """The name of each move that has been legal so far, by its number."""
         self._numbers: dict[str, list[int]] = {}
         """The numbers that have each of those names. A roll and a move may share one."""
+        self._legal_moves: Callable[..., int] = type(game).legal_moves
         self._rewards: Callable[..., None] = type(game).rewards
         self._compiled_play: Callable[..., tuple[int, int]] | None = None
         self._is_compilable = spec.compiled
@@ -80,12 +86,18 @@ class ArrayRules(Rules):
             _interpreted_evaluations[type(self.game)] += EVALUATIONS_BEFORE_COMPILING
             _evaluate.load(_evaluate.call(self.game, self.start(), np.zeros(0), np.zeros(0, np.int64)).types)
 
+    def _compile_if_often_used(self) -> None:
+        if self._compiled_play is None:
+            _interpreted_moves[type(self.game)] += 1
+            if _interpreted_moves[type(self.game)] > MOVES_BEFORE_COMPILING:
+                self._compile_moves()
+
     def _compile_moves(self) -> None:
         if self._may_compile and self._compiled_play is None:
             state = self.start().copy()
-            # Calling the machine code directly saves looking up the arguments' types, which takes longer than a move.
-            self._compiled_play = _play_if_legal.load(_play_if_legal.call(self.game, state, 0, state).types)
-            self._rewards = _rewards.load(_rewards.call(self.game, self.start(), np.zeros(0)).types)
+            self._compiled_play = _play_if_legal.entry_point(self.game, state, 0, state)
+            self._legal_moves = _legal_moves.entry_point(self.game, self.start(), state)
+            self._rewards = _rewards.entry_point(self.game, self.start(), np.zeros(0))
             _interpreted_moves[type(self.game)] += MOVES_BEFORE_COMPILING  # later games need not wait
 
     def start(self) -> Ints:
@@ -100,19 +112,16 @@ class ArrayRules(Rules):
         return int(self.game.to_move(state))
 
     def moves(self, state: Ints) -> dict[str, int]:
+        self._compile_if_often_used()
         buffer = np.zeros(self.facts.moves, np.int64)
-        legal = buffer[: self.game.legal_moves(state, buffer)].tolist()
-        for move in legal:
-            if not self._names[move]:
-                self._names[move] = name = self.game.move_name(move)
-                self._numbers.setdefault(name, []).append(move)
-        return dict(zip(self._names[legal].tolist(), legal, strict=True))
+        legal = buffer[: self._legal_moves(self.game, np.ascontiguousarray(state, np.int64), buffer)]
+        for move in legal[self._names[legal] == ""].tolist():
+            self._names[move] = name = self.game.move_name(move)
+            self._numbers.setdefault(name, []).append(move)
+        return dict(zip(self._names[legal].tolist(), legal.tolist(), strict=True))
 
     def play(self, state: Ints, move: int) -> Ints:
-        if self._compiled_play is None:
-            _interpreted_moves[type(self.game)] += 1
-            if _interpreted_moves[type(self.game)] > MOVES_BEFORE_COMPILING:
-                self._compile_moves()
+        self._compile_if_often_used()
         after = state.copy()
         self.game.apply(after, move)
         return _read_only(after)

@@ -118,15 +118,21 @@ class Position:
             state: The later state.
             moves: The names of the moves that lead from this position to `state`. They are not checked.
         """
-        return replace(self, state=state, _history=self._history.extended(moves), _pending=None)
+        return self._changed(state=state, _history=self._history.extended(moves), _pending=None)
 
     def as_sample(self, state: Any) -> "Position":
         """Return the position of a state that was sampled from what one player knows. It has no history."""
-        return replace(self, state=state, _history=History(), sampled=True, _pending=None)
+        return self._changed(state=state, _history=History(), sampled=True, _pending=None)
 
     def restarted(self) -> "Position":
         """Return the position in which this game began: the usual start, or the set-up."""
-        return replace(self, state=self.rules.start(), _history=History(), _earned=(), _pending=None)
+        return self._changed(state=self.rules.start(), _history=History(), _earned=(), _pending=None)
+
+    def _changed(self, **changes: Any) -> "Position":
+        """Return a copy with other values in these fields. It shares `rules`, which keep names and compiled code."""
+        position = replace(self, **changes)
+        vars(position)["rules"] = self.rules
+        return position
 
     @property
     def options(self) -> dict[str, Any]:
@@ -297,11 +303,11 @@ class Position:
         if self._pending:
             state = rules.seeded_step(rules.working_copy(self.state), self._pending.value, Random(value))
         elif self.facts.sampled:
-            return replace(self, _history=history, _pending=_PendingMove(name, value))
+            return self._changed(_history=history, _pending=_PendingMove(name, value))
         else:
             state = rules.play(self.state, value)
         earned = _sums(self.earned, rules.step_rewards(state))
-        return replace(self, state=state, _history=history, _earned=earned, _pending=None)
+        return self._changed(state=state, _history=history, _earned=earned, _pending=None)
 
     def _identify(self, move: object) -> tuple[str, Any]:
         """Return the name and the value of the legal move that `move` stands for, or raise an error as `play` does."""
@@ -357,6 +363,10 @@ class Position:
             IllegalMoveError, UnknownMoveError: As for `play`.
         """
         return self._identify(name)[1]
+
+    def move_numbers(self) -> list[Any]:
+        """Return the `move_number` of each of `legal_moves()`, in the same order."""
+        return list(self._legal.values())
 
     def stored_move(self, name: str) -> str:
         """Return the current name of a move that was read from a file.

@@ -44,7 +44,20 @@ def test_random_games_are_the_same(name, monkeypatch):
                 plain,
             )
             assert not compiled.state.flags.writeable
+            assert described(starts[1].reached(plain.state, plain.history)) == described(plain)
     assert compiled_moves > 20
+
+
+def test_the_positions_of_an_evaluator_share_the_roots_rules():
+    """New rules would name every move again, and would not have the compiled code."""
+    root, rules = mcts.new_game("tictactoe"), set()
+
+    def evaluator(positions):
+        rules.update(position.rules for position in positions)
+        return [0.5] * len(positions)
+
+    mcts.search(root, evaluator=evaluator, iterations=20)
+    assert rules == {root.rules}
 
 
 @pytest.mark.parametrize("name", games.BUILT_IN)

@@ -127,6 +127,7 @@ class Kernel(Generic[P, R]):
         if holds_gil:
             self._name += ".holding_gil"
         self._native = numba.njit(nogil=not holds_gil, **JIT_OPTIONS)(getattr(function, "native", function))
+        self._entry_points: dict[object, Callable[..., R]] = {}
         self._cache = KernelCache(function) if "cache" in patches.ON else None
         if self._cache:
             self._native._cache = self._cache
@@ -168,6 +169,16 @@ class Kernel(Generic[P, R]):
         """Return the compiled function for these argument types. It is compiled only if it is not cached."""
         return self._native.compile(types)
 
+    def entry_point(self, *args: Any) -> Callable[..., R]:
+        """Return the compiled function for arguments of exactly these types, which it does not check.
+
+        Calling it saves Numba's dispatch, which can take longer than a small kernel.
+        """
+        key = _type_key(args)
+        if key not in self._entry_points:
+            self._entry_points[key] = self.load(self.call(*args).types)
+        return self._entry_points[key]
+
     def _compile_on_first_call(self, *args: Any) -> Any:
         """Replace the method that Numba calls for new argument types, so that the compile server can be used."""
         if compiling.always_use_server:
@@ -177,6 +188,17 @@ class Kernel(Generic[P, R]):
     def __reduce__(self) -> tuple[Any, ...]:
         """Pickle a kernel by its name, so that the compile server imports it."""
         return pkgutil.resolve_name, (self._name,)
+
+
+def _type_key(value: Any) -> object:
+    """Return a key that differs whenever Numba's type does. Finding that type takes milliseconds for a tree."""
+    if isinstance(value, np.ndarray):
+        return type(value), value.dtype, value.ndim, value.flags.num
+    if isinstance(value, tuple):
+        return type(value), *map(_type_key, value)
+    if value is None or isinstance(value, bool | float):
+        return type(value)
+    return numba.typeof(value)
 
 
 def kernel(function: Callable[P, R]) -> Kernel[P, R]:

@@ -132,8 +132,7 @@ def _separate_errors(
         arguments = [game if value is start.game else value for value in arguments]
         if all(_is_passable(value) and value is not None for value in arguments):
             try:
-                compiled = kernel(compiled_version(type(game), function))
-                compiled.load(compiled.call(*arguments).types)
+                kernel(compiled_version(type(game), function)).entry_point(*arguments)
             except Exception as error:
                 if compile_error_line(error, function.__code__.co_filename):
                     yield error, function

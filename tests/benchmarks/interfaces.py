@@ -58,6 +58,27 @@ def in_python(game, iterations):
     )
 
 
+def uniform(positions):
+    return [[1.0] * len(position.legal_moves()) for position in positions], [0.5] * len(positions)
+
+
+class Uniform(python_mcts.Evaluator):
+    """The same evaluator for OpenSpiel."""
+
+    def evaluate(self, state):
+        return np.zeros(2)
+
+    def prior(self, state):
+        moves = state.legal_actions()
+        return [(move, 1 / len(moves)) for move in moves]
+
+
+def evaluated_in_python(game, iterations):
+    puct = python_mcts.SearchNode.puct_value
+    bot = python_mcts.MCTSBot(game, 2.8, iterations, Uniform(), solve=False, child_selection_fn=puct)
+    return lambda: bot.step(game.new_initial_state())
+
+
 def searching(position, iterations, variant="uct"):
     mcts.Bot(variant).prepare(position)
     return partial(mcts.search, position, variant, iterations=iterations, seed=1)
@@ -107,6 +128,11 @@ def library(folder):
         ours = searching(mcts.new_game("gym:FrozenLake-v1"), iterations)
         baseline = partial(bare_episodes, "FrozenLake-v1", iterations)
         yield f"search, FrozenLake, {iterations:,}", ours, "as many bare episodes", baseline
+    for size, iterations in ((4, 50), (9, 2_000)):
+        ours = partial(mcts.search, mcts.new_game("hex", size=size), evaluator=uniform, seed=1)
+        ours(seconds=0.01)  # which compiles the search
+        theirs = evaluated_in_python(peer.load("hex", size), iterations)
+        yield f"an evaluator, {size}×{size} Hex", partial(ours, iterations=iterations), IN_PYTHON, theirs
     for size, iterations, depth in ((4, 200, 2), (9, 1_000, 3)):
         position, game = mcts.new_game("hex", size=size), peer.load("hex", size)
         position.rules.prepare()

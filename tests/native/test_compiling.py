@@ -33,6 +33,17 @@ def test_primitives_agree_compiled_and_not():
         assert primitives(word, new_stream(word)) == primitives.python(word, new_stream(word))
 
 
+def test_an_entry_point_is_shared_only_by_arguments_of_the_same_types():
+    """It does not check its arguments, so the wrong one would misread their memory."""
+    Pair = by_reference(namedtuple("Pair", "values factor"))
+    scaled = kernel(lambda pair: pair.values[1] * pair.factor)
+    numbers = np.arange(1, 7)
+    pairs = [Pair(values, 3) for values in (numbers, numbers[::2], numbers.astype(np.int16))]
+    for pair in [*pairs, Pair(numbers, 0.5)]:
+        assert scaled.entry_point(pair)(pair) == scaled.python(pair)
+    assert scaled.entry_point(Pair(numbers + 1, 4)) is scaled.entry_point(pairs[0])
+
+
 def test_argmax_gives_the_first_highest_whatever_the_guess():
     highest = kernel(lambda values, count, guess: argmax(values, count, guess))
     random = np.random.default_rng(1)

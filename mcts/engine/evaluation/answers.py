@@ -86,16 +86,15 @@ def _priors(entry: Any, position: Position) -> list[float]:
         return [1 / len(names)] * len(names)
     if isinstance(entry, Mapping):
         entry = _in_move_order(entry, position)
-    priors = np.array(_as_floats(entry, "priors", position))
+    priors = _as_floats(entry, "priors", position)
     if len(priors) != len(names):
         raise ValueError(
             f"the evaluator gave {len(priors)} priors for {position!r}, which has {len(names)} moves"
         )
-    if not (np.all(priors >= 0) and 0 < priors.sum() < np.inf):
-        raise ValueError(
-            f"the evaluator's priors for {position!r} must be probabilities, not {priors.tolist()}"
-        )
-    return list((priors / priors.sum()).tolist())
+    total = sum(priors)
+    if not (0 < total < math.inf and min(priors) >= 0):
+        raise ValueError(f"the evaluator's priors for {position!r} must be probabilities, not {priors}")
+    return [prior / total for prior in priors]
 
 
 def _in_move_order(priors: Mapping[Any, Any], position: Position) -> list[Any]:
@@ -125,7 +124,7 @@ def _by_move(priors: Mapping[Any, Any], position: Position) -> list[Any]:
     names = position.legal_moves()
     if not isinstance(rules, ObjectRules):  # a compiled game's moves are known to users only by name
         return [None] * len(names)
-    moves = [position.move_number(name) for name in names]
+    moves = position.move_numbers()
     if all(map(rules.is_reusable, moves)):
         # Moves such as 1 and True would share one key, so only their names can distinguish them.
         return [priors.get(move) for move in moves] if len(set(moves)) == len(moves) else [None] * len(moves)

@@ -143,9 +143,9 @@ class BatchedEvaluation:
             self._adapter.drop_unpinned()
 
     def _call(self, kernel: Kernel[..., Any], compiled: bool, *arguments: Any) -> Any:
-        """Call a kernel through its cached entry point. Numba's own dispatch would take longer than a batch."""
+        """Call a kernel. The types of its arguments never change, so its entry point is looked up only once."""
         if not compiled:
             return kernel.compiled_if(False)(*arguments)
         if kernel not in self._entry_points:
-            self._entry_points[kernel] = kernel.load(kernel.call(*arguments).types)
+            self._entry_points[kernel] = kernel.entry_point(*arguments)
         return self._entry_points[kernel](*arguments)

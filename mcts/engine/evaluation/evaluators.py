@@ -82,10 +82,12 @@ def as_array_evaluator(
             for state, line in zip(states, lines_to_leaves(len(states)), strict=True)
         ]
         priors, rewards = read_answer(evaluator(list(positions)), positions)
+        counts = counts.tolist()
+        if numbered:
+            moves = moves.tolist()
         reordered = np.zeros((len(positions), max(counts)))
-        for row, (position, count) in enumerate(zip(positions, counts.tolist(), strict=True)):
-            legal = position.legal_moves()
-            keys = [position.move_number(name) for name in legal] if numbered else legal
+        for row, (position, count) in enumerate(zip(positions, counts, strict=True)):
+            keys = position.move_numbers() if numbered else position.legal_moves()
             prior_of = dict(zip(keys, priors[row], strict=True))
             reordered[row, :count] = [prior_of[move] for move in moves[row][:count]]
         return reordered, rewards
