@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QThread, Signal
 from PySide6.QtWidgets import QApplication
 
 from desktop.features.plugins.bar import PluginBar
@@ -84,7 +84,8 @@ class PluginManager(QObject):
 
         Its tab is rebuilt. The game in that tab is saved first, and restored afterwards.
         """
-        if QApplication.activeModalWidget():  # the dialog may be editing a tab that would be replaced
+        # A dialog, or the command that opened it, may use a tab that would be replaced.
+        if _waits_for_dialog():
             self._task.start(partial(_after_delay, plugin))
             return
         for earlier in plugins.installed():
@@ -195,6 +196,11 @@ def _must_unload_first(earlier: Plugin, plugin: Plugin) -> bool:
     if plugin.game and same_game and earlier.parameters.items() - plugin.parameters.items():
         return True
     return earlier.path == plugin.path and (not same_game or earlier.rules != plugin.rules)
+
+
+def _waits_for_dialog() -> bool:
+    """Return whether a modal dialog is open, or has just closed while its own event loop is still running."""
+    return QApplication.activeModalWidget() is not None or QThread.currentThread().loopLevel() > 1
 
 
 def _after_delay(plugin: Plugin, job: Job) -> Plugin:

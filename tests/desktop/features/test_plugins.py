@@ -2,10 +2,10 @@ import os
 import time
 
 import pytest
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QEventLoop, QPointF, QRectF, Qt, QTimer
 from PySide6.QtGui import QColor, QImage, QPainter
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QFileDialog
+from PySide6.QtWidgets import QDialog, QFileDialog
 
 import mcts
 from desktop.boards.generic.board import GridBoard
@@ -263,3 +263,29 @@ def test_a_rule_applies_to_every_tab_is_reloaded_and_is_removed_with_its_plugin(
     )
     assert "selection=mine.py is a plug-in's rule" in load_record(window.tab.controller, saved)
     assert window.tab.controller.position.history == ("b2",)
+
+
+@pytest.mark.parametrize("closes_first", [False, True])
+def test_a_tab_is_not_replaced_until_the_command_that_opened_a_dialog_has_ended(
+    window, menu, qtbot, closes_first
+):
+    tab, dialog, program = window.show_game("tictactoe"), QDialog(window), QEventLoop()
+    seen_by_command = []
+
+    def finish_loading():
+        if closes_first:  # the dialog is then hidden, but its `exec` has not yet returned
+            dialog.accept()
+        use(menu, HEURISTIC)
+        dialog.accept()
+
+    def run_command():
+        QTimer.singleShot(0, finish_loading)
+        dialog.exec()
+        seen_by_command.append(window.tab)
+        program.quit()
+
+    QTimer.singleShot(0, run_command)
+    program.exec()
+    assert seen_by_command == [tab]
+    wait(qtbot, lambda: window.tab is not tab)
+    assert [plugin.game for plugin in installed()] == ["tictactoe"]
