@@ -84,7 +84,7 @@ class ArrayRules(Rules):
         self._compile_moves()
         if self._may_compile:
             _interpreted_evaluations[type(self.game)] += EVALUATIONS_BEFORE_COMPILING
-            _evaluate.load(_evaluate.call(self.game, self.start(), np.zeros(0), np.zeros(0, np.int64)).types)
+            _evaluate.entry_point(self.game, self.start(), np.zeros(0), np.zeros(0, np.int64))
 
     def _compile_if_often_used(self) -> None:
         if self._compiled_play is None:

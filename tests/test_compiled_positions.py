@@ -73,6 +73,7 @@ def test_evaluations_are_the_same(name, monkeypatch):
 
 
 def test_prepared_rules_have_nothing_left_to_load(monkeypatch):
+    monkeypatch.setattr(array_rules._evaluate, "_entry_points", {})  # an earlier test may have loaded it
     loaded, load = set(), Kernel.load
     monkeypatch.setattr(Kernel, "load", lambda self, types: loaded.add((self, types)) or load(self, types))
     position = mcts.new_game("isolation")
